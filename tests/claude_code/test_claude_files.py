@@ -70,3 +70,29 @@ def test_searches_and_commands():
     assert crew.call("lead", "Grep", pattern="two", **{"-i": True}).result["numFiles"] == 2
     assert not crew.call("lead", "Grep", pattern="(").ok
     assert not crew.call("lead", "Bash", command="make").ok
+
+
+def test_a_copy_of_the_leads_memory_does_not_follow_its_later_reads():
+    crew = Crew("ada", "bo", files=FILES)
+    crew.read("lead")
+    crew.send("lead", "ada")
+    crew.next_turn("ada")
+    crew.write("bo", "new\n")
+    crew.read("lead")
+    assert crew.write("ada", "mine\n").refusal.reason == "stale-file"
+
+
+@pytest.mark.parametrize(("lead_saw_it", "passes"), [(False, True), (True, False)])
+def test_a_change_to_the_leads_own_write_is_noticed_once_by_whoever_inherits_it(
+    lead_saw_it, passes
+):
+    crew = Crew("ada", "bo")
+    crew.send("lead", "ada")
+    crew.write("lead", "first\n")
+    crew.write("bo", "second\n")
+    if lead_saw_it:
+        crew.tasks()
+    crew.write("bo", "third\n")
+    crew.write("bo", "other\n", path="b.txt")
+    crew.next_turn("ada")
+    assert crew.write("ada", "mine\n").ok == passes

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from ...core.contracts import AttemptBegan, AttemptReported, Contracted, Kind
 from ...core.events import LEAD, Event, Status, Task, TaskChanged
 from ...core.workspace import Command
 from ..bounds import workspace_path
-from .catalogue import Args, refusal
+from ..toolkit import Args, View
+from .catalogue import refusal
 from .roster import Roster
 
 MOVES = {
@@ -27,17 +27,17 @@ _EVIDENCE = ("output", "verdict", "findings", "changedPaths", "commandsRun", "ac
 class Row:
     id: str
     subject: str
-    terms: dict[str, Any]
+    terms: View
     assignee: str | None
     dependencies: tuple[str, ...]
     status: str = "pending"
     attempt: int = 0
     attempt_id: str | None = None
-    evidence: dict[str, Any] = field(default_factory=dict)
+    evidence: View = field(default_factory=dict)
     workers: set[str] = field(default_factory=set)  # all who have had an attempt
     announced: Task | None = None
 
-    def view(self) -> dict[str, Any]:
+    def view(self) -> View:
         return {
             "task_id": self.id,
             "subject": self.subject,
@@ -61,7 +61,7 @@ class Board:
         self._emit = emit
         self._holding: dict[str, str] = {}  # member: its one claimed or started task
 
-    def create_task(self, actor: str, args: Args) -> dict[str, Any]:
+    def create_task(self, actor: str, args: Args) -> View:
         _require_captain(actor, "create a task")
         task_id = args.get("id", self._next_id()).strip()
         if not task_id or not args["subject"].strip():
@@ -84,7 +84,7 @@ class Board:
         self._emit(Contracted(actor, task_id, Kind(kind), scope, verify, tuple(about)))
         return self._announce(actor, row)
 
-    def claim_task(self, actor: str, args: Args) -> dict[str, Any]:
+    def claim_task(self, actor: str, args: Args) -> View:
         row = self.row(args["task_id"])
         if "assignee" in args:
             _require_captain(actor, "claim for someone")
@@ -107,7 +107,7 @@ class Board:
         self._require_free(claimant, row)
         return self._begin(actor, row, claimant)
 
-    def update_task(self, actor: str, args: Args) -> dict[str, Any]:
+    def update_task(self, actor: str, args: Args) -> View:
         row = self.row(args["task_id"])
         if "dependencies" in args:
             return self._repoint(actor, row, args)
@@ -135,7 +135,7 @@ class Board:
         row.status, row.evidence = status, evidence
         return self._announce(actor, row)
 
-    def reassign_task(self, actor: str, args: Args) -> dict[str, Any]:
+    def reassign_task(self, actor: str, args: Args) -> View:
         _require_captain(actor, "reassign a task")
         row = self.row(args["task_id"])
         if row.status == "completed":
@@ -156,7 +156,7 @@ class Board:
             return row
         raise refusal("UNKNOWN_TASK", f'there is no task "{task_id}"')
 
-    def _repoint(self, actor: str, row: Row, args: Args) -> dict[str, Any]:
+    def _repoint(self, actor: str, row: Row, args: Args) -> View:
         _require_captain(actor, "change dependencies")
         if any(key in args for key in ("status", *_EVIDENCE)):
             raise refusal("INVALID_ARGUMENT", "change dependencies in a call of their own")
@@ -172,7 +172,7 @@ class Board:
         row.dependencies = dependencies
         return self._announce(actor, row)
 
-    def _begin(self, actor: str, row: Row, claimant: str) -> dict[str, Any]:
+    def _begin(self, actor: str, row: Row, claimant: str) -> View:
         row.attempt += 1
         row.status, row.assignee, row.attempt_id = "claimed", claimant, f"{row.id}-a{row.attempt}"
         row.workers.add(claimant)
@@ -180,7 +180,7 @@ class Board:
         self._emit(AttemptBegan(claimant, row.id, row.attempt_id))
         return self._announce(actor, row)
 
-    def _reset(self, actor: str, row: Row, assignee: str | None) -> dict[str, Any]:
+    def _reset(self, actor: str, row: Row, assignee: str | None) -> View:
         self._let_go(row)
         row.status, row.assignee, row.attempt_id, row.evidence = "pending", assignee, None, {}
         return self._announce(actor, row)
@@ -189,7 +189,7 @@ class Board:
         if row.assignee and row.status in HELD:
             del self._holding[row.assignee]
 
-    def _announce(self, actor: str, row: Row) -> dict[str, Any]:
+    def _announce(self, actor: str, row: Row) -> View:
         """To the rules, a claimed task is in progress: it has an owner who owes the work."""
         status = Status.IN_PROGRESS if row.status in HELD else Status(row.status)
         description = row.terms.get("description", "")

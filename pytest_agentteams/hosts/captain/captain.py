@@ -11,11 +11,12 @@ from ...core.events import LEAD, USER, Mail
 from ...policy.hands import signature
 from ...policy.plan import Job, Plan
 from ...policy.protocol import UNDO, Report, Word
+from ..toolkit import View
 from .agenda import Agenda, Entry
 from .crew import Crew
 from .files import PLAN, WALKTHROUGH
 from .keys import kind_of, writers_before
-from .worker import AUTHOR, View, Worker
+from .worker import AUTHOR, Worker
 
 MAX_REMINDERS = 2
 MAX_FAILURES = 3

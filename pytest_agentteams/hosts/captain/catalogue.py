@@ -1,14 +1,12 @@
 """Antigravity's tools, the borrowed board's, and our own refusal codes."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from ...core.catalogue import Catalogue, Param, Tool, Type
 from ...core.contracts import Kind
 from ...core.events import Intent, Reason
 from ...core.host import RefusalError
-
-Args = Mapping[str, Any]
+from ..toolkit import Args
 
 LIMITS = {"members": 8}
 STATES = ("pending", "claimed", "in_progress", "completed", "failed", "cancelled")
@@ -197,6 +195,7 @@ CATALOGUE = Catalogue.of(
 _REASONS = {
     "INVALID_ARGUMENT": Reason.INVALID,
     "UNKNOWN_TOOL": Reason.UNKNOWN_TOOL,
+    "NOT_SIMULATED": Reason.OTHER,
     "UNKNOWN_MEMBER": Reason.UNKNOWN_MEMBER,
     "UNKNOWN_TASK": Reason.NOT_FOUND,
     "UNKNOWN_DEPENDENCY": Reason.NOT_FOUND,

@@ -1,10 +1,9 @@
 """How the reference Captain staffs its tasks."""
 
-from itertools import count
-
 from ...core.agent import Call, Script
 from ...core.events import LEAD
 from ...policy.plan import Plan
+from ..toolkit import free_name
 from .agenda import Entry
 from .worker import order
 
@@ -24,7 +23,7 @@ class Crew:
         return self.playing.get(by) not in self.busy
 
     def new_name(self, base: str) -> str:
-        name = next(one for n in count(2) if (one := f"{base}-{n}") not in self._taken)
+        name = free_name(base, self._taken.__contains__)
         self._taken.add(name)
         return name
 

@@ -1,11 +1,10 @@
 """Antigravity's file and shell tools. They know nothing of scopes, attempts or other writers."""
 
-from typing import Any
-
 from ...core import paths
 from ...core.workspace import Workspace
 from ..bounds import workspace_path
-from .catalogue import Args, refusal
+from ..toolkit import Args, View, is_below_a_file, undeclared
+from .catalogue import refusal
 
 PLAN, WALKTHROUGH = "implementation_plan.md", "walkthrough.md"
 
@@ -19,7 +18,7 @@ def view_file(workspace: Workspace, actor: str, args: Args) -> str:
 
 def write_to_file(workspace: Workspace, actor: str, args: Args) -> str:
     path = _resolve(workspace, args["TargetFile"])
-    if workspace.is_folder(path) or not workspace.files.keys().isdisjoint(paths.lineage(path)[1:]):
+    if workspace.is_folder(path) or is_below_a_file(workspace, path):
         raise refusal("INVALID_ARGUMENT", f"{paths.absolute(path)} cannot be a file")
     if path in workspace.files and not args.get("Overwrite"):
         raise refusal("FILE_EXISTS", f"{paths.absolute(path)} exists; set Overwrite to replace it")
@@ -27,11 +26,11 @@ def write_to_file(workspace: Workspace, actor: str, args: Args) -> str:
     return f"Wrote {paths.absolute(path)}."
 
 
-def run_command(workspace: Workspace, actor: str, args: Args) -> dict[str, Any]:
+def run_command(workspace: Workspace, actor: str, args: Args) -> View:
     line = args["CommandLine"]
     command = workspace.run(actor, line)
     if command is None:
-        raise refusal("UNKNOWN_COMMAND", f"the scenario's `commands` do not say what {line!r} does")
+        raise refusal("UNKNOWN_COMMAND", undeclared(line))
     return {"exitCode": command.exit, "output": command.output}
 
 

@@ -7,8 +7,9 @@ from ...core.chooser import Chooser, first
 from ...core.events import LEAD, USER, Mail, MailKind, Stop
 from ...core.host import Host, Seat, Setup
 from ...core.workspace import Workspace
+from ..toolkit import Args, View, not_simulated
 from .board import Board
-from .catalogue import CATALOGUE, ENTRIES, LIMITS, SUBAGENT, Args, problems, refusal, unused
+from .catalogue import CATALOGUE, ENTRIES, LIMITS, SUBAGENT, problems, refusal, unused
 from .files import FILE_TOOLS
 from .keys import Config
 from .roster import Roster, slug
@@ -30,6 +31,8 @@ class Antigravity(Host):
     def execute(self, seat: Seat, call: ev.Called) -> Any:
         tool, actor, args = self.catalogue.find(call.tool), seat.name, call.args
         if tool is None:
+            if call.tool in self.catalogue.others:
+                raise refusal("NOT_SIMULATED", not_simulated(call.tool))
             raise refusal("UNKNOWN_TOOL", f'there is no tool "{call.tool}"')
         if not tool.takes(args) or not ENTRIES.keys().isdisjoint(args):
             if problem := next(problems(tool, args), None):
@@ -87,7 +90,7 @@ class Antigravity(Host):
             self.post(mail)
         return f"Sent to {mail.to}."
 
-    def manage_subagents(self, actor: str, args: Args) -> list[dict[str, Any]]:
+    def manage_subagents(self, actor: str, args: Args) -> list[View]:
         """Whatever the action, the answer lists the caller's subagents that are left."""
         roster = self._roster
         own = roster.descendants(actor)
@@ -103,7 +106,7 @@ class Antigravity(Host):
             self._kill(actor, name)
         return [self._member(name) for name in own if name in roster.active]
 
-    def status(self, actor: str, args: Args) -> dict[str, Any]:
+    def status(self, actor: str, args: Args) -> View:
         board = self._board
         rows = [board.row(args["task_id"])] if "task_id" in args else board.rows.values()
         members = [self._member(name) for name in self._roster.active]
@@ -142,6 +145,6 @@ class Antigravity(Host):
         self.emit(ev.Left(name))
         self._board.release(actor, name)
 
-    def _member(self, name: str) -> dict[str, Any]:
+    def _member(self, name: str) -> View:
         role = self._roster.active[name].role
         return {"conversationId": name, "Role": role, "running": self.seats[name].running}

@@ -1,10 +1,10 @@
 """Who is on the team, and under which conversation id."""
 
 import re
-from itertools import count
 from typing import NamedTuple
 
 from ...core.events import LEAD, USER
+from ..toolkit import free_name
 from .catalogue import refusal
 
 CAPTAIN = "captain"
@@ -33,10 +33,7 @@ class Roster:
 
     def add(self, parent: str, role: str) -> str:
         """Real ids are opaque. Ours come from the role, so that a scenario can name them."""
-        name = base = slug(role)
-        numbers = count(2)
-        while name in self._used or name in _RESERVED:
-            name = f"{base}-{next(numbers)}"
+        name = free_name(slug(role), lambda one: one in self._used or one in _RESERVED)
         self._used.add(name)
         self.active[name] = Subagent(parent, role)
         return name

@@ -1,8 +1,7 @@
 """The reference worker: it claims a contract, does it, proves it and reports."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
 
 from ...core import paths
 from ...core.agent import Agent, Call, Say, Script
@@ -10,9 +9,9 @@ from ...core.events import LEAD
 from ...policy.hands import Hands, signature
 from ...policy.plan import Job, Plan
 from ...policy.protocol import UNDO, Report, Word, listed
+from ..toolkit import View
 from .keys import Finding, keys_of, writers_before
 
-View: TypeAlias = Mapping[str, Any]  # a task, as the board shows it
 JOB, AUTHOR = "Job: ", "Author: "  # lines of a task's description
 
 _ORDER = re.compile(r"^Take (\S+)\.$", re.MULTILINE)
@@ -60,7 +59,7 @@ class Worker(Hands):
         word = Word.DONE if outcome["status"] == "completed" else Word.FAILED
         return Report(task_id, word, task["attempt_id"], tuple(outcome.get("changedPaths", ())))
 
-    def attempt(self, task: View, job: Job) -> Script[dict[str, Any]]:
+    def attempt(self, task: View, job: Job) -> Script[View]:
         """The arguments of the update that ends it."""
         if stray := listed(UNDO, task["description"]):
             yield from self.undo(stray, signature(job, listed(AUTHOR, task["description"])[0]))
@@ -101,7 +100,7 @@ class Worker(Hands):
             results.append({"command": line, "status": "passed" if passed else "failed"})
         return results
 
-    def verdict(self, task: View, job: Job) -> dict[str, Any]:
+    def verdict(self, task: View, job: Job) -> View:
         keys = keys_of(job)
         verdict = (keys.verdicts[: task["round"]] or ("pass",))[-1]
         if verdict == "pass":

@@ -7,8 +7,9 @@ from itertools import count
 from ...core.chooser import Option
 from ...core.clock import SECOND, Clock
 from ...core.events import LEAD, Event, Reason, Status, Task, TaskChanged
+from ..toolkit import Args, View, error
 from .names import member_at
-from .refusals import Args, SoftError, View, error
+from .refusals import SoftError
 
 SWEEP_DELAY = 5 * SECOND
 _NOBODY = ""

@@ -1,47 +1,21 @@
-"""Claude Code's file tools, and what each member remembers of the files that it has seen."""
+"""Claude Code's file tools. Whether a file is stale goes by what its writer remembers."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from ...core import paths
-from ...core.events import LEAD, Reason
-from ...core.workspace import File, Workspace
+from ...core.events import Reason
+from ...core.workspace import Workspace
 from ..bounds import replaced, workspace_path
 from ..patterns import Matcher, PatternError, glob, regex
-from .refusals import Args, View, error
-
-
-class Memory(NamedTuple):
-    file: File
-    window: tuple[float, float | None] | None  # the lines read, or None after a write of its own
-
-
-_WHOLE = (1, None)
+from ..toolkit import Args, View, error, is_below_a_file, undeclared
+from .memory import Memories, Memory
 
 
 class FileTools:
     def __init__(self, workspace: Workspace) -> None:
+        self.memories = Memories(workspace)
         self.must_read_first: set[str] = set()  # the members on an older model
         self._workspace = workspace
-        self._memory: dict[str, dict[str, Memory]] = {LEAD: {}}
-        self._checked: dict[str, int] = {}  # member: the workspace's version when it last looked
-
-    def forget(self, member: str) -> None:
-        self._memory[member] = {}
-
-    def copy_from_lead(self, member: str) -> None:
-        self._memory[member] = self._memory[LEAD].copy()
-        self._checked.pop(member, None)
-
-    def notice_changes(self, member: str) -> None:
-        """A member is shown changes to the files that it wrote last, which counts as a read."""
-        workspace, memory = self._workspace, self._memory[member]
-        if self._checked.get(member) == workspace.version:
-            return
-        self._checked[member] = workspace.version
-        for path, known in memory.items():
-            if known.window is None and workspace.files.get(path, known.file) is not known.file:
-                memory[path] = Memory(workspace.files[path], _WHOLE)
 
     def read(self, actor: str, args: Args) -> View:
         path, window = self._existing(args), (args.get("offset", 1), args.get("limit"))
@@ -49,7 +23,7 @@ class FileTools:
         if offset < 0 or offset % 1 or (limit is not None and (limit < 1 or limit % 1)):
             raise error("the offset and the limit have to be whole numbers of lines")
         file = self._workspace.read(actor, path)
-        self._memory[actor][path] = Memory(file, window)
+        self.memories.keep(actor, path, Memory(file, window))
         lines = file.text.split("\n")
         shown = lines[max(0, int(offset) - 1) :][: limit and int(limit)]
         view = {
@@ -66,7 +40,7 @@ class FileTools:
         before = self._workspace.files.get(path)
         if before and self._is_stale(actor, path):
             raise _stale()
-        self._memory[actor][path] = Memory(self._workspace.write(actor, path, text), None)
+        self.memories.keep(actor, path, Memory(self._workspace.write(actor, path, text), None))
         return {
             "type": "update" if before else "create",
             "filePath": paths.absolute(path),
@@ -93,7 +67,7 @@ class FileTools:
             raise error(f"the string to replace occurs {found} times; add to it, or replace_all")
         edited = replaced(text, old, new) if old else new
         file = self._workspace.write(actor, path, edited, whole=False)
-        self._memory[actor][path] = Memory(file, None)
+        self.memories.keep(actor, path, Memory(file, None))
         return {
             "filePath": paths.absolute(path),
             "oldString": old,
@@ -107,7 +81,7 @@ class FileTools:
         line = args["command"]
         command = self._workspace.run(actor, line)
         if command is None:
-            raise error(f"the scenario's `commands` do not say what {line!r} does")
+            raise error(undeclared(line))
         if command.exit:
             raise error(f"Exit code {command.exit}\n{command.output}".rstrip(), Reason.OTHER)
         return {"stdout": command.output, "stderr": "", "interrupted": False}
@@ -141,7 +115,7 @@ class FileTools:
 
     def _is_stale(self, actor: str, path: str) -> bool:
         """Whether a file differs from how the actor knows it. An older model has to know it."""
-        known = self._memory[actor].get(path)
+        known = self.memories.recall(actor, path)
         if known is None and actor in self.must_read_first:
             raise error("File has not been read yet. Read it first.", Reason.UNREAD_FILE)
         return known is not None and known.file.text != self._workspace.files[path].text
@@ -153,7 +127,7 @@ class FileTools:
         workspace, path = self._workspace, workspace_path(args["file_path"])
         if workspace.is_folder(path):
             raise error(f"{paths.absolute(path)} is a folder")
-        if not workspace.files.keys().isdisjoint(paths.lineage(path)[1:]):
+        if is_below_a_file(workspace, path):
             raise error(f"a parent of {paths.absolute(path)} is not a folder", Reason.NOT_FOUND)
         return path
 
@@ -169,9 +143,9 @@ class LegacyFileTools(FileTools):
 
     def read(self, actor: str, args: Args) -> View:
         path = self._existing(args)
-        known = self._memory[actor].get(path)
+        known = self.memories.recall(actor, path)
         result = super().read(actor, args)
-        if known == self._memory[actor][path]:
+        if known == self.memories.recall(actor, path):
             return {"type": "file_unchanged", "file": {"filePath": paths.absolute(path)}}
         return result
 

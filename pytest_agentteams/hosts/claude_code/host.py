@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from itertools import count
 from operator import attrgetter
 from typing import Any
 
@@ -23,11 +22,12 @@ from ...core.events import (
     TeamDeclared,
 )
 from ...core.host import Seat, Setup
+from ..toolkit import Args, View, dropped_arguments, error, free_name, not_simulated
 from .catalogue import CATALOGUE, LEAD_ADDRESS
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types_in, skills_in
 from .messages import Messenger
 from .names import member_at, name_problem
-from .refusals import Args, SoftError, View, error
+from .refusals import SoftError
 from .team import Member
 
 DROP_UNKNOWN_ARGUMENTS = ("Agent", "SendMessage", "Skill", "TaskCreate")
@@ -73,20 +73,21 @@ class ClaudeCode(Messenger):
         tool = self._offered(seat.name, call.tool)
         if call.subject == LEAD_ADDRESS and call.intent is Intent.SEND:
             call.subject = LEAD
-        unused = [] if tool.takes(call.args) else _checked_unused(tool, call.args)
+        is_strict = tool.name not in DROP_UNKNOWN_ARGUMENTS
+        dropped = dropped_arguments(tool, call.args, is_strict=is_strict)
         try:
             result = _TOOLS[tool.name](self)(seat.name, call.args)
         except SoftError as soft:
             call.result = soft.result
             raise
-        for name in unused:
+        for name in dropped:
             self.emit(ArgumentIgnored(seat.name, call, name))
         return result
 
     def _offered(self, actor: str, name: str) -> Tool:
-        tool = self.catalogue.tools.get(name) or self.catalogue.find(name)
+        tool = self.catalogue.find(name)
         if tool is None and name in self.catalogue.others:
-            raise error(f"the tool {name} exists, but is not simulated")
+            raise error(not_simulated(name))
         if tool is None:
             raise error(f"No such tool available: {name}", Reason.UNKNOWN_TOOL)
         if actor != LEAD and not self.members[actor].type.has(tool.name):
@@ -134,8 +135,7 @@ class ClaudeCode(Messenger):
     def _free_name(self, wanted: str) -> str:
         """Events keep `lead` for the Lead, so it counts as taken."""
         taken = {LEAD, *map(str.lower, self.present)}
-        names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
-        return next(name for name in names if name.lower() not in taken)
+        return free_name(wanted, lambda name: name.lower() in taken)
 
     def _default_model(self) -> str:
         return self._model
@@ -191,15 +191,6 @@ class ClaudeCode(Messenger):
         for known_as in dict.fromkeys((skill.name, name)):
             self.emit(SkillLoaded(actor, known_as))
         return {"success": True, "commandName": name}
-
-
-def _checked_unused(tool: Tool, args: Args) -> list[str]:
-    problems, unused = list(tool.problems(args)), tool.unused(args)
-    if tool.name not in DROP_UNKNOWN_ARGUMENTS:
-        problems += (f'"{name}" is unexpected' for name in unused)
-    if problems:
-        raise error(f"the arguments are invalid: {'; '.join(problems)}")
-    return unused
 
 
 def _alias(model: str) -> str:

@@ -4,12 +4,13 @@ from typing import Any
 
 from ...core.events import LEAD, Mail, MailKind, MailSent, Reason, Stop
 from ...core.host import Seat
+from ..toolkit import Args, View, error
 from .board import LegacyBoard
 from .catalogue import LEAD_ADDRESS, LEGACY_CATALOGUE
 from .files import LegacyFileTools
 from .host import ClaudeCode
 from .names import member_at, name_problem
-from .refusals import Args, SoftError, View, error
+from .refusals import SoftError
 
 
 class LegacyClaudeCode(ClaudeCode):

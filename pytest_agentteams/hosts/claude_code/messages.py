@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from ...core.catalogue import Param, Tool, Type
 from ...core.events import LEAD, Intent, Mail, MailKind, MailSent, Reason
+from ..toolkit import Args, View, error
 from .catalogue import LEAD_ADDRESS
 from .names import address
-from .refusals import Args, SoftError, View, error
+from .refusals import SoftError
 from .team import Team
 
 _ANSWER = (Param("request_id", required=True), Param("approve", Type.BOOLEAN, required=True))

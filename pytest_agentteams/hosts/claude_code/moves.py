@@ -10,9 +10,9 @@ from ...core.agent import Agent, Call, Result, Say, Script
 from ...core.events import LEAD, Mail, MailKind, Reason, Status
 from ...policy.moves import Card, Moves, Presence
 from ...policy.protocol import PING
+from ..toolkit import View
 from .catalogue import LEAD_ADDRESS
 from .names import address, member_at
-from .refusals import View
 
 MAX_SUMMARY = 60
 _TASK_ID = re.compile(r"(?:#|\b[Tt]ask[ -])(\d+)\b")

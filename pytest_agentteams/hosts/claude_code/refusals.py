@@ -1,17 +1,10 @@
-"""The two ways in which a call fails. This host has no codes."""
+"""The second way in which a call can fail here, besides a plain error."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from ...core.events import Reason
 from ...core.host import RefusalError
-
-Args = Mapping[str, Any]
-View = dict[str, Any]
-
-
-def error(sentence: str, reason: Reason = Reason.INVALID) -> RefusalError:
-    return RefusalError(reason, None, sentence)
+from ..toolkit import View
 
 
 class SoftError(RefusalError):

@@ -8,11 +8,11 @@ from typing import Any, ClassVar
 from ...core.chooser import Chooser, Option, first
 from ...core.events import LEAD, USER, Left, Mail, MailKind, MailSent, Stop
 from ...core.host import Host, Seat, Setup
+from ..toolkit import View
 from .board import Board
 from .definitions import AgentType
 from .files import FileTools
 from .names import address
-from .refusals import View
 
 MAX_RESULT = 4000
 WAKE = "wake"
@@ -83,7 +83,7 @@ class Team(Host):
         self.post(Mail(MailKind.NOTICE, sender, to, text, stop, frame))
 
     def after_reply(self, seat: Seat) -> None:
-        self.files.notice_changes(seat.name)
+        self.files.memories.notice_changes(seat.name)
         if self._urgent and seat.name == LEAD:
             waiting, seat.inbox, self._urgent = seat.inbox, self._urgent, []
             self.deliver(seat)
@@ -127,12 +127,13 @@ class Team(Host):
         self._begin(seat, batch)
 
     def _begin(self, seat: Seat, batch: list[Mail]) -> None:
+        memories = self.files.memories
         if seat.name == LEAD:
-            self.files.notice_changes(LEAD)
+            memories.notice_changes(LEAD)
         elif batch[0].kind is MailKind.PROMPT:
-            self.files.forget(seat.name)
+            memories.forget(seat.name)
         else:
-            self.files.copy_from_lead(seat.name)
+            memories.copy_from_lead(seat.name)
         waiting, seat.inbox = seat.inbox, batch
         self.start_turn(seat)
         seat.inbox = waiting
@@ -156,8 +157,7 @@ class Team(Host):
         self._is_withheld = self._withholds_mail()
 
     def _withholds_mail(self) -> bool:
-        is_anyone_left = any(member.is_present for member in self.members.values())
-        return self.seats[LEAD].running and not is_anyone_left
+        return self.seats[LEAD].running and not self.present
 
     def shut_down(self, name: str, approval: View) -> None:
         """A teammate has agreed to leave."""

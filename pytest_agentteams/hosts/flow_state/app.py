@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...core.events import Reason
-from ...core.host import RefusalError
 from ...core.workspace import Workspace
 from ..bounds import workspace_path
-from .board import Args, Entry, View
+from ..toolkit import Args, View, error, is_below_a_file, undeclared
+from .board import Entry
 from .catalogue import BASH, READ
 
 FAILING_GOAL = "FAIL"
@@ -17,16 +17,18 @@ def use_tool(workspace: Workspace, actor: str, tool: str, args: Args) -> Any:
     if tool == BASH:
         command = workspace.run(actor, args["command"])
         if command is None:
-            raise RefusalError(Reason.OTHER, None, "the scenario does not declare this command")
+            raise error(undeclared(args["command"]), Reason.OTHER)
         return {"output": command.output, "exit": command.exit}
     path = workspace_path(args["path"])
     if workspace.is_folder(path):
-        raise RefusalError(Reason.INVALID, None, f"{path} is a folder")
+        raise error(f"{path} is a folder")
+    if is_below_a_file(workspace, path):
+        raise error(f"a parent of {path} is not a folder", Reason.NOT_FOUND)
     if tool != READ:
         workspace.write(actor, path, args["content"])
         return f"Wrote {path}."
     if path not in workspace.files:
-        raise RefusalError(Reason.NOT_FOUND, None, f"there is no file {path}")
+        raise error(f"there is no file {path}", Reason.NOT_FOUND)
     return workspace.read(actor, path).text
 
 

@@ -1,17 +1,14 @@
 """The delegation board: its eight task tools, and which task is next."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from typing import Any
 
 from ...core.events import Event, Status, Task, TaskChanged
+from ..toolkit import Args, View
 from . import catalogue as tools
 from .catalogue import TERMINAL, refusal
 from .roster import Roster, member_for
-
-Args = Mapping[str, Any]
-View = dict[str, Any]
 
 # Each tool's new status, and those from which it gets there.
 MOVES = {

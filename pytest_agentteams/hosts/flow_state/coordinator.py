@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from ...core.agent import Agent, Ask, Call, Result, Say, Script
 from ...core.events import LEAD
 from ...policy.plan import Job, Plan
+from ..toolkit import View
 from . import catalogue as tools
-from .board import View
 from .roster import AVAILABLE
 from .worker import AppHands
 

@@ -8,15 +8,15 @@ from collections import deque
 from typing import Any
 
 from ...core import events as ev
-from ...core.catalogue import Tool
 from ...core.chooser import Chooser, Option, first
 from ...core.drains import Drained, Draining, DrainRequired
 from ...core.events import LEAD, Called, Mail, MailKind, Reason, Stop
-from ...core.host import PENDING, Host, RefusalError, Seat, Setup
+from ...core.host import PENDING, Host, Seat, Setup
 from ...errors import InputError
+from ..toolkit import Args, View, dropped_arguments, error
 from . import catalogue as tools
 from .app import stand_in_outcome, tool_seat_outcome, use_tool
-from .board import MOVES, Args, Board, Entry, View
+from .board import MOVES, Board, Entry
 from .catalogue import CATALOGUE, CONCURRENCY, LIMITS
 from .roster import DEFAULT_WORKER, GRANT, Config, Roster, member_for
 
@@ -49,10 +49,11 @@ class FlowState(Host, Draining):
         tool = CATALOGUE.tools.get(call.tool)
         if tool is None or not self._is_granted(seat.name, call.tool):
             sentence = f'{seat.name} has no tool named "{call.tool}"'
-            raise RefusalError(Reason.FORBIDDEN if tool else Reason.UNKNOWN_TOOL, None, sentence)
-        dropped = _checked(tool, call.args)
+            raise error(sentence, Reason.FORBIDDEN if tool else Reason.UNKNOWN_TOOL)
+        dropped = dropped_arguments(tool, call.args)
         if call.tool == tools.UPDATE:
-            dropped += (f"patch.{name}" for name in _checked(tools.PATCH, call.args["patch"]))
+            in_patch = dropped_arguments(tools.PATCH, call.args["patch"])
+            dropped += (f"patch.{name}" for name in in_patch)
         if call.tool in _APP_TOOLS:
             result = use_tool(self.workspace, seat.name, call.tool, call.args)
         elif call.tool == tools.RUN:
@@ -158,7 +159,8 @@ class FlowState(Host, Draining):
         self._finish(seat, outcome)
 
     def _seat(self, name: str) -> None:
-        if name not in self.seats and name not in self._roster.tool_seats:
+        is_tool = name != DEFAULT_WORKER and name in self._roster.tool_seats
+        if name not in self.seats and not is_tool:
             self.seats[name] = Seat(name)
 
     def _dispatch(self) -> None:
@@ -207,12 +209,3 @@ class FlowState(Host, Draining):
         result, reason = self._board.report()
         self.emit(Drained(LEAD, call, self._started, reason))
         return result
-
-
-def _checked(tool: Tool, args: Args) -> list[str]:
-    """The keys that the schema drops. What it cannot take is thrown back, with no code."""
-    if tool.takes(args):
-        return []
-    if problems := "; ".join(tool.problems(args)):
-        raise RefusalError(Reason.INVALID, None, f"the arguments are invalid: {problems}")
-    return tool.unused(args)

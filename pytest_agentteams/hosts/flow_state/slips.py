@@ -2,7 +2,7 @@
 
 from ...policy.plan import Job
 from ...policy.slips import work_slips
-from .board import View
+from ..toolkit import View
 from .coordinator import Coordinator
 from .worker import Worker
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -13,10 +12,10 @@ from ...core.clock import SECOND
 from ...core.events import LEAD, Called, Intent, Mail, MailKind, Status, Stop, WaitEnd
 from ...core.host import PENDING, Host, RefusalError, Seat, Setup
 from ...core.leases import DoerAnswered, DoerLaunched, DoerSought
-from ..dsh.board import Args, View
 from ..dsh.catalogue import refusal
 from ..dsh.checks import name_problem
 from ..dsh.harness import Harness, admitted
+from ..toolkit import Args, View, free_name
 from .catalogue import CATALOGUE, CLAIM, LENIENT, LIST, RELEASE, RENEW, SPAWN, STATUS, error
 from .config import Config
 from .leases import Grant, Leases
@@ -201,9 +200,7 @@ class Synapse(Host):
         """A doer is named after its agent. Each launch is a new session, with nothing read."""
         grant, named = doer.grant, _AGENT_NAMED.search(prompt)
         agent = grant.agent if grant else named[1] if named else ""
-        base = "doer" if name_problem(agent) else agent
-        names = (f"{base}-{number}" if number > 1 else base for number in count(1))
-        name = next(name for name in names if name not in self._doers)
+        name = free_name("doer" if name_problem(agent) else agent, self._doers.__contains__)
         self._doers[name] = doer
         if name not in self.seats:
             self.seats[name] = Seat(name)

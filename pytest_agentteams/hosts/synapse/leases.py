@@ -8,7 +8,7 @@ from typing import Any
 from ...core.clock import SECOND, Clock
 from ...core.events import Event, Status, Task, TaskChanged
 from ...core.leases import LeaseDenied, LeaseGranted, LeasePolled, LeaseReleased
-from ..dsh.board import Args, View
+from ..toolkit import Args, View
 from .catalogue import error
 from .config import Config
 

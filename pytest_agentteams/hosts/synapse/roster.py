@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from ..dsh.board import Args, View
 from ..dsh.checks import KEBAB_CASE
+from ..toolkit import Args, View
 from .catalogue import error
 
 PREFIX = "agent-"
