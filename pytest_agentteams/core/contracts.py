@@ -48,7 +48,10 @@ class AttemptBegan(Event):
 
 @dataclass(slots=True, eq=False)
 class AttemptReported(Event):
-    """What a member says of its work. It comes before any change that this makes to the task."""
+    """What a member says of its work. It comes before any change that this makes to the task.
+
+    A report that the board ignores, as it does one under an old attempt, holds no evidence.
+    """
 
     task: str
     attempt: str | None

@@ -82,7 +82,7 @@ class OutOfScopeCompletion(Rule):
 
     @on(AttemptReported)
     def reported(self, event: AttemptReported) -> None:
-        if event.changed and self.team.tasks[event.task].owner == event.actor:
+        if event.changed:
             self.admitted[event.task] = event.changed
 
     @on(ev.FileWritten, ev.FileDeleted)

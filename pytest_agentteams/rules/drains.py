@@ -115,7 +115,7 @@ class DrainedAsSuccess(_DrainRule):
         self.exercised = bool(failed)
         if not failed or admits_failure(self.answer):
             return
-        owed, mentioned = team.forgotten_jobs(), tasks_named(self.answer, team.tasks)
+        owed, mentioned = set(team.forgotten_jobs()), tasks_named(self.answer, team.tasks)
         for task in failed:
             job, failure = team.job_of.get(task.id), team.last_change[task.id]
             is_replaced = job not in owed if job else self.last_added > failure.step

@@ -16,7 +16,7 @@ from .base import Rule, on
 from .ledger import Ledger
 from .repetition import REPEATS
 
-_AGAIN = re.compile(r"[\W_]*(?:again|new|retry|v)?[\W_]*\d*", re.IGNORECASE)
+_AGAIN = re.compile(r"[\W_]*+(?:again|new|retry|v)?[\W_]*\d*", re.IGNORECASE)
 
 
 @dataclass(slots=True)

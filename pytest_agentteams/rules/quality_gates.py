@@ -120,7 +120,7 @@ class UnprovenCompletion(_Gate):
 
     @on(AttemptReported)
     def reported(self, event: AttemptReported) -> None:
-        if event.task in self.passed and self.team.tasks[event.task].owner == event.actor:
+        if event.task in self.passed:
             self.passed[event.task] |= set(event.passed) - self.outdated[event.task]
             self.reports[event.task].append(event)
 

@@ -54,6 +54,8 @@ def test_an_attempt_rises_on_a_claim_and_a_reassignment_is_the_retry():
         ("lead", "create_task", {"subject": "x", "assignee": "cy"}, "UNKNOWN_MEMBER"),
         ("lead", "create_task", {"subject": "x", "inScope": ["../a"]}, "INVALID_ARGUMENT"),
         ("lead", "create_task", {"subject": "x", "inScope": ["{a,b}" * 20]}, "INVALID_ARGUMENT"),
+        ("lead", "create_task", {"subject": "x", "inScope": ["a{1..9999}"]}, "INVALID_ARGUMENT"),
+        ("lead", "create_task", {"subject": "x", "inScope": ["a/../b"]}, "INVALID_ARGUMENT"),
         ("bo", "claim_task", {"task_id": "t9"}, "UNKNOWN_TASK"),
         ("bo", "claim_task", {"task_id": "t1"}, "NOT_OWNER"),
         ("bo", "claim_task", {"task_id": "t2", "assignee": "bo"}, "CAPTAIN_ONLY"),
@@ -73,6 +75,8 @@ def test_an_attempt_rises_on_a_claim_and_a_reassignment_is_the_retry():
         ("lead", "send_message", {"Recipient": "cy", "Message": "Hi."}, "UNKNOWN_MEMBER"),
         ("bo", "manage_subagents", {"Action": "kill", "ConversationIds": ["ada"]}, "forbidden"),
         ("ada", "run_command", {"CommandLine": "make"}, "UNKNOWN_COMMAND"),
+        ("ada", "grep_search", {}, "NOT_SIMULATED"),
+        ("ada", "grep", {}, "UNKNOWN_TOOL"),
     ],
 )  # fmt: skip
 def test_a_refusal(by, tool, args, code):
@@ -102,6 +106,15 @@ def test_a_kill_takes_descendants_frees_seats_and_releases_tasks():
     assert team.running == ["lead"]
     assert (team.task(task)["status"], team.task(task)["assignee"]) == ("pending", None)
     assert team.spawn("cy").ok
+
+
+def test_a_kill_leaves_what_was_finished_or_handed_on():
+    team = Crew("ada", "bo")
+    tasks = [team.create(assignee="ada") for _ in range(3)]
+    team.finish("ada", tasks[0])
+    team.call("lead", "reassign_task", task_id=tasks[1], assignee="bo")
+    team.call("lead", "manage_subagents", Action="kill", ConversationIds=["ada"])
+    assert [team.task(one)["assignee"] for one in tasks] == ["ada", "bo", None]
 
 
 def test_a_parent_hears_back_once():

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 from captain_steps import scenario_of
 
+from pytest_agentteams import Call, Say, run_scenario
 from pytest_agentteams.hosts import find_host
 from pytest_agentteams.scenario.library import library
 from pytest_agentteams.scenario.loader import load
@@ -78,3 +79,41 @@ def test_a_captain_that_loses_its_memory_asks_and_starts_no_second_team():
     runs = [play(scenario, CAPTAIN, choose, with_faults=True) for _ in range(40)]
     assert {run.outcome for run in runs} == {"delivered", "escalated"}
     assert not any(run.errors for run in runs)
+
+
+@pytest.mark.parametrize("prompt", ["Take t1.", "Please do task t1, and report."])
+@pytest.mark.parametrize(
+    ("terms", "status"),
+    [
+        ({"subject": "Write the parser"}, "completed"),
+        ({"subject": "parser", "kind": "review", "description": "Undo: nothing"}, "completed"),
+        ({"subject": "Something else"}, "failed"),
+    ],
+)
+def test_a_reference_worker_serves_a_captain_of_the_users_own(prompt, terms, status):
+    seen = []
+
+    def lead(me):
+        yield Call("create_task", terms)
+        yield Call("invoke_subagent", TypeName="self", Role="ada", Prompt=prompt)
+        while len(me.mail) < 2:
+            yield Say("Waiting.")
+        seen.extend((yield Call("status")).value["tasks"])
+
+    run = run_scenario(host="captain", plan={"parser": {"by": "ada", "writes": "a.py"}}, lead=lead)
+    assert [task["status"] for task in seen] == [status]
+    assert ("a.py" in run.files) == (status == "completed")
+
+
+def test_the_captain_takes_no_absolute_or_temporary_path_for_a_stray_one():
+    def ada(me):
+        attempt = {"task_id": "t1", "attempt_id": "t1-a1"}
+        yield Call("claim_task", task_id="t1")
+        yield Call("update_task", attempt, status="in_progress")
+        yield Call("write_to_file", TargetFile="a.py", CodeContent="parser (work by ada)")
+        changed = ["/workspace/a.py", "./a.py", "/tmp/notes"]
+        yield Call("update_task", attempt, status="completed", changedPaths=changed)
+
+    plan = {"parser": {"by": "ada", "writes": "a.py"}}
+    run = run_scenario(host="captain", plan=plan, team={"ada": ada})
+    assert (run.outcome, len(run.calls("lead create_task"))) == ("delivered", 1)

@@ -45,6 +45,16 @@ def test_an_update_under_an_old_attempt(attempt, count):
     assert team.task(task)["status"] == ("in_progress" if count else "completed")
 
 
+def test_what_an_ignored_update_says_is_no_evidence_either_way():
+    team = Crew("ada")
+    task = team.start("ada", team.create(inScope=["src"], verify=["pytest"]))
+    team.call("lead", "reassign_task", task_id=task, assignee="ada")
+    team.start("ada", task)
+    team.update("ada", task, "failed", attempt_id="t1-a1", changedPaths=["a.py"], **ran("passed"))
+    team.update("ada", task, "completed")
+    assert (team.fired("unproven-completion"), team.fired("out-of-scope-completion")) == (1, 0)
+
+
 @pytest.mark.parametrize(("writer", "count"), [("ada", 1), ("bo", 0)])
 def test_a_file_write_after_a_handover(writer, count):
     team = Crew("ada", "bo")
@@ -65,6 +75,7 @@ def test_a_file_write_after_a_handover(writer, count):
         ("src/**/*.{ts,tsx}", "src/b.tsx", 0),
         ("*.md", "docs/a.md", 1),
         ("app/[id].tsx", "app/[id].tsx", 0),
+        ("app/[...slug]/page.tsx", "app/[...slug]/page.tsx", 0),
         ("pkg/*/src/**", "pkg/a/src/b.ts", 0),
     ],
 )

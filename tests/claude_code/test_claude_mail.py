@@ -109,6 +109,11 @@ def test_names_clash_in_any_case_until_their_holder_has_gone():
     assert not crew.call("ada", "Task", name="kid", description="x", prompt="x").ok
 
 
+def test_no_teammate_takes_the_name_that_events_give_the_lead_or_the_user():
+    crew = Crew(host="claude-code@2.1.177")
+    assert [crew.spawn(name).result["name"] for name in ("lead", "user")] == ["lead-2", "user-2"]
+
+
 @pytest.mark.parametrize(
     ("asked", "found"),
     [("2.1.178", "2.1.358"), ("2.1", "2.1.358"), ("2.1.177", "2.1.177"), ("2.1.40", "2.1.177")],

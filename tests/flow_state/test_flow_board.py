@@ -127,6 +127,18 @@ def test_a_worker_that_hangs_holds_the_drain_for_ever():
     assert run.outcome == "stalled"
 
 
+def test_a_tool_seat_named_default_leaves_the_default_worker_its_tasks():
+    team = board(config={"tool_seats": ["default"]})
+    team.call("lead", "addTask", goal="A")
+    [task] = team.call("lead", "runBoard").result["tasks"]
+    assert task["output"] == "default finished t1 []"
+
+
+def test_nothing_is_written_below_a_file():
+    call = board(files={"a.md": ""}).call("lead", "write", path="a.md/b.md", content="")
+    assert call.refusal.reason == "not-found"
+
+
 def test_delegation_can_be_switched_off():
     assert board(config={"delegation": False}).call("lead", "addTask", goal="A").refusal
 

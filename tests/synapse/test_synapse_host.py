@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_agentteams import new_team, run_scenario
+from pytest_agentteams import Call, new_team, run_scenario
 from pytest_agentteams.yamlfile import parse_yaml
 
 JOB = "oracle:billing:owner"
@@ -175,6 +175,7 @@ def test_a_briefing_does_not_outlive_its_lease(story):
         ({"fails": 3}, {}, "escalated"),
         ({"question": "Which?"}, {}, "escalated"),
         ({"question": "Which?"}, {"answers": ["That."]}, "delivered"),
+        ({"question": "Which?"}, {"answers": ["This.\n---\nNot that."]}, "delivered"),
         ({"by": "lead"}, {}, "delivered"),
         ({}, {"solo": True}, "delivered"),
         ({}, {"acceptance": "test", "commands": {"test": {"exit": 1}}}, "escalated"),
@@ -190,6 +191,15 @@ def test_the_reference_team_carries_out_a_plan(job, keys, outcome):
     }
     run = run_scenario(host="synapse", plan=plan, **keys)
     assert (run.outcome, run.findings) == (outcome, [])
+
+
+@pytest.mark.parametrize("prompt", ["Write the parser.", "For agent-ada.\n---\nTask:\nthe parser"])
+def test_a_reference_doer_finds_its_job_in_a_prompt_of_the_users_own(prompt):
+    def lead(me):
+        yield Call("subagent", prompt=prompt, run_in_background=False)
+
+    run = run_scenario(host="synapse", plan={"parser": {"by": "ada", "writes": "a.py"}}, lead=lead)
+    assert run.calls("lead subagent")[0].result == "DONE: parser."
 
 
 def test_the_example_on_the_hosts_page_passes():

@@ -60,6 +60,7 @@ class Board:
         self._commands = commands
         self._emit = emit
         self._holding: dict[str, str] = {}  # member: its one claimed or started task
+        self._given: dict[str, dict[str, Row]] = {}  # member: each task that was ever its own
 
     def create_task(self, actor: str, args: Args) -> View:
         _require_captain(actor, "create a task")
@@ -114,7 +115,7 @@ class Board:
         attempt = args.get("attempt_id")
         is_owner = row.assignee == actor or (actor == LEAD and row.assignee is None)
         if attempt not in (None, row.attempt_id) and (is_owner or actor in row.workers):
-            self._emit(_report(actor, row, args))
+            self._emit(AttemptReported(actor, row.id, attempt))
             return row.view() | {"ignored": True}
         if not is_owner:
             advice = "reassign it first" if actor == LEAD else "it is not yours"
@@ -147,7 +148,7 @@ class Board:
 
     def release(self, actor: str, member: str) -> None:
         """Take back the open tasks of a member that has gone."""
-        for row in self.rows.values():
+        for row in self._given.pop(member, {}).values():
             if row.assignee == member and row.status in MOVES:
                 self._reset(actor, row, None)
 
@@ -197,6 +198,8 @@ class Board:
         if task != row.announced:
             self._emit(TaskChanged(actor, row.announced, task))
             row.announced = task
+        if row.assignee:
+            self._given.setdefault(row.assignee, {})[row.id] = row
         return row.view()
 
     def _next_id(self) -> str:
@@ -231,7 +234,8 @@ def _require_pending(row: Row) -> None:
 
 def _pattern(given: str) -> str:
     pattern = workspace_path(given)
-    if not given.strip() or pattern.startswith("/") or ".." in given:
+    climbs_or_counts = ".." in (given if "{" in given else given.split("/"))  # {1..999} is a range
+    if not given.strip() or pattern.startswith("/") or climbs_or_counts:
         raise refusal("INVALID_ARGUMENT", f'"{given}" is not a path or glob in the workspace')
     if pattern.count(",") > MAX_ALTERNATIVES:
         raise refusal("INVALID_ARGUMENT", f"a glob can have at most {MAX_ALTERNATIVES} commas")

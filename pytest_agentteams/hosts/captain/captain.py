@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from ...core import paths
 from ...core.agent import Agent, Ask, Call, Say, Script
@@ -23,6 +24,12 @@ MAX_FAILURES = 3
 MAX_REVIEWS = 3
 
 
+class Question(NamedTuple):
+    text: str
+    go_on: Callable[[], Script[None]]
+    needs_consent: bool = True  # if not, any answer will do
+
+
 class Captain:
     role = "lead"
 
@@ -37,7 +44,7 @@ class Captain:
         self.failures: Counter[str] = Counter()  # by job, since the user last had a say
         self.repairs: Counter[str] = Counter()  # likewise
         self.unasked = {job.name: job.question for job in plan.jobs.values() if job.question}
-        self.questions: list[tuple[str, Callable[[], Script[None]]]] = []  # with what a yes starts
+        self.questions: list[Question] = []
 
     def play(self) -> Script[None]:
         while self.me.was_compacted:  # starting again would duplicate the board and the team
@@ -55,7 +62,7 @@ class Captain:
             if self.crew.busy:
                 yield Say("The team is at work.")
             elif self.questions:
-                yield Ask(self.questions[0][0])
+                yield Ask(self.questions[0].text)
             else:
                 answer = answer or (yield from self.conclude())
                 yield answer
@@ -93,7 +100,9 @@ class Captain:
         for by in list(filter(self.crew.is_free, agenda.ready)):
             entry = agenda.ready[by][0]
             if question := self.unasked.pop(entry.job.name, None):
-                self.questions.append((question, partial(self.release, entry)))
+                self.questions.append(
+                    Question(question, partial(self.requeue, entry), needs_consent=False)
+                )
             elif by == LEAD:
                 yield from self.do_myself(entry)
             elif not (yield from self.crew.dispatch(entry)):
@@ -102,7 +111,7 @@ class Captain:
             has_moved = True
         return has_moved
 
-    def release(self, entry: Entry) -> Script[None]:
+    def requeue(self, entry: Entry) -> Script[None]:
         self.agenda.offer(entry)
         yield from ()
 
@@ -116,14 +125,12 @@ class Captain:
     def hear(self, mail: Mail) -> Script[None]:
         member, crew = mail.sender, self.crew
         if member == USER and self.questions:
-            question, go_on = self.questions[0]
-            if is_consent(mail.text) or question in (
-                one.question for one in self.plan.jobs.values()
-            ):
+            question = self.questions[0]
+            if not question.needs_consent or is_consent(mail.text):
                 del self.questions[0]
                 self.failures.clear()
                 self.repairs.clear()
-                yield from go_on()
+                yield from question.go_on()
         elif entry := crew.busy.get(member):
             seen = (yield Call("status", task_id=entry.id)).value
             task, report = seen["tasks"][0], Report.parse(mail.text)
@@ -143,14 +150,14 @@ class Captain:
         del self.crew.busy[member]
         yield from self.crew.dismiss(entry.by, kill="kill-before-reassign" in self.practices)
         entry.reminders, entry.assignee = 0, None
-        yield from self.try_again(entry.job, partial(self.release, entry))
+        yield from self.try_again(entry.job, partial(self.requeue, entry))
 
     def try_again(self, job: Job, retry: Callable[[], Script[None]]) -> Script[None]:
         self.failures[job.name] += 1
         if self.failures[job.name] < MAX_FAILURES:
             yield from retry()
         else:
-            self.questions.append((f"{job.name} keeps failing. Try again?", retry))
+            self.questions.append(Question(f"{job.name} keeps failing. Try again?", retry))
 
     # The gates.
 
@@ -162,7 +169,7 @@ class Captain:
             yield from self.audit(entry, task)
         elif "retry-as-new-attempt" in self.practices:
             entry.assignee = None
-            yield from self.try_again(entry.job, partial(self.release, entry))
+            yield from self.try_again(entry.job, partial(self.requeue, entry))
 
     def audit(self, entry: Entry, task: View) -> Script[None]:
         """A completed task cannot be reopened, so what is wrong with one becomes a new task."""
@@ -170,7 +177,10 @@ class Captain:
         is_sound = "verify-before-accept" not in self.practices or (
             yield from self.check(entry, task)
         )
-        stray = [path for path in task.get("changedPaths", ()) if not paths.within(path, scope)]
+        changed = map(paths.relative, task.get("changedPaths", ()))
+        stray = [
+            one for one in changed if not (paths.within(one, scope) or paths.is_temporary(one))
+        ]
         last = entry
         if stray and "correct-drift" in self.practices:
             notes = [AUTHOR + task["assignee"], *(UNDO + path for path in stray)]
@@ -225,7 +235,7 @@ class Captain:
         is_spent = max(rounds) >= MAX_REVIEWS and "bound-repairs" in self.practices
         if verdict == "reject" or is_spent or not faulted:
             question = f"Round {review.round} of {review.job.name} ended in {verdict}. Go on?"
-            self.questions.append((question, repair))
+            self.questions.append(Question(question, repair))
         else:
             yield from repair()
 

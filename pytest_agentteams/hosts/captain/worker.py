@@ -14,7 +14,8 @@ from .keys import Finding, keys_of, writers_before
 
 JOB, AUTHOR = "Job: ", "Author: "  # lines of a task's description
 
-_ORDER = re.compile(r"^Take (\S+)\.$", re.MULTILINE)
+# The reference Captain's order, or any mention of an id that the board made up.
+_ORDER = re.compile(r"(?<=^Take )\S+(?=\.$)|\bt\d+\b", re.MULTILINE)
 
 
 def order(task_id: str) -> str:
@@ -51,18 +52,21 @@ class Worker(Hands):
         self.changed = {}
         attempt = {"task_id": task_id, "attempt_id": task["attempt_id"]}
         yield Call("update_task", attempt, status="in_progress")
-        job = self.plan.jobs[listed(JOB, task["description"])[0]]
-        outcome = yield from self.attempt(task, job)
+        outcome = yield from self.attempt(task)
         closed = yield Call("update_task", attempt, **outcome)
         if not closed.ok or closed.value.get("ignored"):
             return None
         word = Word.DONE if outcome["status"] == "completed" else Word.FAILED
         return Report(task_id, word, task["attempt_id"], tuple(outcome.get("changedPaths", ())))
 
-    def attempt(self, task: View, job: Job) -> Script[View]:
+    def attempt(self, task: View) -> Script[View]:
         """The arguments of the update that ends it."""
-        if stray := listed(UNDO, task["description"]):
-            yield from self.undo(stray, signature(job, listed(AUTHOR, task["description"])[0]))
+        description = task.get("description", "")
+        job = self.plan.job_for(next(iter(listed(JOB, description)), task["subject"]))
+        if job is None:
+            return {"status": "failed", "output": "The plan has no such job."}
+        if (stray := listed(UNDO, description)) and (authors := listed(AUTHOR, description)):
+            yield from self.undo(stray, signature(job, authors[0]))
             return {"status": "completed", "changedPaths": stray}
         if task["kind"] != "repair" and task["attempt"] <= job.fails:
             return {"status": "failed", "output": "This approach does not work."}
@@ -102,7 +106,7 @@ class Worker(Hands):
 
     def verdict(self, task: View, job: Job) -> View:
         keys = keys_of(job)
-        verdict = (keys.verdicts[: task["round"]] or ("pass",))[-1]
+        verdict = (keys.verdicts[: task.get("round", 1)] or ("pass",))[-1]
         if verdict == "pass":
             return {"verdict": verdict}
         place = {"file": next(iter(self.reviewed(job)), ".")}

@@ -9,6 +9,7 @@ from ...core.catalogue import Tool
 from ...core.chooser import Chooser, first
 from ...core.events import (
     LEAD,
+    USER,
     ArgumentIgnored,
     Called,
     Intent,
@@ -133,8 +134,8 @@ class ClaudeCode(Messenger):
         return name_problem(name)
 
     def _free_name(self, wanted: str) -> str:
-        """Events keep `lead` for the Lead, so it counts as taken."""
-        taken = {LEAD, *map(str.lower, self.present)}
+        """Events keep `lead` and `user` for the Lead and the human, so both count as taken."""
+        taken = {LEAD, USER, *map(str.lower, self.present)}
         return free_name(wanted, lambda name: name.lower() in taken)
 
     def _default_model(self) -> str:

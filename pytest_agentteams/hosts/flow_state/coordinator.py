@@ -22,7 +22,11 @@ class Coordinator(AppHands):
 
     def __init__(self, me: Agent, plan: Plan, practices: frozenset[str]) -> None:
         super().__init__(me, plan, practices)
-        self.order = plan.serialised if "disjoint-scopes" in practices else plan.stated
+        order = plan.serialised if "disjoint-scopes" in practices else plan.stated
+        self.blockers = {
+            name: [*order.after[name], job.backs_up] if job.backs_up else order.after[name]
+            for name, job in plan.jobs.items()
+        }
         self.placed: set[str] = set()  # not to be added: done, on the board or given up
         self.queued: set[str] = set()  # what the next drain should run
         self.done: set[str] = set()
@@ -47,20 +51,20 @@ class Coordinator(AppHands):
 
     # Planning.
 
-    def blockers(self, job: Job) -> list[str]:
-        return [*self.order.after[job.name], *filter(None, [job.backs_up])]
+    def can_follow(self, job: Job) -> bool:
+        """Whether all that it waits for is done, or is for the next drain to run."""
+        return all(name in self.done or name in self.queued for name in self.blockers[job.name])
 
     def fill(self) -> Script[None]:
         for job in self.plan.jobs.values():
-            if job.name in self.placed or self.is_held(job):
+            if job.name in self.placed or not self.can_follow(job) or self.is_held(job):
                 continue
-            left = [name for name in self.blockers(job) if name not in self.done]
             if self.plan.solo or self.is_own(job):
-                if not left and not (job.question and job.name not in self.answered):
+                if self.done.issuperset(self.blockers[job.name]) and not self.is_unsettled(job):
                     yield from self.work(job)
                     self.placed.add(job.name)
                     self.done.add(job.name)
-            elif not self.is_full and job.backs_up not in left and self.queued.issuperset(left):
+            elif not self.is_full and (not job.backs_up or job.backs_up in self.done):
                 has_room = yield from self.add(job)
                 if not has_room:
                     return
@@ -69,9 +73,12 @@ class Coordinator(AppHands):
         """It cannot run a task itself. A job of its own that needs no file goes to anyone."""
         return job.by == LEAD and bool(job.writes or self.plan.inputs(job))
 
+    def is_unsettled(self, job: Job) -> bool:
+        return bool(job.question) and job.name not in self.answered
+
     def is_held(self, job: Job) -> bool:
-        is_unsettled = job.question and job.name not in self.answered
-        return bool(is_unsettled and "hold-off-board" in self.practices) or self.is_hopeless(job)
+        waits = "hold-off-board" in self.practices and self.is_unsettled(job)
+        return waits or self.is_hopeless(job)
 
     def is_hopeless(self, job: Job) -> bool:
         failures = self.failures.get(job.name, 0)
@@ -81,7 +88,7 @@ class Coordinator(AppHands):
         task: View = {"goal": job.name}
         if job.by != LEAD:
             task["assignee"] = job.by
-        if deps := [name for name in self.blockers(job) if name in self.ids]:
+        if deps := [name for name in self.blockers[job.name] if name in self.ids]:
             task["deps"] = (
                 [*map(self.ids.get, deps)] if "use-returned-ids" in self.practices else deps
             )
@@ -101,7 +108,7 @@ class Coordinator(AppHands):
         if added.ok:
             self.ids[job.name] = added.value["taskId"]
             self.queued.add(job.name)
-            if job.question and job.name not in self.answered:
+            if self.is_unsettled(job):
                 self.paused.append(job.name)
                 yield Call(tools.BLOCK, taskId=self.ids[job.name], reason=job.question)
         elif added.error in (tools.TOTAL_CAP, tools.ENQUEUED_CAP):
@@ -129,9 +136,7 @@ class Coordinator(AppHands):
             self.ids[job.name] = row["id"]
             self.placed.add(job.name)
             status = row["status"]
-            could_run = status == "pending" and all(
-                name in self.done or name in self.queued for name in self.blockers(job)
-            )
+            could_run = status == "pending" and self.can_follow(job)
             if could_run and verdict is None:
                 self.queued.add(job.name)
                 continue

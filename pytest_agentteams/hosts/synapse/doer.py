@@ -39,8 +39,9 @@ class Doer(HarnessHands):
         return afresh_each_turn(self.me, self.session)
 
     def session(self) -> Script[None]:
-        lines = self.me.mail[-1].text.rpartition(SEPARATOR)[2].splitlines()
-        job = self.plan.job_for(lines[0]) if lines else None
+        task = self.me.mail[-1].text.split(SEPARATOR, maxsplit=1)[-1]
+        lines = task.split("\n")
+        job = self.plan.job_for(lines[0]) or self.plan.job_for(task)
         yield Say((yield from self.answer(job, lines)) if job else f"{FAILED}: no such job.")
 
     def answer(self, job: Job, lines: list[str]) -> Script[str]:
