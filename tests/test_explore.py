@@ -6,10 +6,10 @@ import subprocess
 import sys
 
 import pytest
+from plan_shapes import SURVIVED
 from planted_bugs import BUGS, scenario
 
 from pytest_agentteams import Call, InputError, Say, events, run_scenario
-from pytest_agentteams.core.faults import FAULTS
 from pytest_agentteams.explore.search import explore
 from pytest_agentteams.explore.tokens import Token
 from pytest_agentteams.fuzz.draw import Draw
@@ -28,10 +28,6 @@ team:
   lead: {with: [end-turn, greet-after-spawn]}
 faults: [model-error]
 """
-SURVIVED = {
-    "dsh": [fault for fault in FAULTS if fault != "compaction"],
-    "claude-code": ["model-error", "slow-member", "failed-spawn"],
-}
 
 
 def plan_number(seed, host):

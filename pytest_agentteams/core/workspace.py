@@ -57,6 +57,8 @@ class Workspace:
         return path in self._folders
 
     def under(self, scope: str) -> list[str]:
+        if scope in self.files:
+            return [scope]
         return [path for path in self.files if paths.covers(scope, path)]
 
     def run(self, actor: str, line: str) -> Command | None:

@@ -6,13 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ..core import paths
 from ..core.agent import Agent, Script, Think
-from .member import is_work_on
+from .member import is_work_on, signature
 from .plan import Job, Plan
-
-
-def signature(job: Job, author: str) -> str:
-    """A line that stands in for real work."""
-    return f"{job.name} (work by {author})"
 
 
 class Hands(ABC):

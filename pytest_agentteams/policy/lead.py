@@ -58,7 +58,7 @@ class Lead(Supervisor):
         notes.roster |= yield from self.moves.roster()
         is_current = not self.me.has_new_mail  # such mail may be newer than the roster
         self.read_mail()
-        for track in [track for track in notes.ready if track.worker or track.report]:
+        for track in notes.under_way():
             yield from self.supervise(track)
         if notes.drift:
             yield from self.correct_drift()

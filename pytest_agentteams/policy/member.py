@@ -11,6 +11,15 @@ ATTEMPTS = 4
 _SIGNED = " (work by "
 
 
+def signature(job: Job, author: str) -> str:
+    """A line that stands in for real work."""
+    return f"{job.name}{_SIGNED}{author})"
+
+
+def is_work_by(author: str, line: str) -> bool:
+    return line.endswith(f"{_SIGNED}{author})")
+
+
 def is_work_on(job: Job, text: str) -> bool:
     return any(line.startswith(job.name + _SIGNED) for line in text.splitlines())
 
@@ -52,9 +61,5 @@ class Member:
 
     def touch(self, path: str, job: Job) -> Script[bool]:
         """Stand in for real work with one more line."""
-        line = f"{job.name}{self.signature}"
+        line = signature(job, self.me.name)
         return self.rewrite(path, lambda text: "\n".join([*text.splitlines(), line, ""]))
-
-    @property
-    def signature(self) -> str:
-        return f"{_SIGNED}{self.me.name})"

@@ -3,11 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import count, islice
+from operator import attrgetter
 
 from ..core.events import Status
 from .moves import Card, Presence
 from .plan import Job, Plan
 from .protocol import Report
+
+LOOKAHEAD = 8  # of each member's waiting jobs, so that a round costs no more on a long plan
+_NEEDS_WORKER = attrgetter("needs_worker")
 
 
 @dataclass(slots=True, eq=False)
@@ -16,6 +21,7 @@ class Track:
 
     job: Job
     after: list["Track"]
+    blockers_left: int  # how many of those are not yet accepted
     wanted: bool  # a backup job is not, until it is asked for or its requester is done
     card: Card | None = None  # its task, as last seen
     worker: str | None = None  # who was told to do it
@@ -55,10 +61,15 @@ class Notebook:
         self.tracks: dict[str, Track] = {}
         for name, job in plan.jobs.items():
             after = [self.tracks[before] for before in self._order.after[name]]
-            self.tracks[name] = Track(job, after, wanted=not job.backs_up)
+            self.tracks[name] = Track(job, after, len(after), wanted=not job.backs_up)
         self.open = dict.fromkeys(self.tracks.values())  # not accepted
         self.unfiled = dict(self.open)  # not yet on the board
-        self.ready = {track: None for track in self.open if not track.after}  # nothing in the way
+        self.filed: dict[Track, None] = {}  # on it still
+        self._place = count()
+        # Those with nothing in the way, numbered as they became so.
+        self.ready = {track: next(self._place) for track in self.open if not track.after}
+        self._lines: dict[str, dict[Track, None]] = {}  # filed and ready, by planned member
+        self._begun: dict[Track, None] = {}  # not accepted, and given out or reported on
         self.by_task: dict[str, Track] = {}
         self.drift: dict[str, Drift] = {}
         self.seen = dict(plan.files)  # each file as the Lead last knew it
@@ -77,6 +88,30 @@ class Notebook:
         track.card, track.wanted = card, True
         self.by_task[card.id] = track
         self.unfiled.pop(track, None)
+        self.filed[track] = None
+        self._line_up(track)
+
+    def _line_up(self, track: Track) -> None:
+        if track.card and track in self.ready:
+            self._lines.setdefault(track.job.by, {})[track] = None
+
+    def give(self, track: Track, worker: str) -> None:
+        track.worker, self._begun[track] = worker, None
+
+    def hear(self, track: Track, report: Report) -> None:
+        track.report, self._begun[track] = report, None
+
+    def under_way(self) -> list[Track]:
+        """The ready jobs that have a worker or a report, oldest first."""
+        tracks = [one for one in self._begun if (one.worker or one.report) and one in self.ready]
+        return sorted(tracks, key=self.ready.__getitem__)
+
+    def next_in_line(self) -> list[Track]:
+        """Ready jobs that need a worker, oldest first."""
+        tracks: list[Track] = []
+        for line in self._lines.values():
+            tracks += islice(filter(_NEEDS_WORKER, line), LOOKAHEAD)
+        return sorted(tracks, key=self.ready.__getitem__)
 
     def adopt(self, cards: Iterable[Card]) -> None:
         """Match a look at the whole board to the jobs, even those it does not remember filing."""
@@ -86,14 +121,22 @@ class Notebook:
             if track and (track in self.unfiled or (track.card and track.card.id == card.id)):
                 self.file(track, card)
                 if card.owner and not track.accepted and not track.worker:
-                    track.worker, self.has_news = card.owner, True
+                    self.give(track, card.owner)
+                    self.has_news = True
 
     def accept(self, track: Track) -> None:
         track.accepted, track.worker, self.has_news = True, None, True
         del self.open[track], self.ready[track]
+        self._begun.pop(track, None)
+        if line := self._lines.get(track.job.by):
+            line.pop(track, None)
+            if not line:
+                del self._lines[track.job.by]
         for dependent in self.dependents(track):
-            if all(before.accepted for before in dependent.after):
-                self.ready[dependent] = None
+            dependent.blockers_left -= 1
+            if not dependent.blockers_left:
+                self.ready[dependent] = next(self._place)
+                self._line_up(dependent)
         self.want_backup(track)
 
     def dependents(self, track: Track) -> list[Track]:
@@ -119,7 +162,7 @@ class Notebook:
 
     def busy(self) -> set[str | None]:
         """Those who are running, or owe the Lead something."""
-        return {track.worker for track in self.ready}.union(self.drift, self.running())
+        return {track.worker for track in self.under_way()}.union(self.drift, self.running())
 
     @property
     def has_free_slot(self) -> bool:

@@ -54,12 +54,13 @@ class Planner(Member):
 
     def make_room(self) -> Script[bool]:
         """Delete one accepted task that nothing on the board waits for."""
-        cards = [(track, track.card) for track in self.notes.tracks.values() if track.card]
+        cards = [(track, track.card) for track in self.notes.filed if track.card]
         needed = {blocker for _, card in cards for blocker in card.blockers}
         for track, card in cards:
             if track.accepted and card.id not in needed:
                 outcome = yield from self.update(self.moves.delete, card)
                 track.card = None
+                del self.notes.filed[track]
                 if isinstance(outcome, Card):
                     return True
         return False

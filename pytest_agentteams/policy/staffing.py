@@ -13,7 +13,7 @@ CAPS = (Reason.MEMBER_CAP, Reason.ACTIVE_CAP)
 
 class Staffer(Planner):
     def dispatch(self) -> Script[None]:
-        waiting = [track for track in self.notes.ready if track.needs_worker]
+        waiting = self.notes.next_in_line()
         busy = self.notes.busy() if waiting else set()
         for track in waiting:
             if not track.after or "wake-on-unblock" in self.practices:
@@ -29,7 +29,7 @@ class Staffer(Planner):
             send = self.wake if name in notes.roster else self.spawn
             refusal = yield from send(name, self.order(track))
             if refusal is None:
-                track.worker = name
+                notes.give(track, name)
                 busy.add(name)
                 return
             if refusal in CAPS and self.ignores_caps:

@@ -39,7 +39,7 @@ class Supervisor(Staffer):
             notes.want_backup(track)
             return
         if track.worker in (sender, None):
-            track.report = report
+            notes.hear(track, report)
         scopes = track.job.writes + track.job.scratch
         stray = [path for path in report.changed if not paths.within(path, scopes)]
         track.changed += tuple(path for path in report.changed if path not in stray)

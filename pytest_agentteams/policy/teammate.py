@@ -8,7 +8,7 @@ from ..core import paths
 from ..core.agent import Say, Script, Think
 from ..core.events import LEAD, Mail, MailKind, Reason, Status
 from . import protocol
-from .member import Member
+from .member import Member, is_work_by
 from .moves import Card, Moves
 from .plan import Job, Plan
 from .protocol import Report, Word
@@ -232,7 +232,7 @@ class Teammate(Member):
         self.stray.clear()
 
     def without_own_lines(self, path: str, text: str) -> str:
-        lines = [line for line in text.splitlines() if not line.endswith(self.signature)]
+        lines = [line for line in text.splitlines() if not is_work_by(self.me.name, line)]
         original = self.plan.files.get(path, "")
         return original if lines == original.splitlines() else "\n".join([*lines, ""])
 

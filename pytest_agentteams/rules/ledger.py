@@ -75,6 +75,7 @@ class Ledger:
         self.last_stop: ev.TurnEnded | None = None
         self._written: set[str | ev.JobPlanned] = set()
         self._awaited: dict[str, set[str]] = {}  # scope: tasks that a write there would credit
+        self._planned: dict[str, list[ev.JobPlanned]] = {}  # and likewise jobs
 
     # What rules ask.
 
@@ -151,6 +152,8 @@ class Ledger:
     def _declaration(self, event: ev.Event) -> None:
         if isinstance(event, ev.JobPlanned):
             self.jobs[event.job] = event
+            for scope in event.scopes:
+                self._planned.setdefault(scope, []).append(event)
         elif isinstance(event, ev.RoleDeclared):
             self.members[event.actor].role = event
         elif isinstance(event, ev.TeamDeclared):
@@ -212,8 +215,7 @@ class Ledger:
         if not self._credit(event.path, self.members[event.actor].held.values()):
             for scope in (*paths.lineage(event.path), "."):
                 self._credit(event.path, map(self.tasks.__getitem__, self._awaited.pop(scope, ())))
-            jobs = self.jobs.values()
-            self._written.update(job for job in jobs if paths.within(event.path, job.scopes))
+                self._written.update(self._planned.pop(scope, ()))
 
     def _credit(self, path: str, tasks: Iterable[Task]) -> bool:
         covering = [one for one in tasks if paths.within(path, self._deliverables(one))]

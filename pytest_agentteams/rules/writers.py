@@ -1,6 +1,7 @@
 """Members undoing each other's work."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from ..core import paths
 from ..core.events import CommandRan, FileDeleted, FileRead, FileWritten, Task, TaskChanged
@@ -137,8 +138,19 @@ class UnsafeCleanup(Rule):
         deed = f"{event.actor} deleted {event.path}"
         if self.creators.pop(event.path, None) != event.actor:
             self.fire(event, f"{deed}, which it did not create")
-        elif task := next((one for one in self.team.open_tasks() if self.needs(one, event)), None):
+        elif task := self.needed_by(event):
             self.fire(event, f"{deed}, which {cited(task.id)} still needs")
+
+    @cached_property
+    def planned_inputs(self) -> set[str]:
+        return {scope for job in self.team.jobs.values() for scope in job.reads}
+
+    def needed_by(self, event: FileDeleted) -> Task | None:
+        team = self.team
+        is_all_planned = len(team.job_of) == len(team.tasks)
+        if is_all_planned and self.planned_inputs.isdisjoint(paths.lineage(event.path)):
+            return None  # as for nearly every deletion, which so costs no look at the board
+        return next((one for one in team.open_tasks() if self.needs(one, event)), None)
 
     def needs(self, task: Task, event: FileDeleted) -> bool:
         """Its inputs, and what its blockers deliver. A worker knows what its own task needs."""

@@ -1,5 +1,9 @@
 """Plays a scenario on a host."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 from ..core.agent import Agent, Script
 from ..core.chooser import Chooser, first
 from ..core.faults import NO_FAULTS
@@ -12,6 +16,18 @@ from .steps import play_steps
 from .usercode import SimulatedTime
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A run keeps its events and forms no cycles, so looking for them only slows a long one."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def play(
     scenario: Scenario,
     profile: Profile,
@@ -21,13 +37,17 @@ def play(
     time: SimulatedTime | None = None,
 ) -> Run:
     """Steps are exact, so they leave nothing to `choose`. Many plays can share one `time`."""
-    if scenario.spec.steps:
-        host = stage(scenario, profile)
-        broken = play_steps(scenario, host)
-        return Run(scenario, profile, host, broken_steps=broken)
-    if time is None:
-        with SimulatedTime() as time:
-            return play(scenario, profile, choose, with_faults=with_faults, time=time)
+    with _collector_paused():
+        if scenario.spec.steps:
+            host = stage(scenario, profile)
+            return Run(scenario, profile, host, broken_steps=play_steps(scenario, host))
+        with nullcontext(time) if time else SimulatedTime() as time:
+            return _play_plan(scenario, profile, choose, with_faults, time)
+
+
+def _play_plan(
+    scenario: Scenario, profile: Profile, choose: Chooser, with_faults: bool, time: SimulatedTime
+) -> Run:
     host, plan, keep = stage(scenario, profile, choose), scenario.plan, time.keep
 
     def cast(me: Agent) -> Script[None]:

@@ -7,19 +7,14 @@ import tempfile
 from pathlib import Path
 
 from common import show
+from plan_shapes import SURVIVED
 
 from pytest_agentteams import run_scenario
-from pytest_agentteams.core.faults import FAULTS
 from pytest_agentteams.fuzz.draw import Draw
 from pytest_agentteams.fuzz.plans import draw_plan
 from pytest_agentteams.hosts import find_host
 
 PLANS, SCHEDULES = 1000, 6
-# docs/exploring.md says why the other faults cannot be survived.
-SURVIVED = {
-    "dsh": [fault for fault in FAULTS if fault != "compaction"],
-    "claude-code": ["model-error", "slow-member", "failed-spawn"],
-}
 
 
 def main():

@@ -9,7 +9,7 @@ from ...core import paths
 from ...core.agent import Agent, Ask, Call, Say, Script
 from ...core.contracts import is_consent
 from ...core.events import LEAD, USER, Mail
-from ...policy.hands import signature
+from ...policy.member import signature
 from ...policy.plan import Job, Plan
 from ...policy.protocol import UNDO, Report, Word
 from ..toolkit import View
@@ -244,8 +244,10 @@ class Captain:
         for name, findings in faulted.items():
             self.repairs[name] += 1
             source = self.latest[name]
-            after = source if "repair-from-implementation" in self.practices else review
-            repair = Entry(source.job, "repair", [after], source.by, review.round)
+            after = [source if "repair-from-implementation" in self.practices else review]
+            if "disjoint-scopes" in self.practices:
+                after += self.agenda.rivals(source, review)
+            repair = Entry(source.job, "repair", after, source.by, review.round)
             subject = f"repair-round-{review.round}: {name}"
             repairs.append((yield from self.agenda.create(repair, subject, findings)))
         waiting = [one for one in review.dependents if self.agenda.entries[one] not in repairs]

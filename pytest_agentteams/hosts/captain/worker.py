@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from ...core import paths
 from ...core.agent import Agent, Call, Say, Script
 from ...core.events import LEAD
-from ...policy.hands import Hands, signature
+from ...policy.hands import Hands
+from ...policy.member import signature
 from ...policy.plan import Job, Plan
 from ...policy.protocol import UNDO, Report, Word, listed
 from ..toolkit import View

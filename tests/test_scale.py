@@ -1,0 +1,52 @@
+"""A long plan costs no more for each tool call than a short one. Work is counted, not timed."""
+
+import gc
+import sys
+
+import pytest
+from plan_shapes import SHAPES, generated
+
+from pytest_agentteams import run_scenario
+from pytest_agentteams.scenario.play import play
+
+
+def lines_per_call(scenario, profile):
+    lines, previous = 0, sys.gettrace()
+
+    def count(frame, event, arg):
+        nonlocal lines
+        lines += 1
+        return count
+
+    sys.settrace(count)
+    try:
+        run = play(scenario, profile)
+    finally:
+        sys.settrace(previous)
+    assert run.verdict == "pass"
+    return lines / run.call_count
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [*({"shape": shape} for shape in SHAPES), {"solo": True}, {"limits": {"tasks": 8}}],
+    ids=str,
+)
+def test_work_grows_no_faster_than_the_plan(keys):
+    play(*generated(8, 4, **keys))  # fills the caches
+    short, long = (lines_per_call(*generated(jobs, 4, **keys)) for jobs in (40, 320))
+    assert long < 1.15 * short
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_a_run_that_raises_leaves_the_collector_as_it_was(is_on):
+    def lead(me):
+        yield 1 / 0
+
+    (gc.enable if is_on else gc.disable)()
+    try:
+        with pytest.raises(ZeroDivisionError):
+            run_scenario(plan={"a": {"by": "lead"}}, lead=lead)
+        assert gc.isenabled() is is_on
+    finally:
+        gc.enable()
