@@ -39,7 +39,7 @@ _IS_REIMPORTED = not isinstance(YAML(typ="safe").compose("probe"), ScalarNode)
 def parse_yaml(text: str, path: Path | None = None) -> Any:
     try:
         _check_bounds(text, path)
-        return _loader().load(text)
+        return _Loader().load(text)
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(filter(None, (error.context, error.problem)))
@@ -91,10 +91,13 @@ for _kinds, _construct in (
         _Constructor.add_constructor(_TAG + _kind, _construct)
 
 
-def _loader() -> YAML:
-    loader = YAML(typ="safe", pure=_IS_REIMPORTED)
-    loader.Constructor = _Constructor
-    return loader
+class _Loader(YAML):
+    def __init__(self) -> None:
+        super().__init__(typ="safe", pure=_IS_REIMPORTED)
+        self.Constructor = _Constructor
+
+    def official_plug_ins(self) -> list[str]:
+        return []  # looking for them takes as long as reading a scenario
 
 
 class _Extent(NamedTuple):
@@ -111,7 +114,7 @@ def _check_bounds(text: str, path: Path | None) -> None:
     open_collections: list[tuple[str | None, int, int]] = []
     deepest = [0]  # the lowest level reached in the document, and in each open collection
     nodes = characters = 0
-    for event in _loader().parse(text):
+    for event in _Loader().parse(text):
         if isinstance(event, ScalarEvent):
             nodes, characters = nodes + 1, characters + len(event.value)
             if event.anchor:
@@ -160,7 +163,7 @@ class Document:
 
     def line(self, where: Sequence[Key]) -> int | None:
         """The line of the deepest part of `where` that exists."""
-        node = _loader().compose(self.text) if self.text else None
+        node = _Loader().compose(self.text) if self.text else None
         line = node and node.start_mark.line + 1
         for key in where:
             children: Mapping[Any, Any] = {}

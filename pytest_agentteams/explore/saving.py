@@ -23,7 +23,7 @@ from ..scenario.run import Run
 from ..settings import Settings
 from ..yamlfile import Document
 
-_KEPT = {"limits", "files", "skills", "commands", "solo", "styles", "rules"}
+_KEPT = {"limits", "files", "skills", "commands", "config", "solo", "styles", "rules"}
 _DECLARED = {"by", "writes", "after", "reads", "scratch"}
 Data = dict[str, Any]
 

@@ -144,8 +144,7 @@ def _parts(
     spec: ScenarioFile, hosts: Sequence[Profile], document: Document, settings: Settings
 ) -> dict[str, Part]:
     members = dict.fromkeys([LEAD, *_members(spec)])
-    path = document.path.resolve() if document.path else Path.cwd() / "scenario"
-    folders = [] if in_library(path) else [*_fake_folders(path), *settings.fakes]
+    folders = list(_fake_folders(document, settings)) if spec.team else []
     parts = {}
     for name, entry in spec.team.items():
         if name not in members and (spec.plan or spec.steps):
@@ -176,12 +175,16 @@ def _members(spec: ScenarioFile) -> list[str]:
     ]
 
 
-def _fake_folders(path: Path) -> Iterator[Path]:
-    """`fakes/` beside the scenario, and above it as far as the project's root."""
+def _fake_folders(document: Document, settings: Settings) -> Iterator[Path]:
+    """`fakes/` beside the scenario and above it up to the project's root; then the settings'."""
+    path = document.path.resolve() if document.path else Path.cwd() / "scenario"
+    if in_library(path):
+        return
     for folder in path.parents:
         yield folder / "fakes"
         if (folder / "pyproject.toml").exists() or (folder / ".git").exists():
-            return
+            break
+    yield from settings.fakes
 
 
 def _expect(spec: ScenarioFile, rules: Iterable[str], document: Document) -> Expect:
@@ -194,9 +197,9 @@ def _expect(spec: ScenarioFile, rules: Iterable[str], document: Document) -> Exp
     for job in expect.finished_by:
         if spec.plan and job not in spec.plan:
             raise document.error(["expect", "finished_by", job], unknown("job", job, spec.plan))
+    known = {folder for path in spec.files for folder in paths.lineage(path)}
     for scope in expect.unchanged:
         # A path that is not there must not appear, unless it looks like a slip for one that is.
-        known = {folder for path in spec.files for folder in paths.lineage(path)}
         if scope not in known and get_close_matches(scope, known, n=1, cutoff=0.85):
             raise document.error(["expect", "unchanged"], unknown("path", scope, sorted(known)))
     findings, may = rule_names("findings", expect.findings), rule_names("may", expect.may)
