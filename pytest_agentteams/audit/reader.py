@@ -1,30 +1,27 @@
-"""Streams the rows of JSON Lines files, plain or zstd, that may still be growing."""
+"""The rows of JSON Lines files."""
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
-import zstandard
 
 from ..errors import InputError
-from ..files import MEGABYTE, shown
+from ..files import shown
+from .blocks import blocks
 
-MAX_LINE = 32 * MEGABYTE
-MAX_FILE = 2000 * MEGABYTE  # once decompressed
-MAX_LINES = 5_000_000
-_ZSTD = b"\x28\xb5\x2f\xfd"
-_LONG_LINE = f"the line is over the limit of {MAX_LINE // MEGABYTE} MB"
-_LONG_LOG = f"the log is over the limit of {MAX_FILE // MEGABYTE:,} MB or {MAX_LINES:,} lines"
-_UNFINISHED = b"..."  # stands for what an incomplete frame holds back
-_CHUNK = 256 * 1024
-_SLICE = 512  # of compressed input, which cannot swell past 17 MB
+MAX_DEPTH = 100
+MAX_DAMAGED = 10_000  # lines of one file
+MAX_COUNT = 2**53  # as far as the hosts' JavaScript can count
+_HEAD_BLOCK = 2048
 
 Json = dict[str, Any]
+Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_COUNT)]
+T = TypeVar("T")
 
 
 class Place(NamedTuple):
@@ -35,55 +32,87 @@ class Place(NamedTuple):
         return f"{shown(self.path)}:{self.line}"
 
 
-def nearness(one: Path, other: Path) -> int:
-    """Tells which of several copies of a log another log belongs with."""
-    return len(set(one.parents).intersection(other.parents))
-
-
 @dataclass
 class Reader:
-    progress: Callable[[int], None] = lambda size: None  # told of the bytes judged, as they pass
-    keeps_text: bool = False  # whether some rule needs what was written to Markdown files
-    problems: dict[Path, InputError] = field(default_factory=dict)  # files that `find` gave up on
-
-    def find(self, path: Path, *marks: bytes) -> Iterator[tuple[int, Json]]:
-        """The rows that hold one of `marks`, with their line numbers. No other line is parsed."""
-        try:
-            for first, block in _blocks(path):
-                self.progress(0)
-                if any(mark in block for mark in marks):
-                    for number, line in enumerate(block.split(b"\n"), first):
-                        if any(mark in line for mark in marks) and (row := json_object(line)):
-                            yield number, row
-        except InputError as error:
-            self.problems[path] = error
+    progress: Callable[[int], None]  # told of the bytes judged, as they pass
+    keeps_text: bool  # whether some rule needs what was written to Markdown files
+    problems: dict[Path, InputError] = field(default_factory=dict)  # from `head` and `find`
 
     def head(self, path: Path, lines: int) -> Iterator[Json]:
         """The rows among a file's first lines, which tell whose log it is."""
-        try:
-            found = (line for _, block in _blocks(path) for line in block.splitlines())
+        self.progress(0)
+        with self._noting_problems(path):
+            found = (line for _, block in blocks(path, _HEAD_BLOCK) for line in block.splitlines())
             yield from filter(None, map(json_object, islice(found, lines)))
-        except InputError as error:
-            self.problems[path] = error
 
-    def rows(self, path: Path, flaw: Callable[[Place, bool], None]) -> Iterator[tuple[int, Json]]:
-        """`flaw` is told of each line that is no row, and whether the file just ends there."""
-        for first, block in _blocks(path):
+    def find(self, path: Path, *marks: bytes) -> Iterator[tuple[int, Json]]:
+        """The rows that hold one of `marks`, with their line numbers. No other line is parsed."""
+        with self._noting_problems(path):
+            for first, block in blocks(path):
+                self.progress(0)
+                if any(mark in block for mark in marks):
+                    for number, line in enumerate(block.split(b"\n"), first):
+                        if any(map(line.count, marks)) and (row := json_object(line)):
+                            yield number, row
+
+    def rows(
+        self, path: Path, parse: Callable[[bytes], T | None], flaw: Callable[[Place, bool], None]
+    ) -> Iterator[tuple[int, T]]:
+        """`flaw` is told of each line that `parse` refuses, and whether the file ends there."""
+        damaged = 0
+        for first, block in blocks(path):
             self.progress(len(block))
             is_last = not block.endswith(b"\n")
             for number, line in enumerate(block.removesuffix(b"\n").split(b"\n"), first):
-                if (row := json_object(line)) is not None:
+                if not line or line.isspace():
+                    continue
+                if (row := parse(line)) is not None:
                     yield number, row
-                elif line.strip():
+                elif (damaged := damaged + 1) <= MAX_DAMAGED:
                     flaw(Place(path, number), is_last)
+                else:
+                    why = f"the log is over the limit of {MAX_DAMAGED:,} damaged lines"
+                    raise InputError(why, shown(path), number)
+
+    @contextmanager
+    def _noting_problems(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.problems[path] = error.with_traceback(None)
+        except MemoryError:
+            self.problems[path] = out_of_memory(path)
+
+
+def out_of_memory(path: Path) -> InputError:
+    return InputError("there is not enough memory to audit this log", shown(path))
+
+
+def decode(text: bytes | msgspec.Raw, shape: type[T]) -> T:
+    """Builds only what `shape` names. Raises `ValueError` if the text does not fit it."""
+    try:
+        try:
+            return msgspec.json.decode(text, type=shape)
+        except ValueError:
+            return msgspec.json.decode(_mended(bytes(text)), type=shape)
+    except RecursionError:
+        raise ValueError("the JSON is nested too deeply") from None
+
+
+def _mended(text: bytes) -> bytes:
+    units = json.dumps(_loads(text), ensure_ascii=False).encode("utf-16", "surrogatepass")
+    return units.decode("utf-16", "replace").encode()
 
 
 def json_object(text: str | bytes) -> Json | None:
+    """None for anything else, and for an object that is nested too deeply to be handled."""
     try:
         value = _loads(text)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
+    if isinstance(value, dict) and not (_many_brackets(text) and is_too_deep(value, MAX_DEPTH)):
+        return value
+    return None
 
 
 def _loads(text: str | bytes) -> Any:
@@ -94,41 +123,15 @@ def _loads(text: str | bytes) -> Any:
         return json.loads(text if isinstance(text, str) else text.decode("utf-8-sig", "replace"))
 
 
-def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
-    """Whole lines, with the number of the first. A last line without its end comes alone."""
-    number, total, rest = 1, 0, b""
-    try:
-        with path.open("rb") as file:
-            is_zstd = file.peek(4).startswith(_ZSTD)
-            for chunk in _decompress(file) if is_zstd else iter(partial(file.read, _CHUNK), b""):
-                total += len(chunk)
-                if len(rest) + len(chunk.partition(b"\n")[0]) > MAX_LINE:
-                    raise InputError(_LONG_LINE, shown(path), number)
-                lines = chunk.count(b"\n")
-                if total > MAX_FILE or number + lines > MAX_LINES:
-                    raise InputError(_LONG_LOG, shown(path), number)
-                block, end, rest = (rest + chunk).rpartition(b"\n")
-                if end:
-                    yield number, block + end
-                number += lines
-    except OSError as error:
-        raise InputError(f"cannot read the file: {error.strerror}", shown(path)) from None
-    except zstandard.ZstdError as error:
-        raise InputError(f"the file is damaged: {error}", shown(path)) from None
-    if rest:
-        yield number, rest
+def _many_brackets(text: str | bytes) -> bool:
+    """Spares nearly every row the search for its depth."""
+    if isinstance(text, str):
+        return text.count("[") + text.count("{") > MAX_DEPTH
+    return text.count(b"[") + text.count(b"{") > MAX_DEPTH
 
 
-def _decompress(file: BinaryIO) -> Iterator[bytes]:
-    """Unlike the library's stream reader, this shows when the last frame is incomplete."""
-    context = zstandard.ZstdDecompressor()
-    frame, data, chunk, is_open = context.decompressobj(), b"", bytearray(), False
-    while data := data or file.read(_SLICE):
-        chunk += frame.decompress(data)
-        is_open, data = not frame.eof, frame.unused_data
-        if not is_open:
-            frame = context.decompressobj()
-        if len(chunk) >= _CHUNK:
-            yield bytes(chunk)
-            chunk.clear()
-    yield bytes(chunk) + (_UNFINISHED if is_open else b"")
+def is_too_deep(value: Any, room: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return not room or any(is_too_deep(item, room - 1) for item in items)

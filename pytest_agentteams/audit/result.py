@@ -10,9 +10,12 @@ from ..report.audit import audit_record, explain_audit
 from ..report.data import Record
 from ..rules.base import Finding, Rule, Severity
 from ..rules.judge import Judge
+from ..rules.ledger import Outcome
 from ..scenario.run import Verdict
 from .reader import Place
 from .story import Story
+
+_MAY_BE_WAITING = "work is open, and the Lead's last reply seems to ask the user a question"
 
 
 class Usage(NamedTuple):
@@ -26,7 +29,7 @@ class Usage(NamedTuple):
 class Audit:
     def __init__(self, story: Story, judge: Judge) -> None:
         self.name = story.name
-        self.path = story.log and shown(story.log)
+        self.path = shown(story.log)
         self.profile = story.profile
         self.events = story.events
         self.places = story.places
@@ -34,6 +37,12 @@ class Audit:
         self.is_finished = story.is_over
         self.members = _usage(story)
         judgement = judge(story.events, at_rest=story.is_over)
+        doubted: set[str] = set()
+        if story.question and judgement.outcome is Outcome.STALLED:
+            # Only its words tell a Lead that waits for the user from one that has given up.
+            stalled, judgement = judgement, judge([*story.events, story.question], at_rest=True)
+            doubted = _rules_of(stalled.findings) - _rules_of(judgement.findings)
+            self.notes.append(f"{story.places[story.question.step]}: {_MAY_BE_WAITING}")
         self.outcome = judgement.outcome
         self.exercised = judgement.exercised
         self.unexercised = judgement.unexercised
@@ -45,7 +54,8 @@ class Audit:
         self.inconclusive = [
             rule.name
             for rule in judge.rules
-            if rule.name in blinded or (not story.is_over and rule.at_rest is not Rule.at_rest)
+            if rule.name in blinded | doubted
+            or (not story.is_over and rule.at_rest is not Rule.at_rest)
         ]
 
     @property
@@ -53,10 +63,14 @@ class Audit:
         return [finding for finding in self.findings if finding.severity is Severity.ERROR]
 
     @property
+    def is_conclusive(self) -> bool:
+        return self.is_finished and not self.inconclusive
+
+    @property
     def verdict(self) -> Verdict:
         if self.errors:
             return Verdict.FAIL
-        return Verdict.PASS if self.is_finished else Verdict.INCONCLUSIVE
+        return Verdict.PASS if self.is_conclusive else Verdict.INCONCLUSIVE
 
     def found(self, rule: str) -> list[Finding]:
         rule = pick("rule that is on", rule, self.exercised + self.unexercised)
@@ -75,6 +89,10 @@ class Audit:
 
     def __repr__(self) -> str:
         return f"<Audit {self.name!r}: {self.verdict}>"
+
+
+def _rules_of(findings: list[Finding]) -> set[str]:
+    return {finding.rule for finding in findings}
 
 
 def _usage(story: Story) -> dict[str, Usage]:

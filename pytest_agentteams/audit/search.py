@@ -1,7 +1,10 @@
 """Finds the teams in files and folders, whatever their hosts."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 
@@ -11,11 +14,13 @@ from ..hosts import hosts_with, profiles_of
 from ..rules import STYLES, all_rules
 from ..rules.base import Severity
 from ..rules.judge import Judge
-from .reader import Reader
+from .reader import Reader, out_of_memory
 from .result import Audit
-from .story import TeamLog
+from .story import Story, TeamLog
 
-_SUFFIXES = (".jsonl", ".jsonl.zstd", ".jsonl.zst")
+# macOS keeps a file's attributes in `._NAME` when it copies to another file system.
+_LOG_NAME = re.compile(r"(?!\._).*\.jsonl(\.(zstd|zst|gz))?", re.IGNORECASE | re.DOTALL)
+_NO_FILES = "there is no *.jsonl file here, plain or compressed; unpack any archive first"
 
 
 def _raise(problem: InputError) -> None:
@@ -34,29 +39,54 @@ def audit_logs(
     A path without a team, or a log that cannot be read, raises `InputError` unless `on_problem`
     takes it. `progress` is told of bytes as they are read.
     """
-    judge = _judge([styles] if isinstance(styles, str) else styles, rules or {})
+    return list(each_audit(paths, styles, rules or {}, progress, on_problem))
+
+
+def each_audit(
+    paths: Iterable[str | os.PathLike[str]],
+    styles: str | Iterable[str],
+    rules: Mapping[str, str],
+    progress: Callable[[int], None],
+    on_problem: Callable[[InputError], None],
+) -> Iterator[Audit]:
+    """As `audit_logs`, but a team at a time, so that the caller need not keep them all."""
+    judge = _judge([styles] if isinstance(styles, str) else styles, rules)
     reader = Reader(progress, keeps_text=any(rule.needs_text for rule in judge.rules))
     given = {Path(path): _files(Path(path)) for path in paths}
     wanted = set().union(*given.values())
-    audits: dict[object, Audit] = {}
+    seen: set[int] = set()
     used: set[Path] = set()
     for team in _teams(wanted, reader):
         used.update(team.files)
         try:
-            for story in team.read():
-                # A copy of a log, such as a decompressed one, is not a second team.
-                audit = Audit(story, judge)
-                identity = story.name, story.began, story.step, audit.verdict, *audit.findings
-                audits.setdefault(identity, audit)
+            yield from _new_audits(team, judge, seen)
         except InputError as problem:
-            on_problem(problem)
+            on_problem(problem.with_traceback(None))
     for file in sorted(reader.problems.keys() & wanted - used):
         used.add(file)
         on_problem(reader.problems[file])
     for path, files in given.items():
         if used.isdisjoint(files):
-            on_problem(InputError(f"found no log of a team on {' or '.join(_readers())}", path))
-    return list(audits.values())
+            why = f"found no log of a team on {' or '.join(_readers())}"
+            on_problem(InputError(why if files else f"{why}: {_NO_FILES}", path))
+
+
+@usable_paths()
+def _new_audits(team: TeamLog, judge: Judge, seen: set[int]) -> list[Audit]:
+    """A copy of a log, such as a decompressed one, is not a second team."""
+    audits = []
+    for story, audit in _judged(team, judge):
+        identity = hash((story.name, story.began, story.step, audit.verdict, *audit.findings))
+        if identity not in seen:
+            seen.add(identity)
+            audits.append(audit)
+    return audits
+
+
+def _judged(team: TeamLog, judge: Judge) -> list[tuple[Story, Audit]]:
+    with suppress(MemoryError):  # what was read is let go first, which makes room for the message
+        return [(story, Audit(story, judge)) for story in team.read()]
+    raise out_of_memory(team.files[0])
 
 
 def _judge(styles: Iterable[str], rules: Mapping[str, str]) -> Judge:
@@ -75,8 +105,11 @@ def _files(path: Path) -> set[Path]:
     if not full.is_dir():
         why = "this is a pipe or a device" if full.exists() else "there is no such file or folder"
         raise InputError(why, shown(full))
-    found = full.rglob("*.[jJ][sS][oO][nN][lL]*")
-    return {file for file in found if file.name.lower().endswith(_SUFFIXES) and file.is_file()}
+    return set(filter(_is_log, full.rglob("*")))
+
+
+def _is_log(file: Path) -> bool:
+    return bool(_LOG_NAME.fullmatch(file.name)) and os.path.isfile(file)  # noqa: PTH113 (no errors)
 
 
 def _readers() -> dict[str, ModuleType]:
@@ -87,6 +120,6 @@ def _readers() -> dict[str, ModuleType]:
 def _teams(wanted: set[Path], reader: Reader) -> Iterator[TeamLog]:
     for logs in _readers().values():
         places = {place for file in wanted for place in logs.neighbours(file)}
-        near = {file for folder, glob in places for file in folder.glob(glob) if file.is_file()}
-        teams = logs.teams(sorted(wanted | near), reader)
+        near = {file for folder, glob in places for file in folder.glob(glob) if _is_log(file)}
+        teams = logs.teams(sorted(wanted | near, key=attrgetter("parts")), reader)
         yield from (team for team in teams if not wanted.isdisjoint(team.files))

@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from sys import intern
 from typing import Any, NamedTuple
@@ -18,14 +18,17 @@ from ..hosts.profile import Profile
 from .reader import Place
 
 MAX_EXCERPT = 200
+MAX_PATH = 4096  # no file system has a longer one, and its folders take quadratic room
 MAX_DAMAGE_NOTES = 3
+_QUESTION_MARK = re.compile(r"\?(?!\w)|[\uff1f\u061f]")  # not the one in a URL
+_PLAIN_RM = re.compile(r"rm [^\n#]*")
 _DRIVE = re.compile(r"^(?=[A-Za-z]:[/\\])")
 
 
 class TeamLog(NamedTuple):
     """A team that was found and is not read yet. One session can hold several stories."""
 
-    files: Collection[Path]
+    files: Sequence[Path]  # the Lead's first
     read: "Callable[[], list[Story]]"
 
     @classmethod
@@ -39,15 +42,7 @@ class TeamLog(NamedTuple):
 class Story:
     """Events as a simulated host would emit them, without tool results or files' contents."""
 
-    def __init__(
-        self,
-        name: str,
-        profile: Profile,
-        root: str,
-        log: Path | None = None,
-        *,
-        keeps_text: bool = False,
-    ) -> None:
+    def __init__(self, name: str, profile: Profile, root: str, log: Path, keeps_text: bool) -> None:
         """`root` is the team's working folder, and `log` the Lead's log."""
         self.name = name
         self.log = log
@@ -65,24 +60,24 @@ class Story:
         self.notes: list[str] = []
         self.is_over = True  # as far as is known: the team is at rest, and all of it is in the logs
         self.gap: int | None = None  # the step after which some of what happened is unknown
+        self.question: ev.Asked | None = None  # the Lead's last reply, if it reads like one
         self._root = _posix(root)
         self._keeps_text = keeps_text
         self._time = 0
         self._replies: dict[str, int] = {}
         self._last_seen: dict[str, int] = {}
         self._behind: set[str] = set()
-        self._created: dict[str, None] = {}
+        self._created: defaultdict[str, dict[str, None]] = defaultdict(dict)  # by covering scope
         self._damaged = 0
 
     # Moves, each of which is a step.
 
-    def move(self, place: Place | None, time: int) -> None:
+    def move(self, place: Place, time: int) -> None:
         """Begin a step. The events that follow share it."""
         self.step += 1
         self.began = self.began or time
         self._time = max(self._time, time - self.began)
-        if place:
-            self.places[self.step] = place
+        self.places[self.step] = place
 
     def emit(self, event: ev.Event) -> None:
         event.step, event.time = self.step, self._time
@@ -101,7 +96,7 @@ class Story:
         call.pending = True
         return call
 
-    def call(self, call: ev.Called, place: Place | None, time: int) -> None:
+    def call(self, call: ev.Called, place: Place, time: int) -> None:
         self.move(place, time)
         call.reply = self._replies.setdefault(call.actor, self.step)
         self.emit(call)
@@ -109,12 +104,16 @@ class Story:
     def reply(self, actor: str, tokens_in: int, tokens_out: int) -> None:
         """A model answers. The calls that follow belong to this reply."""
         self._replies.pop(actor, None)
+        if actor == LEAD:
+            self.question = None
         self.tokens_in[actor] += tokens_in
         self.tokens_out[actor] += tokens_out
 
-    def say(self, actor: str, text: str, place: Place | None, time: int) -> None:
+    def say(self, actor: str, text: str, place: Place, time: int) -> None:
         self.move(place, time)
         self.emit(ev.Said(actor, text[:MAX_EXCERPT]))
+        if actor == LEAD and _QUESTION_MARK.search(text.strip().rpartition("\n\n")[2]):
+            self.question = ev.Asked(actor, text[:MAX_EXCERPT], step=self.step)
 
     # Effects.
 
@@ -150,28 +149,29 @@ class Story:
     def run_unseen(self, call: ev.Called) -> None:
         """The call may have read, tested or written any file."""
         self.emit(ev.CommandRan(call.actor, call.tool, opaque=True))
-        line = call.args.get("command") if call.intent is Intent.COMMAND and self._created else None
-        if isinstance(line, str) and line.startswith("rm ") and len(line) < MAX_EXCERPT:
-            self._remove(call.actor, line)
 
-    def _remove(self, actor: str, line: str) -> None:
+    def follow_rm(self, call: ev.Called, cwd: str) -> None:
         """Only of a file that the log shows being created is it known whose it was."""
+        line = str(call.args.get("command"))
+        is_plain = _PLAIN_RM.fullmatch(line) and len(line) < MAX_EXCERPT
+        if not is_plain or self.path(".", cwd) != ".":
+            return
         command = plain_rm(line.replace(f"{self._root}/", ""))
-        for path in [
-            one for one in self._created if command and paths.within(one, command.deletes)
-        ]:
-            del self._created[path]
-            self.emit(ev.FileDeleted(actor, path))
+        for target in command.deletes if command else ():
+            for path in list(self._created.get(target, ())):
+                for scope in paths.lineage(path):
+                    del self._created[scope][path]
+                self.emit(ev.FileDeleted(call.actor, path))
 
     def write(self, event: ev.FileWritten) -> None:
-        if event.created:
-            self._created[event.path] = None
+        for scope in paths.lineage(event.path) if event.created else ():
+            self._created[scope][event.path] = None
         if not (self._keeps_text and event.path.lower().endswith(".md")):
             event.old = event.new = None
         self.emit(event)
 
     def path(self, given: str, cwd: str = "") -> str:
-        return paths.relative(posixpath.join(_posix(cwd), _posix(given)), self._root)
+        return paths.relative(posixpath.join(_posix(cwd), _posix(given))[:MAX_PATH], self._root)
 
     # What the logs leave open.
 

@@ -2,6 +2,7 @@
 
 import gc
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
@@ -13,6 +14,7 @@ from ..report.text import count, printable
 from .status import CLEAN, FAILED, INCONCLUSIVE, UNUSABLE
 
 PROGRESS_INTERVAL = 1.0  # seconds
+GARBAGE_INTERVAL = 200_000  # new objects
 
 
 @click.command()
@@ -30,38 +32,41 @@ def audit(
     paths: tuple[Path, ...], styles: tuple[str, ...], format_: str, html: Path | None
 ) -> None:
     """Run the rules over the logs of real teams: files, log trees or a host's home folder."""
-    from ..audit import audit_logs
+    from ..audit import each_audit
     from ..report.audit import audit_timeline
     from ..report.data import as_json
     from ..scenario.run import Verdict
     from ..settings import load_settings
 
-    if html and ".jsonl" in html.suffixes:
+    if html and ".jsonl" in html.name.lower():
         raise InputError("this is named like a log; give --html a name that ends in .html", html)
-    gc.disable()  # events are kept to the end, so searching them for garbage is wasted time
-    click.get_current_context().call_on_close(gc.enable)
+    # A team's events are kept to its end, so searching them often for garbage is wasted time.
+    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(GARBAGE_INTERVAL)
+    names = [name for style in styles for name in style.split(",")]
+    levels = load_settings(Path.cwd()).rules
     problems: list[InputError] = []
-    audits = audit_logs(
-        *paths,
-        styles=[name for style in styles for name in style.split(",")],
-        rules=load_settings(Path.cwd()).rules,
-        progress=_Progress().advance,
-        on_problem=problems.append,
-    )
-    verdicts = Counter(one.verdict for one in audits)
-    if format_ == "json":
-        click.echo(as_json(one.record() for one in audits), nl=False)
-    elif audits:
-        for one in audits:
+    verdicts: Counter[Verdict] = Counter()
+    records, timelines = [], []
+    for one in each_audit(paths, names, levels, _Progress().advance, problems.append):
+        verdicts[one.verdict] += 1
+        if format_ == "json":
+            records.append(one.record())
+        else:
             click.echo(f"{one.explain()}\n")
+        if html:
+            timelines.append(audit_timeline(one))
+    if format_ == "json":
+        click.echo(as_json(records), nl=False)
+    elif verdicts:
         tally = ", ".join(f"{verdicts[one]} {one}" for one in Verdict if verdicts[one])
-        click.echo(f"{count(len(audits), 'team')}: {tally}.")
+        click.echo(f"{count(verdicts.total(), 'team')}: {tally}.")
     for problem in problems:
         click.echo(f"error: {printable(problem)}", err=True)
-    if html and audits:
+    if html and timelines:
         from ..report.html import render_page
 
-        write_text(html, render_page([audit_timeline(one) for one in audits]))
+        write_text(html, render_page(timelines))
     if verdicts[Verdict.FAIL]:
         raise SystemExit(FAILED)
     if problems:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from ..audit.reader import is_too_deep
 from ..errors import InputError
 from ..files import MEGABYTE, read_text
 
@@ -44,7 +45,7 @@ class Recording:
                 lines.append((number, json.loads(line)))
             except (ValueError, RecursionError) as error:
                 raise InputError(f"not a line of JSON: {error}", path, number) from None
-            if len(lines) > MAX_STEPS + 1 or _is_too_deep(lines[-1][1]):
+            if len(lines) > MAX_STEPS + 1 or is_too_deep(lines[-1][1], MAX_DEPTH):
                 limits = f"{MAX_STEPS:,} steps, each nested {MAX_DEPTH} levels deep"
                 raise InputError(f"the recording is past the limit of {limits}", path, number)
         if len(lines) < 2:
@@ -70,13 +71,6 @@ class Recording:
             where = ".".join(map(str, problem["loc"])) or "line"
             message = f"not a recording that we know: {where}: {problem['msg'].lower()}"
             raise InputError(message, self.path, number) from None
-
-
-def _is_too_deep(value: Any, room: int = MAX_DEPTH) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    items = value.values() if isinstance(value, dict) else value
-    return not room or any(_is_too_deep(item, room - 1) for item in items)
 
 
 def compare(line: int, where: str, recorded: Any, simulated: Any) -> Iterator[Difference]:

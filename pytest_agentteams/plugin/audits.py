@@ -31,10 +31,10 @@ def audit_for(
 def complaints(audits: Sequence[Audit], expected: Sequence[str]) -> list[str]:
     """Each rule that is `expected` has to fire in some team, and no other may give an error."""
     found = {rule: [one for audit in audits for one in audit.found(rule)] for rule in expected}
-    allowed = [finding for findings in found.values() for finding in findings]
+    allowed = {finding for findings in found.values() for finding in findings}
     unmet = [rule for rule, findings in found.items() if not findings]
     return [f"unmet: {rule} was expected, and did not occur" for rule in unmet] + [
         audit.explain()
         for audit in audits
-        if not audit.is_finished or any(error not in allowed for error in audit.errors)
+        if not (audit.is_conclusive and allowed.issuperset(audit.errors))
     ]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..core import events as ev
 from ..files import shown
-from ..rules.base import Finding, Severity
+from ..rules.base import Finding
 from .data import Record, finding_record
 from .lanes import Row, rows_of
 from .terminal import MAX_STORIES, explain_findings, headline
@@ -30,7 +30,7 @@ def explain_audit(audit: "Audit") -> str:
         rules = f"inconclusive: {', '.join(audit.inconclusive)}"
         notes.append(fill(rules, 100, subsequent_indent="  ", break_on_hyphens=False))
     parts = [
-        [title, *([printable(audit.path)] if audit.path else [])],
+        [title, printable(audit.path)],
         _table(audit),
         notes,
         _findings(audit),
@@ -53,7 +53,7 @@ def _findings(audit: "Audit") -> Iterator[str]:
     for finding in audit.findings:
         seen[finding.rule] += 1
         if seen[finding.rule] <= MAX_PER_RULE:
-            place = printable(audit.place(finding) or audit.name)
+            place = printable(audit.place(finding) or audit.path)
             yield f"{place}: {finding.severity}: {printable(headline(finding), MAX_MESSAGE)}"
     for rule, total in seen.items():
         if total > MAX_PER_RULE:
@@ -62,9 +62,8 @@ def _findings(audit: "Audit") -> Iterator[str]:
 
 def _stories(audit: "Audit") -> list[str]:
     firsts: dict[str, Finding] = {}
-    for finding in audit.findings:
-        if finding.severity is Severity.ERROR:
-            firsts.setdefault(finding.rule, finding)
+    for finding in audit.errors:
+        firsts.setdefault(finding.rule, finding)
     told = {one.step: one for one in reversed(firsts.values())}  # the same lanes only once
     if not told:
         return []

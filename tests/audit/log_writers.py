@@ -23,6 +23,8 @@ def _text(*texts):
 class DshLog:
     """The Lead starts in a turn. Session ids are `s-` and the member's name."""
 
+    lead_id = "s-lead"
+
     def __init__(self, root, cwd="/home/me/app", version=4):
         self.root, self.cwd, self.version = root, cwd, version
         self.lines = defaultdict(list)
@@ -85,7 +87,7 @@ class DshLog:
         call = self.begin("lead", "spawn_teammate", name=name, description="Works.", prompt=prompt)
         member = {"id": f"s-{name}", "name": name, "phase": "provisioning"}
         self.row("lead", "team/member", teamId="s-lead", member=member)
-        self._header(name, parentSession="s-lead", isSeeded=fork)
+        self._header(name, parentSession="s-lead", origin="subagent", isSeeded=fork)
         if fork:
             self.lines[name] += self.lines["lead"][1:]
             self.row(name, "session/end-seed", inherited=True)
@@ -155,6 +157,7 @@ class ClaudeLog:
 
     def __init__(self, root, layout="in-process", session="5e551011", cwd="/home/me/app", at=START):
         self.root, self.layout, self.session, self.cwd = root, layout, session, cwd
+        self.lead_id = session
         self.version = "2.1.177" if layout == "legacy" else "2.1.358"
         self.lines = defaultdict(list)
         self.inbox = defaultdict(list)

@@ -5,11 +5,8 @@ import pytest
 from log_writers import DshLog, dsh_team
 
 from pytest_agentteams.audit import audit_logs
-from pytest_agentteams.audit.story import Story
 from pytest_agentteams.core.events import TaskChanged
 from pytest_agentteams.errors import InputError
-from pytest_agentteams.hosts import find_host
-from pytest_agentteams.hosts.dsh.logs.team import Team
 
 
 def audited(log, **options):
@@ -150,14 +147,3 @@ def test_a_missing_lead_is_named(tmp_path):
 def test_an_unknown_version_is_refused(tmp_path):
     with pytest.raises(InputError, match=r":1: the DSH log has format version 5; only 4"):
         audited(dsh_team(tmp_path, version=5))
-
-
-def test_live_rows_give_the_same_events_as_files(tmp_path):
-    log = dsh_team(tmp_path)
-    team = Team(Story("live", find_host("dsh"), log.cwd), "s-lead")
-    rows = [(name, json.loads(line)) for name, lines in log.lines.items() for line in lines[1:]]
-    for name, row in sorted(rows, key=lambda pair: pair[1]["time"]):
-        team.feed(f"s-{name}", row)
-    team.close(["s-lead", "s-ada"])
-    assert team.story.is_over
-    assert list(map(repr, team.story.events)) == list(map(repr, audited(log).events))

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from log_writers import claude_team, dsh_team
 
-from pytest_agentteams.audit import audit_logs, reader
+from pytest_agentteams.audit import audit_logs, blocks
 from pytest_agentteams.errors import InputError
 
 teams = pytest.mark.parametrize("team", [dsh_team, claude_team])
@@ -106,13 +106,13 @@ def test_no_value_in_a_row_causes_a_crash(tmp_path, team, data):
 )
 def test_limits_apply_to_what_is_decompressed(tmp_path, filler, message):
     log = dsh_team(tmp_path)
-    log.lines["ada"].append(filler * (reader.MAX_LINE + 1))
+    log.lines["ada"].append(filler * (blocks.MAX_LINE + 1))
     with pytest.raises(InputError, match=message):
         audit_logs(log.save(zstd=True))
 
 
 def test_the_limit_on_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(reader, "MAX_FILE", 5000)
+    monkeypatch.setattr(blocks, "MAX_FILE", 5000)
     with pytest.raises(InputError, match="the log is over the limit"):
         audit_logs(dsh_team(tmp_path).save(zstd=True))
 

@@ -1,7 +1,8 @@
-"""How fast `agentteams audit` reads one long-lived team, and in how much memory.
+"""How fast `agentteams audit` reads one long-lived team or many short ones, and in how much memory.
 
 Figures are for the whole command, in CPU time, per megabyte once decompressed. The logs are dense:
 files and messages are short, so there are more calls per megabyte than in a real log.
+The largest cases take minutes each, 2 GB of disk and 4 GB of memory.
 """
 
 import json
@@ -10,8 +11,8 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "audit"))
 
@@ -55,54 +56,88 @@ FORMATS = {
     "dsh zstd": (DshLog, dsh_round, {"zstd": True}),
     "claude-code": (ClaudeLog, claude_round, {}),
 }
+AT_SCALE = ("dsh zstd", "claude-code")  # as the hosts write them
 
 
-def write_log(form, folder, megabytes):
+class Figures(NamedTuple):
+    size: float  # in MB, as is `peak`
+    peak: float
+    seconds: float
+    calls: int
+
+
+def size_of(log):
+    return sum(sum(map(len, lines)) for lines in log.lines.values()) / MEGABYTE
+
+
+def write_logs(form, folder, megabytes, teams):
     writer, play_round, options = FORMATS[form]
     log = writer(folder)
     for name in NAMES:
         log.spawn(name)
         log.stop(name)
-    for number in count():
-        if number % 50 == 0:
-            size = sum(sum(map(len, lines)) for lines in log.lines.values()) / MEGABYTE
-            if size >= megabytes:
-                break
-        play_round(log, NAMES[number % len(NAMES)], f"src/m{number % 499}.py")
+    played = 0
+    while (size := size_of(log)) < megabytes:
+        missing = int(played * (megabytes / size - 1) / 2) + 1
+        for number in range(played, played + missing):
+            play_round(log, NAMES[number % len(NAMES)], f"src/m{number % 499}.py")
+        played += missing
     log.stop("lead")
-    log.save(**options)
-    return size
+    original = dict(log.lines)
+    for team in range(teams):
+        log.root = folder / str(team)
+        if team:  # the Lead's session gets an id of its own, for a copy would count once
+            ours = log.lead_id.encode()
+            new = b"%s-%d" % (ours, team)
+            for member, lines in original.items():
+                log.lines[member] = b"".join(lines).replace(ours, new).splitlines(keepends=True)
+        log.save(**options)
+    return size_of(log) * teams
 
 
-def measure(form, megabytes):
-    """The log's size and peak memory in MB, CPU seconds, and calls."""
+def measure(form, megabytes, teams=1):
     with tempfile.TemporaryDirectory() as folder:
         # A child's peak memory starts from its parent's, so this process must stay small.
         with ProcessPoolExecutor(1) as pool:
-            size = pool.submit(write_log, form, Path(folder), megabytes).result()
+            size = pool.submit(write_logs, form, Path(folder), megabytes, teams).result()
         command = [sys.executable, "-m", "pytest_agentteams", "audit", folder, "--format=json"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-            [run] = json.load(child.stdout)["runs"]
+            runs = json.load(child.stdout, object_hook=gist)["runs"]
             usage = os.wait4(child.pid, 0)[2]
-    assert run["verdict"] == "pass", run
+    assert [verdict for verdict, _ in runs] == ["pass"] * teams
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MEGABYTE
-    return size, peak, usage.ru_utime + usage.ru_stime, run["calls"]
+    return Figures(size, peak, usage.ru_utime + usage.ru_stime, sum(calls for _, calls in runs))
 
 
-def main():
-    for form in FORMATS:
-        start_up = min(measure(form, 0)[2] for _ in range(3))
-        small, _, short, _ = measure(form, 20)
-        large, peak, long, calls = measure(form, 200)
-        rate = small / (short - start_up)
-        growth = rate * (long - start_up) / large
-        show(f"audit, {form}, start-up", f"{start_up:.2f} s")
-        show(f"audit, {form}, 20 MB", f"{small / short:.1f} MB/s")
-        show(f"audit, {form}, 20 MB, without start-up", f"{rate:.1f} MB/s", "at least 20")
-        show(f"audit, {form}, 200 MB, {calls:,} calls", f"{large / long:.1f} MB/s", "at least 20")
-        show(f"audit, {form}, time per MB after start-up, 200 over 20", f"{growth:.2f}", "about 1")
-        show(f"audit, {form}, peak memory at 200 MB", f"{peak:.0f} MB", "under 300")
+def gist(record):
+    return (record["verdict"], record["calls"]) if "verdict" in record else record
+
+
+def show_growth(what, start_up, small, large, peak_target):
+    """`large` is ten times `small`."""
+    costs = [(one.seconds - start_up) / one.size for one in (small, large)]
+    rate = large.size / large.seconds
+    show(f"{what}, {large.calls:,} calls", f"{rate:.1f} MB/s", "at least 20")
+    show(f"{what}, time per MB over that of a tenth", f"{costs[1] / costs[0]:.2f}", "about 1")
+    show(f"{what}, peak memory", f"{large.peak:,.0f} MB", peak_target)
+
+
+def main(forms=FORMATS):
+    for form in forms:
+        name = f"audit, {form}"
+        start_up = min(measure(form, 0).seconds for _ in range(3))
+        show(f"{name}, start-up", f"{start_up:.2f} s")
+        small, large = measure(form, 20), measure(form, 200)
+        show(f"{name}, 20 MB", f"{small.size / small.seconds:.1f} MB/s")
+        rate = small.size / (small.seconds - start_up)
+        show(f"{name}, 20 MB, without start-up", f"{rate:.1f} MB/s", "at least 20")
+        show_growth(f"{name}, 200 MB", start_up, small, large, "under 300")
+        if form in AT_SCALE:
+            show_growth(f"{name}, 2 GB, one team", start_up, large, measure(form, 2000), "")
+            few, many = measure(form, 1, teams=200), measure(form, 1, teams=2000)
+            show(f"{name}, 200 teams, peak memory", f"{few.peak:,.0f} MB")
+            show_growth(f"{name}, 2 GB, 2,000 teams", start_up, few, many, "under 300")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or FORMATS)

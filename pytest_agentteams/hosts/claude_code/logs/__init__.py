@@ -9,6 +9,7 @@ from pathlib import Path
 from ....audit.reader import Reader
 from ....audit.story import Story, TeamLog
 from ....core.events import LEAD
+from ....files import shown
 from ....report.text import printable
 from .. import PROFILES
 from .layout import Session, neighbours, sessions_in
@@ -16,6 +17,7 @@ from .team import Team
 from .transcript import Call, Move, Transcript
 
 __all__ = ["neighbours", "teams"]
+_NAMELESS = "no .meta.json file beside it says whose log this is"
 
 
 def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
@@ -30,19 +32,22 @@ def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
 def _read(session: Session, reader: Reader) -> list[Story]:
     """Where a Lead has to create a team, it can delete it and create another."""
     files = session.files()
-    crews = [_team(session, reader, session.lead.head.session_id)]
+    logged = {member: paths for member, paths in files.items() if member is not None}
+    crews = [_team(session, reader, session.lead.session_id)]
     streams = (
         Transcript(member, reader, lambda: crews[-1].story).moves(paths)
-        for member, paths in files.items()
+        for member, paths in logged.items()
     )
     for move in heapq.merge(*streams, key=attrgetter("time")):
         if (name := _team_created(move)) and crews[-1].story.spawns:
             crews[-1].disband()
-            crews.append(_team(session, reader, f"{session.lead.head.session_id} ({name})"))
+            crews.append(_team(session, reader, f"{session.lead.session_id} ({name})"))
             crews[-1].story.start_turn(LEAD)
         crews[-1].feed(move)
     for crew in crews:
-        crew.close(files)
+        crew.close(logged)
+        if None in files and not crew.story.spawns.keys() <= logged.keys():
+            crew.story.notes.append(f"{shown(files[None][0])}: {_NAMELESS}")
     return [crew.story for crew in crews]
 
 
@@ -54,14 +59,12 @@ def _team_created(move: Move) -> str | None:
 
 
 def _team(session: Session, reader: Reader, name: str) -> Team:
-    head = session.lead.head
-    known = next((profile for profile in PROFILES if profile.covers(head.version)), None)
-    story = Story(
-        name, known or PROFILES[0], head.cwd, session.lead.path, keeps_text=reader.keeps_text
-    )
+    lead = session.lead
+    known = next((profile for profile in PROFILES if profile.covers(lead.version)), None)
+    story = Story(name, known or PROFILES[0], lead.cwd, lead.path, reader.keeps_text)
     if known is None:
         story.leave_open(
-            f"the log is from version {printable(head.version, 40) or '(not given)'}, whose format "
+            f"the log is from version {printable(lead.version, 40) or '(not given)'}, whose format "
             f"is not known; it was read as {story.profile.version}"
         )
     return Team(story, is_legacy="TeamCreate" in story.profile.catalogue.tools)

@@ -6,14 +6,16 @@ session of its own when it runs in a pane.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import convert
 
-from ....audit.reader import Json, Reader, json_object, nearness
+from ....audit.copies import nearest
+from ....audit.reader import Json, Reader, json_object
 from ....core.events import LEAD
 from ....errors import InputError
 from ....files import MEGABYTE, read_text
@@ -23,69 +25,96 @@ from .rows import Row
 
 _HEAD_LINES = 1000
 _FOLDER = "subagents"
+_SUFFIX = re.compile(r"\.jsonl(\.\w+)?$", re.IGNORECASE)
 _NAMED_FILE = re.compile(r"agent-a(.+)-[0-9a-f]+")
 
 
+class Seat(NamedTuple):
+    team: str
+    name: str
+
+
 class Log(NamedTuple):
+    """What its first row says of a transcript."""
+
     path: Path
-    head: Row
-
-    @property
-    def is_pane(self) -> bool:
-        return bool(self.head.team_name) and self.head.agent_name not in (None, LEAD_ADDRESS)
-
-    @property
-    def is_lead(self) -> bool:
-        return not self.is_pane and not self.head.is_sidechain
-
-    @property
-    def is_teammate(self) -> bool:
-        """A subagent is prompted directly, and a teammate by mail."""
-        return self.is_pane or (not self.is_lead and any(letters_in(self.head.message.text)))
+    session_id: str
+    time: int
+    version: str
+    cwd: str
+    pane: Seat | None
+    is_lead: bool
+    is_teammate: bool  # a subagent is neither
 
 
-@dataclass
+@dataclass(slots=True)
 class Session:
     lead: Log
-    spawns: list[tuple[str, str, int]] = field(default_factory=list)  # team, name and time
+    spawns: list[tuple[Seat, int]] = field(default_factory=list)  # with their times
     has_team: bool = False
     others: list[Log] = field(default_factory=list)
 
-    def files(self) -> dict[str, list[Path]]:
-        """By member. A file that repeats another has the same first row, and is longer."""
-        files = defaultdict(list, {LEAD: [self.lead.path]})
-        for log in sorted(self.others, key=lambda log: (log.head.time, log.path.stat().st_size)):
-            if name := _name(log):
-                files[member_named(name)].append(log.path)
+    @property
+    def path(self) -> Path:
+        return self.lead.path
+
+    def files(self) -> dict[str | None, list[Path]]:
+        """By member, and under None those of teammates that cannot be named.
+
+        A file that repeats another has the same first row, and is longer.
+        """
+        files: dict[str | None, list[Path]] = {LEAD: [self.lead.path]}
+        for log in sorted(self.others, key=lambda log: (log.time, log.path.stat().st_size)):
+            if (name := _name(log)) or log.is_teammate:
+                files.setdefault(member_named(name) if name else None, []).append(log.path)
         return files
 
 
 def neighbours(file: Path) -> list[tuple[Path, str]]:
-    if file.parent.name == _FOLDER:
+    if file.parent.name.lower() == _FOLDER:
         session = file.parent.parent
-        return [(session.parent, "*.jsonl"), (file.parent, "*.jsonl")]
-    return [(file.parent, "*.jsonl"), (file.parent, f"*/{_FOLDER}/*.jsonl")]
+        return [(session.parent, "*"), (file.parent, "*")]
+    return [(file.parent, "*"), (file.parent, f"*/{_FOLDER}/*")]
 
 
 def sessions_in(files: Iterable[Path], reader: Reader) -> tuple[list[Session], list[Log]]:
     """The sessions that had a team, and the teammates' logs that belong to none of them."""
-    logs = [Log(path, head) for path in files if (head := _head(path, reader))]
+    logs = [log for path in files if (log := _log(path, reader))]
     sessions = [_session(log, reader) for log in logs if log.is_lead]
-    by_id: defaultdict[str, list[Session]] = defaultdict(list)
-    for session in sessions:
-        by_id[session.lead.head.session_id].append(session)
+    leads = _Leads(sessions)
     orphans = []
     for log in logs:
         if log.is_lead:
             continue
-        leads = _pane_leads(log, sessions) if log.is_pane else by_id[log.head.session_id]
-        if leads:
-            session = max(leads, key=lambda one: nearness(one.lead.path, log.path))
+        found = leads.of(log)
+        for session in found:
             session.others.append(log)
             session.has_team |= log.is_teammate
-        elif log.is_teammate:
+        if log.is_teammate and not found:
             orphans.append(log)
     return [session for session in sessions if session.has_team], orphans
+
+
+class _Leads:
+    def __init__(self, sessions: Iterable[Session]) -> None:
+        self._by_id: defaultdict[str, list[Session]] = defaultdict(list)
+        self._by_team: defaultdict[str, list[Session]] = defaultdict(list)
+        self._by_spawn: defaultdict[Seat, list[tuple[int, Session]]] = defaultdict(list)
+        for session in sessions:
+            self._by_id[session.lead.session_id].append(session)
+            self._by_team[f"session-{session.lead.session_id[:8]}"].append(session)
+            for seat, time in session.spawns:
+                self._by_spawn[seat].append((time, session))
+
+    def of(self, log: Log) -> Sequence[Session]:
+        """More than one where the Lead's log was copied."""
+        if log.pane is None:
+            return nearest(self._by_id[log.session_id], log.path)
+        # Team names used to be chosen, and so reused: the spawn nearest in time tells whose it is.
+        delays = [(abs(time - log.time), session) for time, session in self._by_spawn[log.pane]]
+        shortest = min((delay for delay, _ in delays), default=0)
+        spawners = [session for delay, session in delays if delay == shortest]
+        return nearest(spawners or self._by_team[log.pane.team], log.path)
 
 
 def _rows(found: Iterable[Json]) -> Iterator[Row]:
@@ -97,8 +126,18 @@ def _rows(found: Iterable[Json]) -> Iterator[Row]:
                 continue
 
 
-def _head(path: Path, reader: Reader) -> Row | None:
-    return next(_rows(reader.head(path, _HEAD_LINES)), None)
+def _log(path: Path, reader: Reader) -> Log | None:
+    # A transcript has no header row, so one shows at once that the file is another host's.
+    head = takewhile(lambda raw: raw.get("type") != "session", reader.head(path, _HEAD_LINES))
+    row = next(_rows(head), None)
+    if row is None:
+        return None
+    team, name = row.team_name, row.agent_name
+    pane = Seat(team, name) if team and name and name != LEAD_ADDRESS else None
+    is_lead = not pane and not row.is_sidechain
+    # A subagent is prompted directly, and a teammate by mail.
+    is_teammate = bool(pane) or (not is_lead and any(letters_in(row.message.text)))
+    return Log(path, row.session_id, row.time, row.version, row.cwd, pane, is_lead, is_teammate)
 
 
 def _session(lead: Log, reader: Reader) -> Session:
@@ -107,35 +146,21 @@ def _session(lead: Log, reader: Reader) -> Session:
     for row in _rows(raw for _, raw in found):
         match row.tool_use_result:
             case {"status": "teammate_spawned", "team_name": str(team), "name": str(name)}:
-                session.spawns.append((team, name, row.time))
+                session.spawns.append((Seat(team, name), row.time))
                 session.has_team = True
             case {"status": "teammate_spawned"} | {"lead_agent_id": _}:
                 session.has_team = True
     return session
 
 
-def _pane_leads(log: Log, sessions: list[Session]) -> list[Session]:
-    """Team names used to be chosen, and so reused: the spawn nearest in time tells whose it is."""
-    head = log.head
-    delays = [
-        (abs(time - head.time), session)
-        for session in sessions
-        for team, name, time in session.spawns
-        if (team, name) == (head.team_name, head.agent_name)
-    ]
-    shortest = min((delay for delay, _ in delays), default=0)
-    return [session for delay, session in delays if delay == shortest] or [
-        one for one in sessions if head.team_name == f"session-{one.lead.head.session_id[:8]}"
-    ]
-
-
 def _name(log: Log) -> str | None:
-    if log.is_pane:
-        return log.head.agent_name
+    if log.pane:
+        return log.pane.name
+    stem = _SUFFIX.sub("", log.path.name)
     try:
-        meta = json_object(read_text(log.path.with_suffix(".meta.json"), MEGABYTE)) or {}
+        meta = json_object(read_text(log.path.with_name(f"{stem}.meta.json"), MEGABYTE)) or {}
     except InputError:
         meta = {}
-    in_file_name = _NAMED_FILE.fullmatch(log.path.stem)
+    in_file_name = _NAMED_FILE.fullmatch(stem)
     name = meta.get("name") or meta.get("agentType") or (in_file_name and in_file_name[1])
     return name if isinstance(name, str) else None

@@ -1,9 +1,11 @@
 """The parts of a Claude Code transcript's rows that matter to the rules."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from msgspec import Struct
+
+from ....audit.reader import Count
 
 
 class Block(Struct):
@@ -23,10 +25,10 @@ class Block(Struct):
 
 
 class Usage(Struct):
-    input_tokens: int | None = None
-    cache_creation_input_tokens: int | None = None
-    cache_read_input_tokens: int | None = None
-    output_tokens: int | None = None
+    input_tokens: Count | None = None
+    cache_creation_input_tokens: Count | None = None
+    cache_read_input_tokens: Count | None = None
+    output_tokens: Count | None = None
 
     @property
     def all_input(self) -> int:
@@ -79,4 +81,4 @@ class Stamped(Struct):
 
 
 def milliseconds(moment: datetime) -> int:
-    return round(moment.timestamp() * 1000)
+    return round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000)

@@ -64,8 +64,12 @@ def work(story: Story, call: ev.Called, move: Call) -> None:
             story.write(ev.FileWritten(actor, path, created, whole, _text(old), _text(new)))
     elif call.intent is Intent.SKILL:
         story.emit(ev.SkillLoaded(actor, (call.subject or "").removeprefix("/")))
+    elif call.intent is Intent.COMMAND:
+        story.run_unseen(call)
+        if move.error is None:
+            story.follow_rm(call, move.cwd)
     elif (
-        call.intent in (Intent.COMMAND, Intent.SPAWN)
+        call.intent is Intent.SPAWN
         or call.tool in _DELEGATES
         or not (catalogue.find(call.tool) or call.tool in catalogue.others)
     ):

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import convert
 
-from ....audit.reader import Json, Place, Reader
+from ....audit.reader import Json, Place, Reader, json_object
 from ....audit.story import Story
 from ....core.events import LEAD, Stop
 from .rows import Row, Usage
@@ -69,7 +69,7 @@ class Transcript:
     def moves(self, files: Iterable[Path]) -> Iterator[Move]:
         seen: set[int] = set()  # older versions write a file per turn, with all the earlier rows
         for path in files:
-            for line, raw in self._reader.rows(path, self._flaw):
+            for line, raw in self._reader.rows(path, json_object, self._flaw):
                 kind = raw.get("type")
                 if kind == "user" or kind == "assistant":
                     place = Place(path, line)

@@ -3,63 +3,68 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import convert
 
-from ....audit.reader import Json, Place, Reader, nearness
+from ....audit.copies import nearest
+from ....audit.reader import MAX_COUNT, Place, Reader, decode
 from ....audit.story import Story, TeamLog
+from ....report.text import printable
 from .. import PROFILES
-from .rows import Header
-from .team import HANDLERS, Team, time_of
+from .rows import Header, Row
+from .team import HANDLERS, Team
 
 VERSION = 4
 _HEADER_LINES = 10
-_NAME = "session.v*.jsonl*"
 # Within one millisecond, a call comes first, then its effects in other logs, then its result.
 _RANKS = {"team/task": 1, "agent/inbox/spliced": 1, "tool/result": 2}
 
 Order = tuple[int, int]
 
 
-@dataclass
-class Session:
+class Session(NamedTuple):
     path: Path
     header: Header
-    children: dict[str, "Session"] = field(default_factory=dict)
 
 
 def neighbours(file: Path) -> list[tuple[Path, str]]:
-    is_in_tree = file.match(_NAME)
-    return [(file.parent.parent, f"*/{_NAME}") if is_in_tree else (file.parent, "*.jsonl*")]
+    is_in_tree = file.name.lower().startswith("session.v")
+    return [(file.parent.parent, "*/*") if is_in_tree else (file.parent, "*")]
 
 
 def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
     sessions = [Session(path, header) for path in files if (header := _header(path, reader))]
-    copies: defaultdict[str, list[Session]] = defaultdict(list)
+    copies = _by_id(sessions)
+    children: defaultdict[Path, list[Session]] = defaultdict(list)
     for session in sessions:
-        copies[session.header.id].append(session)
-    for session in sessions:
-        if parents := copies.get(session.header.parent_session or ""):
-            # Ids can be chosen, so the same one may turn up in several trees.
-            nearest = max(nearness(one.path, session.path) for one in parents)
-            for parent in parents:
-                is_nearest = nearness(parent.path, session.path) == nearest
-                if is_nearest and session.header.version == parent.header.version:
-                    parent.children.setdefault(session.header.id, session)
+        for parent in nearest(copies.get(session.header.parent_session or "", []), session.path):
+            if session.header.version == VERSION:
+                children[parent.path].append(session)
     for session in sessions:
         header, lead = session.header, session.header.parent_session
+        others = children.get(session.path, [])
+        may_lead = others or header.origin != "subagent"  # spares a search of each teammate's log
         if header.version != VERSION:
-            why = f"the DSH log has format version {header.version!r}; only {VERSION} is known"
+            version = printable(repr(header.version), 40)
+            why = f"the DSH log has format version {version}; only {VERSION} is known"
             yield TeamLog.unusable(session.path, why)
-        elif _leads(session, reader):
-            logs = [session, *session.children.values()]
-            yield TeamLog([log.path for log in logs], partial(_read, logs, reader))
+        elif may_lead and _leads(session, reader):
+            paths = [log.path for log in (session, *others)]
+            yield TeamLog(paths, partial(_read, session, others, reader))
         elif lead and lead not in copies:
-            yield TeamLog.unusable(session.path, f"the log of its Lead, session {lead}, is missing")
+            why = f"the log of its Lead, session {printable(lead, 80)}, is missing"
+            yield TeamLog.unusable(session.path, why)
+
+
+def _by_id(sessions: Iterable[Session]) -> dict[str, list[Session]]:
+    copies: dict[str, list[Session]] = {}
+    for session in sessions:
+        copies.setdefault(session.header.id, []).append(session)
+    return copies
 
 
 def _header(path: Path, reader: Reader) -> Header | None:
@@ -78,12 +83,12 @@ def _leads(session: Session, reader: Reader) -> bool:
     return any(isinstance(data, dict) and data.get("teamId") == session.header.id for data in found)
 
 
-def _read(logs: list[Session], reader: Reader) -> list[Story]:
-    lead = logs[0].header
-    story = Story(lead.id, PROFILES[0], lead.cwd, logs[0].path, keeps_text=reader.keeps_text)
-    team = Team(story, lead.id)
+def _read(lead: Session, children: list[Session], reader: Reader) -> list[Story]:
+    story = Story(lead.header.id, PROFILES[0], lead.header.cwd, lead.path, reader.keeps_text)
+    team = Team(story, lead.header.id)
+    logs = [lead, *(_best_copy(copies, lead) for copies in _by_id(children).values())]
     streams = (_rows(log, reader, story) for log in logs)
-    for _, session, place, row in heapq.merge(*streams, key=itemgetter(0)):
+    for _, session, row, place in heapq.merge(*streams, key=itemgetter(0)):
         try:
             team.feed(session, row, place)
         except ValueError:
@@ -92,11 +97,30 @@ def _read(logs: list[Session], reader: Reader) -> list[Story]:
     return [story]
 
 
-def _rows(log: Session, reader: Reader, story: Story) -> Iterator[tuple[Order, str, Place, Json]]:
+def _best_copy(copies: list[Session], lead: Session) -> Session:
+    """The one that was saved along with the Lead's, or else the fullest."""
+    return max(
+        nearest(copies, lead.path),
+        key=lambda copy: (copy.path.name == lead.path.name, copy.path.stat().st_size),
+    )
+
+
+def _rows(log: Session, reader: Reader, story: Story) -> Iterator[tuple[Order, str, Row, Place]]:
     copied = _copied_lines(log.path, reader) if log.header.is_seeded else 0
-    for line, row in reader.rows(log.path, story.flaw):
-        if line > copied and (kind := str(row.get("type"))) in HANDLERS:
-            yield (time_of(row), _RANKS.get(kind, 0)), log.header.id, Place(log.path, line), row
+    for line, row in reader.rows(log.path, _row, story.flaw):
+        if line > copied and isinstance(row.type, str) and row.type in HANDLERS:
+            place = Place(log.path, line)
+            if type(row.time) is int and 0 <= row.time <= MAX_COUNT:
+                yield (row.time, _RANKS.get(row.type, 0)), log.header.id, row, place
+            else:
+                story.flaw(place)
+
+
+def _row(line: bytes) -> Row | None:
+    try:
+        return decode(line, Row)
+    except ValueError:
+        return None
 
 
 def _copied_lines(path: Path, reader: Reader) -> float:

@@ -17,7 +17,7 @@ _DELEGATES = ("workflow",)
 class OpenCall:
     call: ev.Called
     args: Json
-    place: Place | None
+    place: Place
     has_step: bool = False
 
 
@@ -26,7 +26,7 @@ class Calls:
         self._story = story
         self._open: dict[tuple[str, str], OpenCall] = {}
 
-    def begin(self, member: str, row: rows.Call, place: Place | None, time: int) -> None:
+    def begin(self, member: str, row: rows.Call, place: Place, time: int) -> None:
         args = json_object(row.arguments) or {}
         opened = OpenCall(self._story.describe(member, row.name, args), args, place)
         self._open[member, row.call_id] = opened
@@ -41,9 +41,7 @@ class Calls:
                 return opened.call
         return None
 
-    def end(
-        self, member: str, row: rows.Result, place: Place | None, time: int
-    ) -> ev.Called | None:
+    def end(self, member: str, row: rows.Result, place: Place, time: int) -> ev.Called | None:
         """Returns a successful call whose effect on the team no row has shown yet."""
         opened = self._open.pop((member, row.message.tool_call_id), None)
         if opened is None:
@@ -84,17 +82,21 @@ class Calls:
     def _work(self, call: ev.Called, args: Json, row: rows.Result) -> None:
         story, actor, subject = self._story, call.actor, call.subject or ""
         meta = row.meta if isinstance(row.meta, dict) else {}
+        given = real if isinstance(real := meta.get("path"), str) else subject
         if call.intent is Intent.READ or call.tool == "read_image":
-            story.emit(ev.FileRead(actor, story.path(str(meta.get("path", subject)))))
+            story.emit(ev.FileRead(actor, story.path(given)))
         elif call.intent is Intent.WRITE:
-            path, whole = story.path(str(meta.get("path", subject))), call.tool == "write"
+            path, whole = story.path(given), call.tool == "write"
             old = None if whole else str(args.get("old_string"))
             new = str(args.get("content" if whole else "new_string"))
             created = meta.get("operation") == "create"
             story.write(ev.FileWritten(actor, path, created, whole, old, new))
         elif call.intent is Intent.SKILL:
             story.emit(ev.SkillLoaded(actor, subject))
-        elif call.intent is Intent.COMMAND or _is_unknown(call):
+        elif call.intent is Intent.COMMAND:
+            story.run_unseen(call)
+            story.follow_rm(call, str(args.get("workdir") or ""))
+        elif _is_unknown(call):
             story.run_unseen(call)
 
 

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Raw, Struct, field
 
+from ....audit.reader import Count
 from ....core.events import Status
 
 
@@ -17,6 +18,15 @@ class Header(Shape):
     cwd: str = ""
     parent_session: str | None = None
     is_seeded: bool = False
+    origin: Any = None
+
+
+class Row(Shape):
+    """Only a row of a type that we know has to be more than an object."""
+
+    type: Any = None
+    time: Any = None
+    data: Raw = Raw(b"null")
 
 
 class Block(Shape):
@@ -47,10 +57,10 @@ class Message(Shape):
 
 
 class Usage(Shape):
-    input_tokens: int = 0
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
-    output_tokens: int = 0
+    input_tokens: Count = 0
+    cache_read_tokens: Count = 0
+    cache_write_tokens: Count = 0
+    output_tokens: Count = 0
 
 
 class Reply(Shape):
@@ -106,3 +116,15 @@ class Task(Shape):
     write_scopes: tuple[str, ...] = ()
     owner_id: str | None = None
     owner_name: str | None = None
+
+
+class MemberChange(Shape):
+    member: Member
+
+
+class TaskChange(Shape):
+    task: Task
+
+
+class Job(Shape):
+    job_id: str | int | None = None

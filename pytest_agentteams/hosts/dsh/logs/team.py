@@ -1,12 +1,11 @@
-"""Turns the rows of a team's sessions into events. It reads no file, so they can come live."""
+"""Turns the rows of a team's sessions into events."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection
-from typing import Any
 
-from msgspec import convert
+from msgspec import Raw, convert
 
-from ....audit.reader import Json, Place, json_object
+from ....audit.reader import Place, decode, json_object
 from ....audit.story import MAX_EXCERPT, Story
 from ....core import events as ev
 from ....core.events import LEAD, USER, Intent, Mail, MailKind, Stop
@@ -27,50 +26,41 @@ class Team:
         self._calls = Calls(story)
         self._in_transit: defaultdict[tuple[str, str], deque[Mail]] = defaultdict(deque)
         self._inboxes: defaultdict[str, dict[str, Mail]] = defaultdict(dict)  # by message id
-        self._last_words: dict[str, tuple[str, Place | None]] = {}  # not yet given a step
+        self._last_words: dict[str, tuple[str, Place]] = {}  # not yet given a step
         self._settling: dict[str, Stop] = {}  # have stopped, and the Lead is yet to be told
         self._due: set[str] = set()
-        self._jobs: dict[str, str] = {}  # commands in the background, and whom each will wake
-        self._place: Place | None = None
+        self._jobs: dict[object, str] = {}  # commands in the background, and whom each will wake
+        self._place = Place(story.log, 1)
         self._time = 0
 
-    def feed(self, session: str, row: Json, place: Place | None = None) -> None:
-        """Skips unknown sessions and types. A known row of the wrong shape raises `ValueError`."""
-        member, handler = self._names.get(session), HANDLERS.get(str(row.get("type")))
-        if member and handler:
-            self._place, self._time = place, time_of(row)
-            data = row.get("data")
-            if not isinstance(data, dict):
-                raise ValueError("the row has no data")
-            handler(self, member, data)
+    def feed(self, session: str, row: rows.Row, place: Place) -> None:
+        """Skips sessions that are no members. A row of the wrong shape raises `ValueError`."""
+        if member := self._names.get(session):
+            self._place, self._time = place, row.time
+            HANDLERS[row.type](self, member, row.data)
             self.story.saw(member)
-
-    @property
-    def due(self) -> set[str]:
-        """The members that something is about to wake."""
-        addressed = {to for (_, to), mail in self._in_transit.items() if mail}
-        return {*self._due, *addressed, *self._jobs.values(), *([LEAD] if self._settling else [])}
 
     def close(self, logged: Collection[str]) -> None:
         """`logged` are the sessions whose rows were fed."""
         self._calls.abandon(None, self._time)
         for member in list(self._last_words):
             self._say(member)
-        for (_, to), mail in self._in_transit.items():
-            if mail:
-                self.story.miss(to)
-        self.story.close({self._names.get(session, "") for session in logged}, self.due)
+        addressed = {to for (_, to), mail in self._in_transit.items() if mail}
+        for member in addressed:
+            self.story.miss(member)
+        due = {*self._due, *self._jobs.values(), *([LEAD] if self._settling else [])}
+        self.story.close({self._names.get(session, "") for session in logged}, due)
 
     # Turns.
 
-    def _turn_started(self, member: str, data: Json) -> None:
+    def _turn_started(self, member: str, data: Raw) -> None:
         self._due.discard(member)
         self._settling.pop(member, None)
         self.story.running.pop(member, None)  # a crash leaves a turn without an end
         self.story.start_turn(member)
 
-    def _replied(self, member: str, data: Json) -> None:
-        row, story = convert(data, rows.Reply), self.story
+    def _replied(self, member: str, data: Raw) -> None:
+        row, story = decode(data, rows.Reply), self.story
         usage = row.usage or rows.Usage()
         cached = usage.cache_read_tokens + usage.cache_write_tokens
         self._say(member)
@@ -86,8 +76,8 @@ class Team:
             self.story.say(member, *words, self._time)
         return words is not None
 
-    def _turn_ended(self, member: str, data: Json) -> None:
-        reason = convert(data, rows.TurnEnd).reason
+    def _turn_ended(self, member: str, data: Raw) -> None:
+        reason = decode(data, rows.TurnEnd).reason
         stop = stop_of(reason)
         self._calls.abandon(member, self._time)
         if reason.reason == {"kind": "disposed"}:
@@ -101,19 +91,19 @@ class Team:
         elif member != LEAD:
             self._settling[member] = stop
 
-    def _job_started(self, member: str, data: Json) -> None:
-        self._jobs[str(data.get("jobId"))] = member
+    def _job_started(self, member: str, data: Raw) -> None:
+        self._jobs[decode(data, rows.Job).job_id] = member
 
-    def _job_ended(self, member: str, data: Json) -> None:
-        self._jobs.pop(str(data.get("jobId")), None)
+    def _job_ended(self, member: str, data: Raw) -> None:
+        self._jobs.pop(decode(data, rows.Job).job_id, None)
 
     # Calls and the board.
 
-    def _called(self, member: str, data: Json) -> None:
-        self._calls.begin(member, convert(data, rows.Call), self._place, self._time)
+    def _called(self, member: str, data: Raw) -> None:
+        self._calls.begin(member, decode(data, rows.Call), self._place, self._time)
 
-    def _returned(self, member: str, data: Json) -> None:
-        row = convert(data, rows.Result)
+    def _returned(self, member: str, data: Raw) -> None:
+        row = decode(data, rows.Result)
         call = self._calls.end(member, row, self._place, self._time)
         if call and call.intent is Intent.SEND:
             self._dispatch(self.story.post(_message(member, call.subject or "", call.text)))
@@ -122,8 +112,8 @@ class Team:
             if self._is_news(task):
                 self.story.change(member, task_of(task, task.owner_name))
 
-    def _task_changed(self, member: str, data: Json) -> None:
-        row = convert(data.get("task"), rows.Task)
+    def _task_changed(self, member: str, data: Raw) -> None:
+        row = decode(data, rows.TaskChange).task
         if not self._is_news(row):
             return
         owner = self._names.get(row.owner_id, row.owner_id) if row.owner_id else None
@@ -138,8 +128,8 @@ class Team:
 
     # The roster and mail.
 
-    def _member_changed(self, member: str, data: Json) -> None:
-        row = convert(data.get("member"), rows.Member)
+    def _member_changed(self, member: str, data: Raw) -> None:
+        row = decode(data, rows.MemberChange).member
         if row.id not in self._names:
             self._names[row.id], self._joining[row.name] = row.name, row
         if row.phase == "active":
@@ -157,8 +147,8 @@ class Team:
     def _dispatch(self, mail: Mail) -> None:
         self._in_transit[mail.sender, mail.to].append(mail)
 
-    def _spliced(self, member: str, data: Json) -> None:
-        row = convert(data, rows.Splice)
+    def _spliced(self, member: str, data: Raw) -> None:
+        row = decode(data, rows.Splice)
         if row.outcome == "canceled":
             self._inboxes[member].clear()
         for message in row.inserted:
@@ -204,8 +194,8 @@ class Team:
             self.story.move(self._place, self._time)
         return self.story.post(_message(sender, to, call.text if call else message.text(skip=1)))
 
-    def _read(self, member: str, data: Json) -> None:
-        message = convert(data, rows.Message)
+    def _read(self, member: str, data: Raw) -> None:
+        message = decode(data, rows.Message)
         if mail := self._inboxes[member].pop(message.id, None):
             self._say(member)
             self.story.emit(ev.MailRead(member, mail))
@@ -213,7 +203,7 @@ class Team:
             self.story.declared.skills = tuple(skill.name for skill in message.source.entries)
 
 
-HANDLERS: dict[str, Callable[[Team, str, Any], None]] = {
+HANDLERS: dict[str, Callable[[Team, str, Raw], None]] = {
     "turn/start": Team._turn_started,
     "turn/end": Team._turn_ended,
     "assistant/message": Team._replied,
@@ -226,11 +216,6 @@ HANDLERS: dict[str, Callable[[Team, str, Any], None]] = {
     "job/registered": Team._job_started,
     "job/settled": Team._job_ended,
 }
-
-
-def time_of(row: Json) -> int:
-    time = row.get("time")
-    return time if type(time) is int else 0
 
 
 def stop_of(reason: rows.Reason) -> Stop:
