@@ -57,6 +57,17 @@ def test_a_repair_goes_to_the_author_of_the_faulty_file():
     assert [run.files[path].count("\n") for path in ("a.py", "b.py")] == [1, 2]
 
 
+@pytest.mark.parametrize("after", ["draft", "review"])
+def test_a_repair_is_ordered_with_later_work_on_its_paths(after):
+    plan = {
+        "draft": {"by": "ada", "writes": "a.py"},
+        "review": {"by": "cy", "after": "draft", "verdicts": ["needs_revision", "pass"]},
+        "polish": {"by": "bo", "writes": "a.py", "after": after, "takes": 60},
+    }
+    run = run_scenario(host="captain", styles=["quality-gates"], plan=plan, explore=20)
+    assert (run.outcome, run.all_findings) == ("delivered", [])
+
+
 @pytest.mark.parametrize(("answers", "outcome"), [([], "escalated"), (["No."], "delivered")])
 def test_a_job_waits_for_the_answer_to_its_question(answers, outcome):
     plan = {"a": {"by": "ada", "writes": "a.py", "question": "Keep the old API?"}}

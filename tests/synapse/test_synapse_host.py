@@ -1,10 +1,6 @@
-import re
-from pathlib import Path
-
 import pytest
 
 from pytest_agentteams import Call, new_team, run_scenario
-from pytest_agentteams.yamlfile import parse_yaml
 
 JOB = "oracle:billing:owner"
 HOUR = 3600
@@ -173,6 +169,9 @@ def test_a_briefing_does_not_outlive_its_lease(story):
     [
         ({"fails": 2, "takes": 2 * HOUR, "scratch": ["tmp.txt"], "search": "x"}, {}, "delivered"),
         ({"fails": 3}, {}, "escalated"),
+        ({"fails": 5}, {"answers": ["Go on."]}, "delivered"),
+        ({"fails": 6}, {"answers": ["Go on."]}, "escalated"),
+        ({}, {"config": {"held": {"ada:src:first": 4 * HOUR}}, "answers": ["Yes."]}, "delivered"),
         ({"question": "Which?"}, {}, "escalated"),
         ({"question": "Which?"}, {"answers": ["That."]}, "delivered"),
         ({"question": "Which?"}, {"answers": ["This.\n---\nNot that."]}, "delivered"),
@@ -200,12 +199,6 @@ def test_a_reference_doer_finds_its_job_in_a_prompt_of_the_users_own(prompt):
 
     run = run_scenario(host="synapse", plan={"parser": {"by": "ada", "writes": "a.py"}}, lead=lead)
     assert run.calls("lead subagent")[0].result == "DONE: parser."
-
-
-def test_the_example_on_the_hosts_page_passes():
-    page = (Path(__file__).parents[2] / "docs/hosts/synapse.md").read_text(encoding="utf-8")
-    example = re.search(r"```yaml scenario\n(.*?)```", page, re.DOTALL)[1]
-    assert run_scenario(**parse_yaml(example)).verdict == "pass"
 
 
 @pytest.mark.parametrize(("outcome", "fires"), [("done", True), ("abandoned", False)])

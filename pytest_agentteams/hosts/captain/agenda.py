@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
+from ...core import paths
 from ...core.agent import Call, Script
 from ...errors import InputError
 from ...policy.plan import Job
+from .graph import reachable
 from .keys import keys_of
 from .worker import JOB
 
@@ -64,6 +67,16 @@ class Agenda:
             old.dependents.remove(entry.id)
             new.dependents.append(entry.id)
             yield Call("update_task", task_id=entry.id, dependencies=[e.id for e in entry.after])
+
+    def rivals(self, source: Entry, review: Entry) -> list[Entry]:
+        """Other jobs' later tasks on the paths of `source`, unless they wait for its review."""
+        behind = set(reachable([review.id], lambda one: self.entries[one].dependents))
+        return [
+            one
+            for one in dropwhile(lambda one: one is not source, self.entries.values())
+            if one.id not in behind and one.kind != "review" and one.job is not source.job
+            if paths.shared(one.job.writes, source.job.writes)
+        ]
 
     def finish(self, entry: Entry) -> list[Entry]:
         """The tasks that this unblocks."""

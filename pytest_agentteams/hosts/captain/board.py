@@ -9,6 +9,7 @@ from ...core.workspace import Command
 from ..bounds import workspace_path
 from ..toolkit import Args, View
 from .catalogue import refusal
+from .graph import reachable
 from .roster import Roster
 
 MOVES = {
@@ -163,12 +164,7 @@ class Board:
             raise refusal("INVALID_ARGUMENT", "change dependencies in a call of their own")
         _require_pending(row)
         dependencies = self._known(args["dependencies"])
-        reached, queue = set(dependencies), list(dependencies)
-        for current in queue:
-            fresh = set(self.rows[current].dependencies) - reached
-            reached |= fresh
-            queue += fresh
-        if row.id in reached:
+        if row.id in reachable(dependencies, lambda one: self.rows[one].dependencies):
             raise refusal("DEPENDENCY_CYCLE", f"{row.id} would wait for itself")
         row.dependencies = dependencies
         return self._announce(actor, row)

@@ -10,6 +10,7 @@ from ...errors import canonical
 from ...policy.plan import Job, Plan
 from ...schema import Many, Schema, one_of
 from .catalogue import SEVERITIES, VERDICTS
+from .graph import reachable
 
 Verdict = Annotated[
     str,
@@ -44,13 +45,8 @@ def keys_of(job: Job) -> JobKeys:
 
 def writers_before(plan: Plan, job: Job) -> Iterator[Job]:
     """The jobs that write and that a job waits for, however indirectly, nearest first."""
-    found, queue = set(job.after), list(dict.fromkeys(job.after))
-    for name in queue:
-        other = plan.jobs[name]
-        if other.writes:
-            yield other
-        queue += (one for one in dict.fromkeys(other.after) if one not in found)
-        found.update(other.after)
+    before = (plan.jobs[name] for name in reachable(job.after, lambda one: plan.jobs[one].after))
+    return (other for other in before if other.writes)
 
 
 def kind_of(plan: Plan, job: Job) -> str:

@@ -60,16 +60,20 @@ class Lead(HarnessHands):
 
     def see_through(self, job: Job) -> Script[None]:
         approach, notes = 1, ""
-        for _ in range(MAX_LAUNCHES):
+        launches = failures = 0  # since the human was last asked how to go on
+        while True:
             answer = yield from self.delegate(job, f"{job.name}\n{APPROACH}{approach}{notes}")
             if answer.startswith(DONE):
                 return
+            launches += 1
             if answer.startswith(QUESTION):
                 yield Ask(answer.removeprefix(f"{QUESTION}: "))
                 notes += f"\n{ANSWER}{self.me.mail[-1].text}"
-            elif answer.startswith(FAILED) and (approach := approach + 1) > MAX_APPROACHES:
-                break
-        raise GiveUpError(Ask(f"{job.name} keeps failing. What should I do?"))
+            elif answer.startswith(FAILED):
+                approach, failures = approach + 1, failures + 1
+            if failures == MAX_APPROACHES or launches == MAX_LAUNCHES:
+                yield Ask(f"{job.name} keeps failing. What should I do?")
+                launches = failures = 0
 
     def delegate(self, job: Job, task: str) -> Script[str]:
         claims = "claim-before-launch" in self.practices
@@ -96,13 +100,13 @@ class Lead(HarnessHands):
 
     def lease(self, job: Job, task: str) -> Script[Lease]:
         """A lease that is not ours to use is waited out in silence: a poll would renew it."""
-        for left in reversed(range(MAX_CLAIMS)):
-            lease = yield from self.claim(job, task, key_of(job))
-            if lease.get("ok"):
-                return lease
-            if left:
-                yield Think(DEFAULT_TTL / SECOND + job.takes)
-        raise GiveUpError(Ask(f"Someone else holds {job.name}. Should I go on waiting?"))
+        refusals = 0
+        while not (lease := (yield from self.claim(job, task, key_of(job)))).get("ok"):
+            refusals += 1
+            if refusals % MAX_CLAIMS == 0:
+                yield Ask(f"Someone else holds {job.name}. Should I go on waiting?")
+            yield Think(DEFAULT_TTL / SECOND + job.takes)
+        return lease
 
     def claims_twice(self, job: Job) -> bool:
         return bool(job.more["synapse"].claimed_twice)
