@@ -33,6 +33,7 @@ class Settings(Schema):
     fakes: Many[Path] = ()  # more folders of fakes
     check_hosts: Many[str] = ()  # the host versions that skills are held to, if not `host`
     checks: dict[Annotated[str, one_of("check", lambda: CHECKS)], Level] = {}
+    require_pins: Many[Path] = ()  # skills, or folders of them, that fail without pins
     catalogues: Many[Path] = ()  # of hosts that we do not model
     tools: Many[str] = ()  # the user's own, which no check questions
     skills: Many[str] = ()  # installed outside the repository
@@ -51,7 +52,7 @@ def load_settings(start: Path) -> Settings:
         find_host(settings.host)  # `check` knows more versions, and vets `check_hosts` itself
     except InputError as error:
         raise InputError(f"[tool.agentteams]: {error.message}", path) from None
-    paths = {"fakes": settings.fakes, "catalogues": settings.catalogues}
+    paths = {key: getattr(settings, key) for key in ("fakes", "catalogues", "require_pins")}
     placed = {key: tuple(path.parent / one for one in given) for key, given in paths.items()}
     for folder in placed["fakes"]:
         if not folder.is_dir():

@@ -82,7 +82,17 @@ def _options(
         Declared(set(settings.tools), set(settings.skills), settings.limits),
         settings.checks,
         strict,
+        set(map(_with_skills, settings.require_pins)),
     )
+
+
+def _with_skills(path: Path) -> Path:
+    """Or a rename would lift the requirement in silence."""
+    from ..skills.repository import MAIN, real
+
+    if not (path.is_file() if path.name == MAIN else any(path.rglob(MAIN))):
+        raise InputError(f"`require-pins` names this path, and there is no {MAIN} there", path)
+    return real(path)
 
 
 def _rendered(results: "Sequence[SkillResult]", form: str) -> str:
@@ -91,7 +101,7 @@ def _rendered(results: "Sequence[SkillResult]", form: str) -> str:
     if form == "json":
         from ..report.data import as_json
 
-        runs = (run for result in results for run in result.runs)
+        runs = (run for result in results for run in skills.run_records(result))
         return as_json(runs, map(skills.skill_record, results)).rstrip()
     if form == "sarif":
         from ..report.sarif import as_sarif

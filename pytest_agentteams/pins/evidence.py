@@ -7,24 +7,29 @@ from ..hosts import find_host
 from ..hosts.profile import Profile
 from ..skills.findings import SkillResult
 from ..skills.skill import Skill
+from .pinfile import PinFile
 from .skill import PinnedSkill
+from .stakes import SharedStakes
 from .verdict import Standing
 
 
-def with_policy(skill: Skill, results: Sequence[SkillResult]) -> list[SkillResult]:
-    """If none of the results' hosts can be simulated, the pins are held to their own host."""
-    pinned = PinnedSkill.of(skill)
-    simulated = list(_simulated(results, pinned))
-    if not simulated:
-        own = find_host(pinned.host)
-        results = [*results, SkillResult(skill.path, own.label, files=len(skill.pages))]
-        simulated = [(results[-1], own)]
-    for result, profile in simulated:
-        standing = Standing(pinned, profile)
-        result.evidence.append("policy")
-        result.findings += [*standing.findings, *standing.lost_scenarios()]
-        result.pins, result.runs = standing.record(), standing.run_records()
-    return list(results)
+class Policy:
+    def __init__(self) -> None:
+        self._shared = SharedStakes()
+
+    def add(self, skill: Skill, pins: PinFile, results: list[SkillResult]) -> None:
+        """If none of the results' hosts can be simulated, the pins are held to their own host."""
+        pinned = PinnedSkill.of(skill, pins)
+        simulated = list(_simulated(results, pinned))
+        if not simulated:
+            own = find_host(pinned.host)
+            results.append(SkillResult(skill.path, own.label, files=len(skill.pages)))
+            simulated = [(results[-1], own)]
+        for result, profile in simulated:
+            standing = Standing(pinned, profile, self._shared)
+            result.evidence.append("policy")
+            result.findings += [*standing.findings, *standing.lost_scenarios()]
+            result.pins, result.runs = standing.record(), standing.run_records()
 
 
 def _simulated(

@@ -1,9 +1,8 @@
 """What a skill's pins add up to on one host, and the scenarios that show it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
-from functools import cached_property, partial
+from functools import partial
 
 from ..core.chooser import first
 from ..core.events import LEAD
@@ -17,7 +16,6 @@ from ..policy.practices import switch
 from ..rules.base import Finding, Severity
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario
-from ..scenario.play import play
 from ..scenario.run import Run, Verdict
 from ..scenario.usercode import SimulatedTime
 from .skill import PinnedSkill
@@ -35,10 +33,17 @@ class Gate:
         self._known = known = profile.practices
         self.claimed = frozenset(name for skill in skills for name in skill.pins if name in known)
         self.broken = self.claimed & {name for skill in skills for name in skill.broken}
-        self.roles = {known[name].role for name in self.claimed}
+        self.roles = frozenset(known[name].role for name in self.claimed)
         self._reference = frozenset(name for name, one in known.items() if one.default)
         if not self.claimed:
             raise InputError(f"none of its pins is a practice on {profile.label}", skills[0].folder)
+        self.taught = self.practices(without=())
+
+    @property
+    def team(self) -> Hashable:
+        """Equal for gates whose teams play alike. A practice with no pin stays on all the same."""
+        replaced = {self._known[name].replaces for name in self.claimed}
+        return self.profile.label, self.roles, self.taught, self.claimed & replaced
 
     def practices(self, without: Iterable[str]) -> frozenset[str]:
         """A lost alternative brings back what it replaced only if that is pinned too."""
@@ -57,7 +62,7 @@ class Gate:
             return False
         part = scenario.parts.get(member, scenario.understudy)
         entry = scenario.spec.team.get(member)
-        usual, taught = scenario.understudy.practices, self.practices(without=())
+        usual, taught = scenario.understudy.practices, self.taught
         added = (part.practices - usual).union(entry.on if entry else ())
         dropped = usual - part.practices
         is_at_fault = part.slips and scenario.expect.findings  # a slip that it does not get over
@@ -105,66 +110,14 @@ class Gate:
 
     def exercised_by(self, scenario: Scenario, among: Iterable[str]) -> set[str]:
         """The practices without which the team would have done something else here."""
-        usual = _story(self.cast(scenario), self.profile)
+        usual = self.story(self.cast(scenario))
         return {
-            name
-            for name in among
-            if _story(self.cast(scenario, self.broken | {name}), self.profile) != usual
+            name for name in among if self.story(self.cast(scenario, self.broken | {name})) != usual
         }
 
-
-class Stakes:
-    """For each practice of the skill's role, a run that passes with it and fails without it."""
-
-    def __init__(self, gate: Gate, scenarios: Iterable[Scenario]) -> None:
-        self._gate = gate
-        self.scenarios = [one for one in scenarios if gate.plays_in(one)]
-
-    @cached_property
-    def losses(self) -> dict[str, Run]:
-        """A practice that loses no scenario on this host is left out: it is not asked for."""
-        gate = self._gate
-        known, taught = gate.profile.practices, gate.practices(without=())
-        runs = {
-            name: self._loss(name)
-            for name, practice in known.items()
-            if name in taught and practice.role in gate.roles
-        }
-        return {self._as_played(name, run): run for name, run in runs.items() if run}
-
-    def _loss(self, practice: str) -> Run | None:
-        """The plainest scenario comes first, and one with a finding before one without."""
-        gate, silent = self._gate, None
-
-        def plainness(scenario: Scenario) -> tuple[bool, int]:
-            shared = SequenceMatcher(None, practice, scenario.name).find_longest_match().size
-            return bool(scenario.expect.findings), -shared
-
-        for scenario in sorted(self.scenarios, key=plainness):
-            run = play(gate.cast(scenario, [practice]), gate.profile)
-            is_lost = run.verdict is Verdict.FAIL and (run.errors or run.broken)
-            if is_lost and play(gate.cast(scenario, []), gate.profile).verdict is Verdict.PASS:
-                if run.errors:
-                    return run
-                silent = silent or run
-        return silent
-
-    def _as_played(self, practice: str, loss: Run) -> str:
-        """A host that lacks the means for a practice plays its alternative, so ask for that."""
-        gate = self._gate
-        scenario = next(one for one in self.scenarios if one.document is loss.scenario.document)
-        usual = gate.cast(scenario, [])
-        for name, other in gate.profile.practices.items():
-            if other.replaces == practice:
-                switched = usual.switched(on=[name])
-                if _story(switched, gate.profile) == _story(usual, gate.profile):
-                    return name
-        return practice
-
-
-def _story(scenario: Scenario, profile: Profile) -> object:
-    with SimulatedTime() as time:
-        return Stage(scenario, profile, time).play(first).story
+    def story(self, scenario: Scenario) -> object:
+        with SimulatedTime() as time:
+            return Stage(scenario, self.profile, time).play(first).story
 
 
 def _is_ours(scenario: Scenario) -> bool:

@@ -4,12 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from ..errors import InputError
-from ..skills.markdown import CELL, Block, Page
+from ..skills.markdown import CELL, COMMENT, Block, Page, per_page
 
-_COMMENT = re.compile(r"<!--.*?-->")
 _LIST_NUMBER = re.compile(r"^[\s>]*\d+[.)]\s", re.MULTILINE)
 
 
@@ -49,16 +48,18 @@ def letters(text: str) -> str:
     return "".join(filter(is_letter, wording(text).casefold()))
 
 
+@per_page
 def passages_of(page: Page, file: str) -> list[Passage]:
+    title = cache(_title)
     return [
-        Passage(file, range(block.first, block.last + 1), tuple(map(_title, block.headings)), text)
+        Passage(file, range(block.first, block.last + 1), tuple(map(title, block.headings)), text)
         for block in page.blocks
         if block.kind not in ("heading", "comment") and (text := _text(block))
     ]
 
 
 def _title(heading: str) -> str:
-    return " ".join(_COMMENT.sub("", heading).split())
+    return " ".join(COMMENT.sub("", heading).split())
 
 
 def _text(block: Block) -> str:

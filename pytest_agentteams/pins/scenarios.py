@@ -1,15 +1,16 @@
 """The scenarios that the gate has at hand."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from ..files import read_text
-from ..hosts.profile import Profile
+from ..hosts import find_host
 from ..scenario.format import ScenarioFile
 from ..scenario.library import in_library, library, name_of, scenarios_under
 from ..scenario.loader import Scenario, build
-from ..settings import load_settings
+from ..settings import Settings, load_settings
 from ..yamlfile import MAX_SIZE, Document
 
 
@@ -22,13 +23,24 @@ def project_root(folder: Path) -> Path:
     return here if folder.is_relative_to(here) else folder
 
 
-def plans_for(profile: Profile, root: Path) -> list[Scenario]:
-    """Those of the library and of the project, but none that would run the project's Python."""
-    settings = load_settings(root)
-    own = (path for path in scenarios_under(root) if path.resolve().is_relative_to(root))
-    documents = [*_library(profile.name), *_plans(path for path in own if not in_library(path))]
-    built = (build(name, document, settings) for name, document in documents)
-    return [scenario for scenario in built if scenario.on_host(profile)]
+@dataclass(frozen=True)
+class Project:
+    """Two are equal if the gate would play the same scenarios in them."""
+
+    own: tuple[Path, ...]  # its scenario files
+    settings: Settings = field(hash=False)
+
+    @classmethod
+    def at(cls, root: Path) -> "Project":
+        inside = (path for path in scenarios_under(root) if path.resolve().is_relative_to(root))
+        return cls(tuple(path for path in inside if not in_library(path)), load_settings(root))
+
+    def plans(self, host: str) -> list[Scenario]:
+        """Those of the library and its own, but none that would run its Python."""
+        profile = find_host(host)
+        documents = [*_library(profile.name), *_plans(self.own)]
+        built = (build(name, document, self.settings) for name, document in documents)
+        return [scenario for scenario in built if scenario.on_host(profile)]
 
 
 @cache

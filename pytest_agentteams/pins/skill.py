@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from ..errors import InputError
 from ..skills.repository import MAIN, Repository, skill_folder
@@ -31,9 +32,15 @@ def open_skill(given: Path) -> Skill:
 
 
 def saved_pins(skill: Skill) -> PinFile | None:
+    if skill.path.name != MAIN:
+        return None
     path = skill.path.with_name(PIN_FILE)
-    is_there = skill.path.name == MAIN and os.path.lexists(path)
-    return PinFile.of(skill.repository.read(path), path) if is_there else None
+    if os.path.lexists(path):
+        return PinFile.of(skill.repository.read(path), path)
+    for other in skill.repository.children(path.parent):
+        if other.name.lower().replace(".yml", ".yaml") == PIN_FILE:
+            raise InputError(f"these pins would not be read; name the file {PIN_FILE}", other)
+    return None
 
 
 def passages_in(skill: Skill) -> list[Passage]:
@@ -55,8 +62,8 @@ class PinnedSkill:
     passages: Sequence[Passage]
 
     @classmethod
-    def of(cls, skill: Skill) -> "PinnedSkill":
-        folder, saved = skill.path.parent, saved_pins(skill)
+    def of(cls, skill: Skill, saved: PinFile | None = None) -> "PinnedSkill":
+        folder, saved = skill.path.parent, saved or saved_pins(skill)
         if saved is None or not saved.pins:
             raise InputError(
                 "the skill has no pins, and scripted models cannot read prose; "
@@ -67,7 +74,9 @@ class PinnedSkill:
 
     @cached_property
     def held(self) -> dict[str, Passage]:
-        standing = {_identity(passage): passage for passage in reversed(self.passages)}
+        files = {_place(pin)[0] for pin in self.pins.values()}
+        there = (one for one in reversed(self.passages) if normalize("NFC", one.file) in files)
+        standing = {_identity(passage): passage for passage in there}
         found = {practice: standing.get(_identity(pin)) for practice, pin in self.pins.items()}
         return {practice: passage for practice, passage in found.items() if passage}
 
@@ -97,7 +106,7 @@ class PinnedSkill:
 
 
 def _place(block: Pin | Passage) -> tuple[str, ...]:
-    return block.file, *map(wording, block.under)
+    return normalize("NFC", block.file), *map(wording, block.under)
 
 
 def _identity(block: Pin | Passage) -> tuple[str, ...]:

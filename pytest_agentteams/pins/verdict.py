@@ -7,34 +7,36 @@ from pathlib import Path
 
 from ..files import shown
 from ..hosts.profile import Profile
-from ..report.data import Record, run_record
+from ..report.data import Record
 from ..report.terminal import headline
 from ..report.text import count
 from ..rules.base import Severity
-from ..scenario.play import play
-from ..scenario.run import Run, Verdict
+from ..scenario.run import Run
 from ..skills.checks import CHECKS
 from ..skills.findings import Finding
 from ..skills.repository import MAIN
 from .commands import accepting, pin_command
-from .gate import FAULT_NOT_SURVIVED, SCHEDULES, Gate, Stakes
+from .gate import SCHEDULES, Gate
 from .passages import Passage
-from .scenarios import plans_for, project_root
 from .skill import Break, PinnedSkill
+from .stakes import SharedStakes, Stakes
 
 
 class Standing:
     """A skill's pins on one host: which hold, which are broken, and which were never set."""
 
-    def __init__(self, skill: PinnedSkill, profile: Profile, *, strict: bool = False) -> None:
+    def __init__(
+        self, skill: PinnedSkill, profile: Profile, shared: SharedStakes, *, strict: bool = False
+    ) -> None:
         self.skill = skill
         self.profile = profile
         self.gate = Gate([skill], profile)
+        self._shared = shared
         self._strict = strict
 
     @cached_property
     def _stakes(self) -> Stakes:
-        return Stakes(self.gate, plans_for(self.profile, project_root(self.skill.folder)))
+        return self._shared.of(self.gate, self.skill.folder)
 
     @property
     def losses(self) -> dict[str, Run]:
@@ -69,33 +71,12 @@ class Standing:
         broken = [self._broken(name, how) for name, how in self.skill.broken.items()]
         return broken + [self._gap(name) for name in self.gaps]
 
-    @cached_property
-    def runs(self) -> list[Run]:
-        """Once a pin is broken the result is settled, so there is no call to search."""
-        gate, scenarios = self.gate, self._stakes.scenarios
-        if gate.broken:
-            return [play(gate.cast(scenario), self.profile) for scenario in scenarios]
-        return [gate.play(scenario) for scenario in scenarios]
-
     def run_records(self) -> list[Record]:
-        """First the run that each broken pin loses by itself."""
-        broken = sorted(self.gate.broken)
-        runs = [(self.losses[name], [name]) for name in broken if name in self.losses]
-        told = {run.scenario.name for run, without in runs if without == broken}
-        runs += [(run, broken) for run in self.runs if run.scenario.name not in told]
-        return [self._run_record(run, without) for run, without in runs]
-
-    def _run_record(self, run: Run, without: list[str]) -> Record:
-        return run_record(run) | {
-            "skill": shown(self.skill.folder / MAIN),
-            "without": without,
-            "lost_to_fault": any(one.rule == FAULT_NOT_SURVIVED for one in run.all_findings),
-        }
+        return self._stakes.played(self.gate).records
 
     def lost_scenarios(self) -> list[Finding]:
         """What the pinned practices lose as they stand. A broken pin speaks for its own losses."""
-        runs = () if self.gate.broken else self.runs
-        return [self._lost(run) for run in runs if run.verdict is not Verdict.PASS]
+        return [self._lost(run) for run in self._stakes.played(self.gate).lost]
 
     def _lost(self, run: Run) -> Finding:
         known, held = self.profile.practices, self.skill.held

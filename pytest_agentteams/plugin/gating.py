@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..hosts import find_host
 from ..hosts.profile import Profile
 from ..pins.gate import SCHEDULES, Gate
 from ..pins.skill import PinnedSkill, open_skill
+from ..pins.stakes import SharedStakes
 from ..pins.verdict import Standing
 from ..report.skills import finding_lines, finding_record
 from ..report.text import printable
@@ -25,6 +26,8 @@ from ..skills.repository import MAIN
 from .conduct import conduct
 from .skills import SKILLS
 
+_SHARED = pytest.StashKey[SharedStakes]()
+
 
 class Skills:
     """The skills that an option or a marker names, each on its own host unless one is `chosen`."""
@@ -32,21 +35,26 @@ class Skills:
     def __init__(
         self, paths: Iterable[Path], config: pytest.Config, chosen: Profile | None
     ) -> None:
-        skills = [PinnedSkill.of(open_skill(path)) for path in dict.fromkeys(paths)]
+        skills = {one.folder: one for one in (PinnedSkill.of(open_skill(path)) for path in paths)}
+        shared = config.stash.setdefault(_SHARED, SharedStakes())
         strict = config.option.agentteams_strict
         self.standings = [
-            Standing(skill, chosen or find_host(skill.host), strict=strict) for skill in skills
+            Standing(skill, chosen or find_host(skill.host), shared, strict=strict)
+            for skill in skills.values()
         ]
         self.hosts = list({one.profile.label: one.profile for one in self.standings}.values())
+        self._gates = {
+            host.label: Gate([one.skill for one in self._on(host)], host) for host in self.hosts
+        }
         self._exercised: dict[str, set[str]] = {}  # by host
+        self._record = cache(_record)
 
     def _on(self, profile: Profile) -> list[Standing]:
         return [one for one in self.standings if one.profile.label == profile.label]
 
     def gate_for(self, scenario: Scenario, profile: Profile) -> Gate | None:
         """None if the scenario has no part that these skills could play."""
-        skills = [standing.skill for standing in self._on(profile)]
-        gate = Gate(skills, profile) if skills else None
+        gate = self._gates.get(profile.label)
         return gate if gate and gate.plays_in(scenario) else None
 
     def conduct(
@@ -80,15 +88,7 @@ class Skills:
                 coverage.record(skill, news)
 
     def publish(self, item: pytest.Item, standing: Standing, runs: int) -> None:
-        record = {
-            "path": shown(standing.skill.folder / MAIN),
-            "host": standing.profile.label,
-            "evidence": ["policy"],
-            "findings": list(map(finding_record, standing.findings)),
-            "pins": standing.record(),
-            "runs": runs,
-        }
-        item.stash.setdefault(SKILLS, []).append(record)
+        item.stash.setdefault(SKILLS, []).append(self._record(standing, runs))
 
     def errors(self) -> list[str]:
         return [error for standing in self.standings for error in _errors(standing)]
@@ -120,6 +120,17 @@ class PinsItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.path.name}: {self.name}"
+
+
+def _record(standing: Standing, runs: int) -> dict[str, Any]:
+    return {
+        "path": shown(standing.skill.folder / MAIN),
+        "host": standing.profile.label,
+        "evidence": ["policy"],
+        "findings": list(map(finding_record, standing.findings)),
+        "pins": standing.record(),
+        "runs": runs,
+    }
 
 
 def _errors(standing: Standing) -> list[str]:

@@ -32,6 +32,11 @@ def skill_record(result: SkillResult) -> dict[str, Any]:
     }
 
 
+def run_records(result: SkillResult) -> Iterator[dict[str, Any]]:
+    skill = {"skill": shown(result.path)}
+    return (run | skill for run in result.runs)
+
+
 def finding_record(finding: Finding) -> dict[str, Any]:
     return {
         "rule": finding.rule,

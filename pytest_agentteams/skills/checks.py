@@ -131,6 +131,11 @@ _TABLE = (
         "restore the passage, or pin the one that teaches the practice now",
     ),
     Check(
+        "pins-missing",
+        "A skill that is under `require-pins` in the settings has no pins.",
+        "restore agentteams.pins.yaml, or set pins with `agentteams pin`",
+    ),
+    Check(
         "practice-unpinned",
         "A skill with pins has none for a practice of its role.",
         "teach the practice, and pin that passage",

@@ -7,12 +7,13 @@ from difflib import get_close_matches
 from functools import cache
 
 from . import wording
-from .dialect import Codes, Limit
+from .dialect import Codes, Dialect, Limit
 from .findings import WARNING, Finding, Problem
-from .markdown import Block, Page
-from .reading import Reading
+from .markdown import Block, Page, per_page
+from .reading import Declared, Reading
 from .stance import Stance
 
+_DIGIT = re.compile("[0-9]")
 _NUMBER = (  # of a range, the upper end
     r"(?:\d{1,9} ?(?:[-–~]|to) ?)?(?<![a-z0-9_.,#§])"
     r"(?P<number>[0-9]{1,3}(?:[, _][0-9]{3}){1,4}|[0-9]{1,12})(?![-–~.,]?\d)"
@@ -48,16 +49,20 @@ _UNSEEN = re.compile(
 
 
 def check_facts(reading: Reading) -> Iterator[Finding]:
-    dialect = reading.dialect
     for page in reading.skill.pages:
-        if dialect.codes:
-            yield from _codes(page, dialect.codes)
-        for block in page.blocks:
-            stance = Stance(block)
-            found = [*_claims(block, stance, reading)]
-            for limit in dialect.limits if re.search(r"\d", block.visible) else ():
-                found += _limits(block, stance, limit, reading.declared.limits)
-            yield from (page.finding(problem, block.line_at(at)) for at, problem in found)
+        yield from _untruths(page, reading.dialect, reading.declared)
+
+
+@per_page
+def _untruths(page: Page, dialect: Dialect, declared: Declared) -> list[Finding]:
+    findings = list(_codes(page, dialect.codes)) if dialect.codes else []
+    for block in page.blocks:
+        stance = Stance(block)
+        found = [*_claims(block, stance, dialect)]
+        for limit in dialect.limits if _DIGIT.search(block.visible) else ():
+            found += _limits(block, stance, limit, declared.limits)
+        findings += (page.finding(problem, block.line_at(at)) for at, problem in found)
+    return findings
 
 
 def _is_denied(stance: Stance, start: int, end: int) -> bool:
@@ -71,8 +76,8 @@ def _is_denied(stance: Stance, start: int, end: int) -> bool:
     )
 
 
-def _claims(block: Block, stance: Stance, reading: Reading) -> Iterator[tuple[int, Problem]]:
-    for claim in reading.dialect.claims:
+def _claims(block: Block, stance: Stance, dialect: Dialect) -> Iterator[tuple[int, Problem]]:
+    for claim in dialect.claims:
         for match in re.finditer(claim.pattern, block.visible):
             start, end = match.span(match.lastindex or 0)
             if not _is_denied(stance, start, end):

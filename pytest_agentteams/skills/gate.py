@@ -4,26 +4,40 @@ import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..hosts import find_host
-from ..pins.pinfile import PIN_FILE, PinFile
+from ..pins.pinfile import PIN_FILE
 from ..pins.skill import saved_pins
 from ..rules.base import Severity
-from .detection import ENOUGH, Clues, Hosts, choose_hosts, modelled_hosts
-from .dialect import Dialect, Loader
+from .detection import ENOUGH, Clues, HostChoice, modelled_hosts
+from .dialect import Dialect
 from .examples import run_examples
 from .fact_checks import check_facts
 from .findings import ERROR, Finding, Problem, SkillResult, in_order
-from .load_checks import Shelf, check_loading, is_skill_file
+from .load_checks import check_loading
 from .names import Vocabulary
 from .reading import Declared, Reading
 from .repository import MAIN, Repository, real, work_tree
+from .shelf import Shelf, is_skill_file
 from .skill import Skill, unreadable
 from .suppression import suppress
-from .team_checks import check_team, teammate_skills
+from .team_checks import acts_as_lead, check_team, teammate_skills
 from .tool_checks import check_tools
+
+if TYPE_CHECKING:
+    from ..pins.evidence import Policy
+
+_UNRECOGNISED = "its host was not recognised; give --host or --catalogue"
+_NO_TEAM = "it names no team tool that we know"
+_UNPINNED = Problem("pins-missing", "the settings require pins of this skill, and none were played")
+_ORPHANED = Problem(
+    "pin-broken",
+    f"there is no {MAIN} beside these pins",
+    "restore the skill, move the pins to where it is now, or delete them with it",
+)
 
 
 @dataclass(frozen=True)
@@ -34,14 +48,16 @@ class Options:
     declared: Declared = field(default_factory=Declared)
     levels: Mapping[str, str] = field(default_factory=dict)
     strict: bool = False
+    require_pins: Set[Path] = frozenset()  # the real paths of skills, or of folders of them
 
 
 def check(paths: Sequence[Path], options: Options, since: str | None = None) -> list[SkillResult]:
     """A result for each skill and host version, oldest version first."""
     places = [_located(path) for path in paths]
-    results = _Gate(options).check(places)
+    gate = _Gate(options)
+    results = gate.check(places)
     if since is not None:
-        _keep_new(results, places, options, since)
+        _keep_new(results, places, gate, since)
     return results
 
 
@@ -52,7 +68,7 @@ def _located(path: Path) -> Path:
     return real(top) / path.relative_to(top) if top else real(path)
 
 
-def _keep_new(results: list[SkillResult], places: list[Path], options: Options, ref: str) -> None:
+def _keep_new(results: list[SkillResult], places: list[Path], gate: "_Gate", ref: str) -> None:
     from tempfile import TemporaryDirectory
 
     from . import history
@@ -68,78 +84,88 @@ def _keep_new(results: list[SkillResult], places: list[Path], options: Options, 
             history.export(top, tree, old)
             before = [old / place.relative_to(top) for place in places]
             with contextlib.suppress(InputError):  # its pins were unusable, so nothing is old
-                history.drop_older(results, _Gate(options).check(filter(Path.exists, before)))
+                history.drop_older(results, gate.check(filter(Path.exists, before)))
 
 
 class _Gate:
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._hosts = _with_catalogues(options.catalogues)
-        self._forced = choose_hosts(options.hosts, self._hosts)
-        self._usual = choose_hosts(options.usual_hosts, self._hosts)
-        loaders = [dialects[0].loader for dialects in self._hosts.values()]
+        self._hosts = HostChoice(options.hosts, options.usual_hosts, options.catalogues)
+        loaders = [dialects[0].loader for dialects in self._hosts.known.values()]
         self._roots = list(
             dict.fromkeys(root for one in loaders for root in one.roots + one.flat_roots)
         )
-        self._repositories: dict[tuple[Path, Path], Repository] = {}
-        self._shelves: dict[tuple[Repository, Loader], Shelf] = {}
+        self._shelves = cache(Shelf)
         self._vocabularies: dict[tuple[Dialect, ...], Vocabulary] = {}
+        # These two hold real paths.
+        self._teammates: set[Path] = set()  # the skills that others have their teammates load
+        self._leads: set[Path] = set()  # those that were judged as a Lead's, for want of that
 
     def check(self, places: Iterable[Path]) -> list[SkillResult]:
-        results: list[SkillResult] = []
-        skills: list[list[Reading]] = []
-        for path, repository in self._files(places):
-            if path.name == PIN_FILE:
-                results.append(_orphaned(path))
-                continue
-            try:
-                skill = Skill.read(path, repository)
-            except InputError as error:
-                results.append(
-                    SkillResult(
-                        path, findings=[unreadable(path, error)], skipped="it cannot be read"
-                    )
-                )
-                continue
-            clues, pins = Clues(skill), saved_pins(skill)
-            dialects = self._pinned_dialects(pins) if pins else self._dialects(clues)
-            if readings := [self._read(skill, clues, one) for one in dialects]:
-                skills.append(readings)
-            elif pins:
-                results += _with_policy(skill, [])
-            else:
-                why = (
-                    "its host was not recognised; give --host or --catalogue"
-                    if clues.of_teammates
-                    else "it names no team tool that we know"
-                )
-                results.append(SkillResult(path, skipped=why))
-        teammates = {
-            path for first, *_ in skills for path in teammate_skills(first, self._shelf(first))
-        }
-        for readings in skills:
-            results += self._judge(readings, teammates)
+        """One skill is in memory at a time, so one that proves a teammate's is read again."""
+        files = self._files(places)
+        judged = {key: self._check_file(*file) for key, file in files.items()}
+        for key in self._leads & self._teammates & files.keys():
+            judged[key] = self._check_file(*files[key])
+        results = [result for versions in judged.values() for result in versions]
         for result in results:
+            if "policy" not in result.evidence and self._needs_pins(result.path):
+                result.findings.append(_UNPINNED.at(result.path, 1))
             result.findings = in_order(self._levelled(result.findings))
         return sorted(results, key=lambda result: result.path)
 
-    def _judge(self, readings: Sequence[Reading], teammates: Set[Path]) -> list[SkillResult]:
+    def _check_file(self, path: Path, repository: Repository) -> list[SkillResult]:
         """One skill's results, with all its evidence."""
-        results = [self._text(reading, teammates) for reading in readings]
-        oldest, *newer = results
+        if path.name == PIN_FILE:
+            return [
+                SkillResult(path, findings=[_ORPHANED.at(path, 1)], skipped="its skill is gone")
+            ]
+        try:
+            skill = Skill.read(path, repository)
+        except InputError as error:
+            findings = [unreadable(path, error)]
+            return [SkillResult(path, findings=findings, skipped="it cannot be read")]
+        clues, pins = Clues(skill), saved_pins(skill)
+        dialects = self._hosts.for_pins(pins.host) if pins else self._hosts.for_text(clues)
+        if not dialects and not pins:
+            return [SkillResult(path, skipped=_UNRECOGNISED if clues.of_teammates else _NO_TEAM)]
+        results = (
+            self._texts([self._read(skill, clues, one) for one in dialects]) if dialects else []
+        )
+        if pins:
+            self._policy.add(skill, pins, results)
+        suppress(skill, results)
+        return results
+
+    @cached_property
+    def _policy(self) -> "Policy":
+        from ..pins.evidence import Policy  # the simulator, which text alone does not need
+
+        return Policy()
+
+    def _needs_pins(self, path: Path) -> bool:
+        if not self._options.require_pins or path.name == PIN_FILE:
+            return False
+        places = (place for one in (path, real(path)) for place in (one, *one.parents))
+        return not self._options.require_pins.isdisjoint(places)
+
+    def _texts(self, readings: Sequence[Reading]) -> list[SkillResult]:
+        first = readings[0]
+        key = first.skill.repository.real(first.skill.path)
+        self._teammates |= teammate_skills(first, self._shelf(first))
+        if key not in self._teammates and any(map(acts_as_lead, readings)):
+            self._leads.add(key)
+        oldest, *newer = results = [self._text(one, key in self._teammates) for one in readings]
         known = {(one.rule, one.path, one.line) for one in oldest.findings}
         for result in newer:
             result.upgrade_from = oldest.host
             for index, one in enumerate(result.findings):
-                is_comparable = one.rule != "example-refused" or readings[0].dialect.board
+                is_comparable = one.rule != "example-refused" or first.dialect.board
                 if is_comparable and (one.rule, one.path, one.line) not in known:
                     result.findings[index] = replace(one, is_upgrade=True)
-        if saved_pins(skill := readings[0].skill):
-            results = _with_policy(skill, results)
-        suppress(skill, results)
         return results
 
-    def _text(self, reading: Reading, teammates: Set[Path]) -> SkillResult:
+    def _text(self, reading: Reading, is_for_teammates: bool) -> SkillResult:
         skill, dialect, shelf = reading.skill, reading.dialect, self._shelf(reading)
         examples, refusals = run_examples(reading)
         findings = [
@@ -148,7 +174,7 @@ class _Gate:
             *check_tools(reading),
             *check_facts(reading),
             *refusals,
-            *check_team(reading, shelf, teammates),
+            *check_team(reading, shelf, is_for_teammates=is_for_teammates),
         ]
         return SkillResult(
             skill.path,
@@ -161,17 +187,19 @@ class _Gate:
             files=len(skill.pages),
         )
 
-    def _files(self, places: Iterable[Path]) -> Iterator[tuple[Path, Repository]]:
-        seen = set()
+    def _files(self, places: Iterable[Path]) -> dict[Path, tuple[Path, Repository]]:
+        """By their real paths, so that each is checked once."""
+        repositories: dict[Path, Repository] = {}
+        files: dict[Path, tuple[Path, Repository]] = {}
         for place in places:
             found = Repository.around(place, self._roots)
-            repository = self._repositories.setdefault((found.root, found.searched), found)
+            repository = repositories.setdefault(found.root, found)
+            repository.searched |= found.searched
             if not repository.holds(place):
                 raise InputError("this is a link to a place outside the repository", place)
             for path in self._skill_files(place, repository):
-                if real(path) not in seen:
-                    seen.add(real(path))
-                    yield path, repository
+                files.setdefault(repository.real(path), (path, repository))
+        return files
 
     def _skill_files(self, place: Path, repository: Repository) -> list[Path]:
         def is_wanted(path: Path) -> bool:
@@ -186,36 +214,6 @@ class _Gate:
         mains = (folder / MAIN for folder in place.parents)  # a skill's other file stands for it
         return [next(filter(repository.has_file, mains), place)]
 
-    def _pinned_dialects(self, pins: PinFile) -> Sequence[Dialect]:
-        """Pins name their host, which outlasts any edit to the text."""
-        name = find_host(pins.host).name
-        if self._forced:
-            return self._forced.get(name, next(iter(self._forced.values())))[::-1]
-        if name in self._usual:
-            return self._usual[name][::-1]
-        return choose_hosts([pins.host], self._hosts)[name] if name in self._hosts else ()
-
-    def _dialects(self, clues: Clues) -> Sequence[Dialect]:
-        """The versions to hold a skill to, oldest first. None if it teaches no team we know."""
-        detected = clues.detect(self._hosts)
-        if not self._forced and detected:
-            return (
-                self._usual[detected][::-1]
-                if detected in self._usual
-                else self._hosts[detected][:1]
-            )
-        given = self._forced or self._usual
-        name = clues.detect(given) or max(
-            given, key=lambda name: clues.count(given[name][0]), default=None
-        )
-        if name is None or (not self._forced and clues.has_rivals(given[name][0])):
-            return ()
-        return (
-            given[name][::-1]
-            if detected or clues.of_teammates or clues.count(given[name][0])
-            else ()
-        )
-
     def _read(self, skill: Skill, clues: Clues, dialect: Dialect) -> Reading:
         # A skill that names many tools of each of two hosts is written for both.
         others = [
@@ -229,35 +227,10 @@ class _Gate:
         return Reading(skill, self._vocabularies[key], declared)
 
     def _shelf(self, reading: Reading) -> Shelf:
-        key = (reading.skill.repository, reading.dialect.loader)
-        return self._shelves.setdefault(key, Shelf(*key))
+        return self._shelves(reading.skill.repository, reading.dialect.loader)
 
     def _levelled(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         for finding in findings:
             level = Severity(self._options.levels.get(finding.rule, finding.severity))
             if level is not Severity.OFF:
                 yield replace(finding, severity=ERROR if self._options.strict else level)
-
-
-def _orphaned(pins: Path) -> SkillResult:
-    fix = "restore the skill, move the pins to where it is now, or delete them with it"
-    problem = Problem("pin-broken", f"there is no {MAIN} beside these pins", fix)
-    return SkillResult(pins, findings=[problem.at(pins, 1)], skipped="its skill is gone")
-
-
-def _with_policy(skill: Skill, results: Sequence[SkillResult]) -> list[SkillResult]:
-    from ..pins.evidence import with_policy  # the simulator, which text alone does not need
-
-    return with_policy(skill, results)
-
-
-def _with_catalogues(paths: Sequence[Path]) -> Hosts:
-    """The user's hosts come first, and so win a tie. Their versions are given oldest first."""
-    own: dict[str, list[Dialect]] = {}
-    for path in paths:
-        from .catalogues import load_catalogue
-
-        dialect = load_catalogue(path)
-        own.setdefault(dialect.name, []).insert(0, dialect)
-    modelled = modelled_hosts()
-    return {name: [*own.get(name, ()), *modelled.get(name, ())] for name in (*own, *modelled)}

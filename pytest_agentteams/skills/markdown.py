@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, wraps
 from pathlib import Path
-from typing import Literal
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
@@ -15,10 +15,14 @@ from markdown_it.token import Token
 from .findings import Finding, Problem
 from .frontmatter import read_frontmatter
 
+MAX_TITLE = 1000  # characters of a heading or column that count for each block under it
+
+P = ParamSpec("P")
+T = TypeVar("T")
 Kind = Literal["heading", "paragraph", "row", "code", "comment"]
 _KINDS: dict[str, Kind] = {"fence": "code", "code_block": "code", "html_block": "comment"}
 _SPAN = re.compile(r"(?<![`\\])(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
-_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 CELL = " │ "  # between the cells of a row, whose own text may hold a `|`
 
 
@@ -63,7 +67,7 @@ class Block:
         """The text, with spaces in place of HTML comments."""
         if self.kind == "code":
             return self.text
-        return _COMMENT.sub(lambda comment: " " * len(comment[0]), self.text)
+        return COMMENT.sub(lambda comment: " " * len(comment[0]), self.text)
 
     @cached_property
     def _breaks(self) -> list[int]:
@@ -82,11 +86,25 @@ class Page:
         self.references = [  # the targets of `[label]: target` lines
             (str(one["href"]), one["map"][0] + 1) for one in found.get("references", {}).values()
         ]
+        self.derived: dict[Hashable, Any] = {}  # see `per_page`
 
     def finding(self, problem: Problem, line: int | None = None) -> Finding:
         """Without a line, the problem lies at its key in the frontmatter."""
         line = min(line or self.front.lines.get(problem.key, 1), len(self.lines))
         return problem.at(self.path, line, self.lines[line - 1].strip()[:400])
+
+
+def per_page(derive: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[Page, P], T]:
+    """A cache that goes with the page, since thousands of skills may link to the same one."""
+
+    @wraps(derive)
+    def once(page: Page, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if (key := (derive, *args, *kwargs.items())) not in page.derived:
+            page.derived[key] = derive(page, *args, **kwargs)
+        found: T = page.derived[key]
+        return found
+
+    return once
 
 
 @cache
@@ -127,7 +145,8 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
                 kind, text = "paragraph", tokens[index + 1].content
             case "tr_open":
                 cells = tuple(_cells(tokens, index))
-                columns = cells if tokens[index - 1].type == "thead_open" else columns
+                if tokens[index - 1].type == "thead_open":
+                    columns = tuple(cell[:MAX_TITLE] for cell in cells)
                 kind, text = "row", CELL.join(cells)
             case "fence":
                 language = token.info.strip().partition(" ")[0].lower()
@@ -139,7 +158,7 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
         is_led = kind in ("code", "row") or (kind == "paragraph" and _announces(previous))
         block.lead_in = (previous if is_led else None) or openers[-1]
         if kind == "heading":
-            outline[token.tag] = text
+            outline[token.tag] = text[:MAX_TITLE]
             titles += token.tag == "h1"
         if kind in ("heading", "paragraph", "code"):
             previous = None if kind == "code" else block

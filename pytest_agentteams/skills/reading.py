@@ -7,12 +7,12 @@ from functools import cached_property
 from ..core.events import Intent
 from .calls import Finder, Use
 from .dialect import Dialect
-from .markdown import Page
+from .markdown import Page, per_page
 from .names import Vocabulary
 from .skill import Skill
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Declared:
     """What the user says that their installation has."""
 
@@ -27,10 +27,7 @@ class Reading:
         self.vocabulary = vocabulary
         self.dialect: Dialect = vocabulary.dialect
         self.declared = declared
-        self.uses: dict[Page, list[Use]] = {
-            page: [use for block in page.blocks for use in Finder(block, vocabulary).uses()]
-            for page in skill.pages
-        }
+        self.uses = {page: _uses(page, vocabulary) for page in skill.pages}
 
     def calls(self, intent: Intent | None = None) -> Iterator[tuple[Page, Use]]:
         """The calls of the host's tools that the skill means."""
@@ -42,3 +39,8 @@ class Reading:
     @cached_property
     def spawned(self) -> set[str]:
         return {use.subject for _, use in self.calls(Intent.SPAWN) if use.subject}
+
+
+@per_page
+def _uses(page: Page, vocabulary: Vocabulary) -> list[Use]:
+    return [use for block in page.blocks for use in Finder(block, vocabulary).uses()]

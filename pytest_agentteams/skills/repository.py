@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from ..errors import InputError
 from ..files import MEGABYTE, read_text
 from .frontmatter import Frontmatter, read_frontmatter
+from .markdown import Page
 
 MAIN = "SKILL.md"
 MAX_SIZE = 2 * MEGABYTE
@@ -16,11 +17,12 @@ _UNSEARCHED = {".git", ".tox", "__pycache__", "node_modules", "site-packages"}
 
 class Repository:
     def __init__(self, root: Path, searched: Path) -> None:
-        """Other skills are looked for under `searched`."""
         self.root = root
-        self.searched = searched
+        self.searched = {searched}  # where other skills are looked for
         self.is_git = (root / ".git").exists()
+        self.real = cache(real)
         self._fronts: dict[Path, Frontmatter] = {}
+        self._shared: dict[Path, Page] = {}
 
     @classmethod
     def around(cls, path: Path, roots: Iterable[str]) -> "Repository":
@@ -33,7 +35,7 @@ class Repository:
         return cls(placed[0] if placed else folder.parent if is_skill else folder, folder)
 
     def holds(self, path: Path) -> bool:
-        return real(path).is_relative_to(self.root)
+        return self.real(path).is_relative_to(self.root)
 
     def has_file(self, path: Path) -> bool:
         return self.holds(path) and os.path.isfile(path)  # noqa: PTH113 (it never raises)
@@ -42,6 +44,12 @@ class Repository:
         if not self.has_file(path):
             raise InputError("it is not a regular file inside the repository", path)
         return read_text(path, MAX_SIZE)
+
+    def shared_page(self, path: Path) -> Page:
+        """A page that is kept, as other skills may link to it too."""
+        if path not in self._shared:
+            self._shared[path] = Page(path, self.read(path))
+        return self._shared[path]
 
     def front(self, path: Path) -> Frontmatter:
         """The frontmatter of some other file, which has none if it cannot be read."""
@@ -65,26 +73,25 @@ class Repository:
         """
         if not self.holds(top):
             return
-        seen = {real(top)}
+        seen, above = {real(top)}, set(real(top).parents)
         for folder, names, files in os.walk(top, followlinks=True):
             wanted = (name for name in files if name.lower().endswith(".md") or name in others)
             yield from (Path(folder, name) for name in sorted(wanted))
             names[:] = sorted(set(names) - _UNSEARCHED)
             for name in [name for name in names if Path(folder, name).is_symlink()]:
                 target = real(Path(folder, name))
-                is_seen = any(
-                    target.is_relative_to(one) or one.is_relative_to(target) for one in seen
-                )
+                is_seen = target in above or not seen.isdisjoint((target, *target.parents))
                 if not self.holds(target) and Path(folder).name == "skills":
                     yield Path(folder, name, MAIN)  # unreadable, which must not pass in silence
                 if is_seen or not self.holds(target):
                     names.remove(name)
                 else:
                     seen.add(target)
+                    above.update(target.parents)
 
     @cached_property
     def markdown(self) -> list[Path]:
-        return list(self.markdown_under(self.searched))
+        return [path for top in sorted(self.searched) for path in self.markdown_under(top)]
 
 
 def real(path: Path) -> Path:

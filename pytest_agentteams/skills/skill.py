@@ -8,9 +8,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ..errors import InputError
+from ..rules.base import Severity
 from .findings import ERROR, WARNING, Finding, Problem
-from .markdown import Page
-from .repository import MAIN, Repository, real
+from .markdown import Page, per_page
+from .repository import MAIN, Repository
 from .stance import Stance
 
 _LINK = re.compile(r"(?<=\])\(\s*+(?:<([^<>\n]++)>|([^\s()]++))(?:\s++\"[^\"\n]*+\")?\s*+\)")
@@ -36,84 +37,111 @@ class Skill:
     @classmethod
     def read(cls, path: Path, repository: Repository) -> "Skill":
         skill = cls(repository, [Page(path, repository.read(path))])
-        seen = {real(path)}
+        seen = {repository.real(path)}
         for page in skill.pages:  # which grows as links are followed
-            for target in dict.fromkeys(skill._targets(page)):
-                if real(target) not in seen and skill._is_part(target):
-                    seen.add(real(target))
+            for target in dict.fromkeys((*skill._linked(page), *skill._named(page))):
+                if repository.real(target) not in seen and skill._is_part(target):
+                    seen.add(repository.real(target))
                     skill._add(target)
         return skill
 
     def _add(self, path: Path) -> None:
+        repository, is_own = self.repository, path.is_relative_to(self.path.parent)
         try:
-            self.pages.append(Page(path, self.repository.read(path)))
+            page = Page(path, repository.read(path)) if is_own else repository.shared_page(path)
         except InputError as error:
             self.link_findings.append(unreadable(path, error))
+        else:
+            self.pages.append(page)
 
     def _is_part(self, path: Path) -> bool:
-        """Another skill is checked on its own, and a change log teaches nothing."""
-        is_prose = path.suffix.lower() == ".md" and path.name not in (MAIN, "CHANGELOG.md")
-        return is_prose and self._is_near(path) and self.repository.has_file(path)
+        return _is_prose(path) and self._is_near(path) and self.repository.has_file(path)
 
     def _is_near(self, path: Path) -> bool:
-        home = self.repository.root if self.repository.is_git else real(self.path.parent)
-        return real(path).is_relative_to(home)
+        repository = self.repository
+        home = repository.root if repository.is_git else repository.real(self.path.parent)
+        return repository.real(path).is_relative_to(home)
 
-    def _targets(self, page: Page) -> Iterator[Path]:
-        for written, line in _links(page):
-            name = unquote(re.split("[#?]", written)[0])
-            if _ELSEWHERE.match(written) or _ELSEWHERE.match(name):
-                continue
+    def _linked(self, page: Page) -> Iterator[Path]:
+        for name, line in _links(page, self.repository):
             if found := self._find(name, page):
                 yield found
-            elif self.repository.holds(page.path.parent / name):
-                # Outside Git, the skill may be a copy that has left its neighbours behind.
-                severity = ERROR if self._is_near(page.path.parent / name) else WARNING
-                problem = Problem("broken-link", f"`{name}` does not exist", severity=severity)
-                self.link_findings.append(page.finding(problem, line))
             else:
-                problem = Problem(
-                    "outside-link", f"`{name}` is outside the repository, and was not read"
-                )
-                self.link_findings.append(page.finding(problem._replace(severity=WARNING), line))
-        yield from self._named_files(page)
+                self.link_findings.append(page.finding(self._dead_link(name, page), line))
 
-    def _named_files(self, page: Page) -> Iterator[Path]:
+    def _dead_link(self, name: str, page: Page) -> Problem:
+        path = page.path.parent / name
+        if not self.repository.holds(path):
+            message = f"`{name}` is outside the repository, and was not read"
+            return Problem("outside-link", message, severity=WARNING)
+        # Outside Git, the skill may be a copy that has left its neighbours behind.
+        return _missing(name, ERROR if self._is_near(path) else WARNING)
+
+    def _named(self, page: Page) -> Iterator[Path]:
         """Skills also point to their files by a bare path, which may as well be an example."""
-        for block in page.blocks:
-            stance = Stance(block)
-            for match in _PATH.finditer(block.visible) if ".md" in block.visible else ():
-                found, folder = self._find(match[0], page), Path(match[0]).parts[0]
-                if found and found.is_relative_to(self.path.parent):
-                    yield found
-                elif (
-                    not found
-                    and folder in _RESOURCES
-                    and block.span_at(match.start()) == match.span()
-                    and page is self.main
-                    and not stance.disowns(*match.span())
-                ):
-                    problem = Problem(
-                        "broken-link", f"`{match[0]}` does not exist", severity=WARNING
-                    )
-                    self.link_findings.append(page.finding(problem, block.line_at(match.start())))
+        for name, line, is_resource in _bare_paths(page):
+            found = self._find(name, page)
+            if found and found.is_relative_to(self.path.parent):
+                yield found
+            elif not found and is_resource and page is self.main:
+                self.link_findings.append(page.finding(_missing(name, WARNING), line))
 
     def _find(self, name: str, page: Page) -> Path | None:
         """A model tries a path from the file, from the skill's folder and from the project."""
-        for base in dict.fromkeys((page.path.parent, self.path.parent, self.repository.root)):
-            path = Path(os.path.normpath(base / name))
-            if os.path.exists(path) and self.repository.holds(path):  # noqa: PTH110 (never raises)
-                return path
-        return None
+        bases = dict.fromkeys((page.path.parent, self.path.parent, self.repository.root))
+        return next(filter(None, (_existing(base / name, self.repository) for base in bases)), None)
 
 
 def unreadable(path: Path, error: InputError) -> Finding:
     return Problem("unreadable-file", error.message).at(path, error.line or 1)
 
 
-def _links(page: Page) -> Iterator[tuple[str, int]]:
-    yield from page.references
+def _missing(name: str, severity: Severity) -> Problem:
+    return Problem("broken-link", f"`{name}` does not exist", severity=severity)
+
+
+def _is_prose(path: Path) -> bool:
+    """Another skill is checked on its own, and a change log teaches nothing."""
+    return path.suffix.lower() == ".md" and path.name not in (MAIN, "CHANGELOG.md")
+
+
+def _existing(path: Path, repository: Repository) -> Path | None:
+    path = Path(os.path.normpath(path))
+    is_there = os.path.exists(path)  # noqa: PTH110 (it never raises)
+    return path if is_there and repository.holds(path) else None
+
+
+@per_page
+def _links(page: Page, repository: Repository) -> list[tuple[str, int]]:
+    """The paths and lines of the links that lead to more prose, or that may be dead."""
+    targets = list(page.references)
     for block in page.blocks:
         for link in _LINK.finditer(block.visible) if block.kind != "code" else ():
             if not block.span_at(link.start()):
-                yield link[1] or link[2], block.line_at(link.start())
+                targets.append((link[1] or link[2], block.line_at(link.start())))
+    links = []
+    for written, line in targets:
+        name = unquote(re.split("[#?]", written)[0])
+        if not _ELSEWHERE.match(written) and not _ELSEWHERE.match(name):
+            found = _existing(page.path.parent / name, repository)
+            if found is None or _is_prose(found):
+                links.append((name, line))
+    return links
+
+
+@per_page
+def _bare_paths(page: Page) -> list[tuple[str, int, bool]]:
+    """Each with its line, and whether it is surely meant as a file of the skill."""
+    paths = []
+    for block in (block for block in page.blocks if ".md" in block.visible):
+        stance = Stance(block)
+        for match in _PATH.finditer(block.visible):
+            path = Path(match[0])
+            is_resource = (
+                path.parts[0] in _RESOURCES
+                and block.span_at(match.start()) == match.span()
+                and not stance.disowns(*match.span())
+            )
+            if is_resource or _is_prose(path):
+                paths.append((match[0], block.line_at(match.start()), is_resource))
+    return paths

@@ -3,7 +3,7 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from . import wording
 from .markdown import CELL, Block
@@ -143,6 +143,7 @@ def _introduction(text: str) -> bool | None:
     return False if is_bad else None
 
 
+@lru_cache(maxsize=256)
 def _heading_verdict(title: str) -> bool | None:
     is_bad = wording.BAD.search(title) or wording.HISTORY.search(title) or _BEFORE.fullmatch(title)
     if wording.GOOD.search(title) and not re.search("not to", title, re.IGNORECASE):

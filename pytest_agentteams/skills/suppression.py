@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import canonical, unknown
 from .checks import CHECKS
 from .findings import WARNING, Finding, Problem, SkillResult
-from .markdown import Block, Page
+from .markdown import Block, Page, per_page
 from .skill import Skill
 
 _COMMENT = re.compile(
@@ -29,12 +29,7 @@ class Suppression(NamedTuple):
 
 def suppress(skill: Skill, results: Sequence[SkillResult]) -> None:
     """Set aside what comments excuse, in a skill's results for every host version."""
-    written = [
-        one
-        for page in skill.pages
-        if "agentteams:" in page.text.lower()
-        for one in _suppressions(page)
-    ]
+    written = [one for page in skill.pages for one in _written(page)]
     excuses = {
         (one.page.path, line, one.rule): one for one in written if one.reason for line in one.covers
     }
@@ -62,6 +57,11 @@ def _fault(unused: Suppression) -> Finding:
         message = f"there is no `{unused.rule}` here to suppress"
         problem = Problem("bad-suppression", message, "remove the comment", severity=WARNING)
     return unused.page.finding(problem, unused.line)
+
+
+@per_page
+def _written(page: Page) -> list[Suppression]:
+    return list(_suppressions(page)) if "agentteams:" in page.text.lower() else []
 
 
 def _suppressions(page: Page) -> Iterator[Suppression]:

@@ -1,8 +1,7 @@
 """Whether a lead and its teammates fit together."""
 
 import re
-from collections.abc import Iterator, Set
-from difflib import get_close_matches
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +11,9 @@ from . import wording
 from .calls import Use
 from .dialect import Spawn
 from .findings import ERROR, WARNING, Finding, Problem
-from .load_checks import Shelf
-from .markdown import Block, Page
+from .markdown import Block, Page, per_page
 from .reading import Reading
+from .shelf import Shelf
 from .stance import Stance
 from .syntax import Arguments
 
@@ -54,34 +53,48 @@ def _prompts(reading: Reading) -> Iterator[tuple[Page, Block, int, int]]:
         spawning.add(use.block)
         yield from ((page, use.block, *text) for text in (use.arguments or Arguments()).texts)
     for page in reading.skill.pages:
-        blocks = (block for block in page.blocks if block not in spawning and _is_prompt(block))
+        blocks = (block for block in _prompt_blocks(page) if block not in spawning)
         yield from ((page, block, 0, len(block.text)) for block in blocks)
+
+
+@per_page
+def _prompt_blocks(page: Page) -> list[Block]:
+    return list(filter(_is_prompt, page.blocks))
 
 
 def _in_spawn(use: Use) -> bool:
     return use.parent is not None and use.parent.intent is Intent.SPAWN
 
 
+def _lead_in(block: Block) -> str:
+    return block.lead_in.text[-200:] if block.lead_in else ""
+
+
 def _is_prompt(block: Block) -> bool:
-    above = (block.lead_in.text[-200:] if block.lead_in else "", *block.headings[-1:])
+    above = (_lead_in(block), *block.headings[-1:])
     return block.kind == "code" and any(map(_OF_PROMPTS.search, above))
 
 
 def teammate_skills(reading: Reading, shelf: Shelf) -> set[Path]:
-    """The other skills that this one has its teammates load."""
-    names = {load.name for load in loads(reading) if load.is_for_teammate}
-    found = (shelf.find(name, reading.skill.path) for name in names)
-    return {path for path in found if path and path != reading.skill.path}
+    """The real paths of the other skills that this one has its teammates load."""
+    skill, names = reading.skill, {load.name for load in loads(reading) if load.is_for_teammate}
+    found = filter(None, (shelf.find(name, skill.path) for name in names))
+    return set(map(skill.repository.real, found)) - {skill.repository.real(skill.path)}
 
 
-def check_team(reading: Reading, shelf: Shelf, teammates: Set[Path]) -> Iterator[Finding]:
+def acts_as_lead(reading: Reading) -> bool:
+    """Whether it matters if teammates load the skill."""
+    return any(_is_lead_only(use, reading) for use in reading.uses[reading.skill.main])
+
+
+def check_team(reading: Reading, shelf: Shelf, *, is_for_teammates: bool) -> Iterator[Finding]:
     problems: dict[tuple[str, bool], Problem | None] = {}
     for load in loads(reading):
         if (key := (load.name, load.is_for_teammate)) not in problems:
             problems[key] = _load_problem(load, reading, shelf)
         if problem := problems[key]:
             yield load.page.finding(problem, load.line)
-    yield from _lead_only(reading, teammates)
+    yield from _lead_only(reading, is_for_teammates)
     yield from reading.dialect.team_findings(reading.skill.main, reading.skill.repository)
     for page, use in reading.calls(Intent.SPAWN):
         spawn = Spawn(
@@ -98,33 +111,32 @@ def _load_problem(load: Load, reading: Reading, shelf: Shelf) -> Problem | None:
     is_own = name in reading.dialect.loader.listing(skill.path, skill.main.front).names
     path = skill.path if is_own else shelf.find(name, skill.path)
     if path is None:
-        close = get_close_matches(name, shelf.names(skill.path), n=1, cutoff=0.85)
+        close = shelf.nearest(name, skill.path)
         message = f"the repository has no skill that loads as `{name}`"
         severity = ERROR if load.is_for_teammate or close else WARNING
-        return Problem(
-            "unknown-skill", message, f"write `{close[0]}`" if close else "", "", severity
-        )
+        return Problem("unknown-skill", message, f"write `{close}`" if close else "", "", severity)
     if load.is_for_teammate and shelf.listing(path).is_manual:
         fix = "remove `disable-model-invocation` from that skill"
         return Problem("unknown-skill", f"a model may not load the skill `{name}`", fix)
     return None
 
 
-def _lead_only(reading: Reading, teammates: Set[Path]) -> Iterator[Finding]:
+def _is_lead_only(use: Use, reading: Reading) -> bool:
+    return use.tool is not None and reading.dialect.is_lead_only(use.tool.name, use.literals)
+
+
+def _lead_only(reading: Reading, is_for_teammates: bool) -> Iterator[Finding]:
     skill = reading.skill
     name = str(skill.main.front.data.get("name", ""))
-    seems_so = skill.path in teammates or name.rpartition("-")[2] == "teammate"
+    seems_so = is_for_teammates or name.rpartition("-")[2] == "teammate"
     is_teammate = seems_so and not _OF_LEADS.search(name)
     for page, uses in reading.uses.items():
         for use in uses:
-            if not use.tool or not reading.dialect.is_lead_only(use.tool.name, use.literals):
+            if not _is_lead_only(use, reading):
                 continue
             if not (_in_spawn(use) or (is_teammate and page is skill.main)) or not use.is_ordered:
                 continue
-            above = (
-                use.block.lead_in.text[-200:] if use.block.lead_in else "",
-                *use.block.sections,
-            )
+            above = (_lead_in(use.block), *use.block.sections)
             context = " ".join(
                 (*use.stance.sentence(use.start, use.end), *(() if use.parent else above))
             )

@@ -1,11 +1,14 @@
+import json
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from pytest_agentteams.pins.gate import Stakes
+from pytest_agentteams.pins import evidence
 from pytest_agentteams.pins.pinfile import PIN_FILE
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
+from pytest_agentteams.pins.stakes import SharedStakes, Stakes
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 NAMES = sorted(f"{one.parts[-3]}/{one.parts[-2]}" for one in EXAMPLES.glob("*/*/SKILL.md"))
@@ -14,21 +17,13 @@ PINS = [
     for name in NAMES
     for practice, passage in PinnedSkill.of(open_skill(EXAMPLES / name)).held.items()
 ]
-LOSSES = {}
+SHARED = SharedStakes()
 
 
 @pytest.fixture
-def other_losses_once(monkeypatch):
-    """What an intact pin has at stake is found once. For a broken one, it is found afresh."""
-    find = Stakes._loss
-
-    def remembered(stakes, practice):
-        key = stakes._gate.profile.label, stakes._gate.claimed, practice
-        if practice in stakes._gate.broken or key not in LOSSES:
-            LOSSES[key] = find(stakes, practice)
-        return LOSSES[key]
-
-    monkeypatch.setattr(Stakes, "_loss", remembered)
+def runs_once(monkeypatch):
+    """These tests share runs, as the skills of one check do."""
+    monkeypatch.setattr(evidence, "SharedStakes", lambda: SHARED)
 
 
 def rules(skill):
@@ -49,7 +44,7 @@ def test_an_example_is_fully_pinned_and_clean(example, gate, name):
     assert sum(run["schedules"] for run in runs) > 5 * len(runs) > 100
 
 
-@pytest.mark.usefixtures("other_losses_once")
+@pytest.mark.usefixtures("runs_once")
 @pytest.mark.parametrize(("name", "practice", "lines"), PINS, ids=str)
 def test_cutting_any_pinned_passage_fails_with_a_scenario(example, gate, name, practice, lines):
     path = example(name) / "SKILL.md"
@@ -65,6 +60,7 @@ def test_cutting_any_pinned_passage_fails_with_a_scenario(example, gate, name, p
     assert told in skill["findings"][0]["message"]
 
 
+@pytest.mark.usefixtures("runs_once")
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("left", ["", "---\nname: idle\ndescription: Nothing.\n---\n"])
 def test_an_emptied_skill_is_never_green(example, gate, name, left):
@@ -82,6 +78,62 @@ def test_a_deleted_skill_fails_while_its_pins_remain(example, agentteams):
     assert result.exit_code == 1
     assert f"{folder.as_posix()}/{PIN_FILE}:1: error [pin-broken]" in result.stdout
     assert "; no pins\n" in result.stdout
+
+
+@pytest.mark.parametrize("required", ["skills", "skills/team-lead", "skills/team-lead/SKILL.md"])
+@pytest.mark.usefixtures("runs_once")
+def test_a_skill_that_must_have_pins_fails_without_them(example, gate, required):
+    folder = example("dsh/team-lead")
+    Path("pyproject.toml").write_text(f"[tool.agentteams]\nrequire-pins = '{required}'")
+    assert gate(folder)[0] == 0
+    (folder / PIN_FILE).unlink()
+    for text in (
+        (folder / "SKILL.md").read_text(),
+        "<!-- agentteams: ignore pins-missing -- a -->",
+    ):
+        (folder / "SKILL.md").write_text(text)
+        status, skill, _ = gate(folder)
+        assert (bool(status), rules(skill)) == (True, ["pins-missing"])
+
+
+def test_required_pins_spare_other_skills_and_outlast_a_rename(example, agentteams):
+    folder = example("dsh/team-lead")
+    Path("pyproject.toml").write_text("[tool.agentteams]\nrequire-pins = 'skills/team-worker'")
+    (folder / PIN_FILE).unlink()
+    assert agentteams("check", folder).exit_code == 0
+    Path("skills/team-worker").rename("skills/worker")
+    assert "`require-pins` names this path" in agentteams("check", folder).stderr
+
+
+@pytest.mark.parametrize("name", ["Agentteams.Pins.yaml", "agentteams.pins.yml"])
+def test_pins_under_a_near_name_are_not_passed_over(example, agentteams, name):
+    folder = example("dsh/team-lead")
+    (folder / PIN_FILE).rename(folder / name)
+    result = agentteams("check", folder)
+    assert "policy" in result.stdout or f"name the file {PIN_FILE}" in result.stderr
+
+
+def test_skills_share_runs_only_if_they_teach_alike(example, agentteams, monkeypatch):
+    folder = example("dsh/team-lead")
+    shutil.rmtree(folder.with_name("team-worker"))
+    broken, gap, idle = (shutil.copytree(folder, folder.with_name(name)) for name in "abc")
+    text = (broken / "SKILL.md").read_text()
+    (broken / "SKILL.md").write_text(text.replace("share a path", "share nothing"))
+    agentteams("pin", gap, "correct-drift", "--remove")
+    teach(agentteams, idle, "end-turn")
+    teach(agentteams, idle, "greet-after-spawn")
+    of_pins = {"pin-broken", "practice-unpinned", "scenario-lost"}
+    searches, search = [], Stakes._search
+    monkeypatch.setattr(Stakes, "_search", lambda *args: searches.append(1) or search(*args))
+    report = json.loads(agentteams("check", "--format=json").stdout)
+    assert [set(rules(skill)) & of_pins for skill in report["skills"]] == [
+        {"pin-broken"},
+        {"practice-unpinned"},
+        {"scenario-lost"},
+        set(),
+    ]
+    failed = {Path(run["skill"]).parent for run in report["runs"] if run["verdict"] == "fail"}
+    assert (failed, len(searches)) == ({broken, idle}, 2)
 
 
 def test_a_rewording_shows_both_texts_and_the_command(example, agentteams):

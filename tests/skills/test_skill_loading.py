@@ -145,6 +145,34 @@ def test_links(repo, body, rules):
     assert repo.judge(body) == rules
 
 
+def test_a_page_that_skills_share_is_judged_for_each(repo):
+    repo.write(
+        "docs/index.md", "[a](../skills/a/SKILL.md) [own](own.md) `wait_agent(timeout_ms=5)`"
+    )
+    for name, host in (("a", "dsh"), ("b", "dsh"), ("c", "claude-code")):
+        repo.skill("[Index](../../docs/index.md)", name=name, host=host)
+    repo.write("skills/b/own.md", "")
+    found = [{one.rule for one in result.findings} for result in repo.results()]
+    assert found == [{"broken-link", "bad-value"}, {"bad-value"}, {"broken-link", "unknown-tool"}]
+
+
+@pytest.mark.parametrize("slip", ["xrew-mate-m", "crew-mat-m", "crew-mate-mx"])
+def test_a_slip_is_matched_among_many_skills(repo, slip):
+    for number in range(50):
+        for name in (f"crew-lead-{number}", f"other-{number}-m"):
+            repo.write(f"skills/{name}/SKILL.md", f"---\nname: {name}\ndescription: a\n---\n")
+    repo.skill(name="crew-mate-m")
+    repo.skill(SPAWN.format(f"Load the {slip} skill."))
+    assert [one.fix for one in repo.findings()] == ["write `crew-mate-m`"]
+
+
+def test_a_teammates_skill_is_known_through_a_link(repo):
+    repo.skill(SPAWN.format("Load the crew-mate skill."))
+    mate = repo.skill("For help, call `spawn_teammate`.", name="crew-mate")
+    repo.write(".dsh/skills/README.md", "").with_name("crew-mate").symlink_to(mate.parent)
+    assert [(one.rule, one.path) for one in repo.findings()] == [("role-mismatch", mate)]
+
+
 def test_nothing_outside_the_repository_is_read(repo):
     outside = repo.write("../elsewhere/SKILL.md", "`spawn_teammate(private=1)`")
     folder = repo.skill(f"[a](../../../elsewhere/SKILL.md) [b](b.md) [c]({outside})").parent

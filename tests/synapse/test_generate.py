@@ -8,6 +8,7 @@ from pytest_agentteams.hosts import find_host
 from pytest_agentteams.hosts.synapse.skill_text import MARKER
 from pytest_agentteams.pins.pinfile import PIN_FILE
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
+from pytest_agentteams.pins.stakes import SharedStakes
 from pytest_agentteams.pins.verdict import Standing
 from pytest_agentteams.skills.frontmatter import read_frontmatter
 
@@ -92,7 +93,8 @@ def test_every_declared_field_has_its_effect(project):
 
 def test_a_delegating_skill_pins_every_practice_and_each_pin_earns_credit(project):
     def standing():
-        return Standing(PinnedSkill.of(open_skill(project.skill)), find_host("synapse"))
+        skill = PinnedSkill.of(open_skill(project.skill))
+        return Standing(skill, find_host("synapse"), SharedStakes())
 
     text = project.text(FULL)
     whole = standing()

@@ -1,0 +1,87 @@
+"""The other skills of a repository, by the names that a host loads them under."""
+
+from bisect import bisect
+from collections.abc import Collection, Iterable, Iterator
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+from .dialect import Listing, Loader
+from .repository import MAIN, Repository
+
+MAX_NAME = 200  # comparing two texts takes quadratic time
+_NEIGHBOURS = 20
+
+
+class Shelf:
+    """The skills of a repository, as one host lists them. Each folder is read once."""
+
+    def __init__(self, repository: Repository, loader: Loader) -> None:
+        self._repository = repository
+        self._loader = loader
+        self._folders: dict[tuple[Path, bool], dict[str, Path]] = {}
+        self._spellings: dict[Path, _Spellings] = {}  # by folder
+
+    def listing(self, path: Path) -> Listing:
+        return self._loader.listing(path, self._repository.front(path))
+
+    def installed(self, project: Path, name: str) -> Path | None:
+        """The file that the host loads under a name."""
+        loader = self._loader
+        roots = dict.fromkeys(loader.roots + loader.flat_roots)
+        folders = (self._folder(project / root, root in loader.flat_roots) for root in roots)
+        return next((names[name] for names in folders if name in names), None)
+
+    def find(self, name: str, beside: Path) -> Path | None:
+        """The nearest skill of a name. The whole repository is searched only as a last resort."""
+        near = self._folder(beside.parent.parent, False)
+        return self.installed(self._repository.root, name) or near.get(name) or self._all.get(name)
+
+    def nearest(self, name: str, beside: Path) -> str | None:
+        """The skill that a name may be a slip for."""
+        if (folder := beside.parent.parent) not in self._spellings:
+            self._spellings[folder] = _Spellings(self._folder(folder, False))
+        names = {*self._spellings[folder].around(name), *self._all_spellings.around(name)}
+        return next(iter(get_close_matches(name[:MAX_NAME], names, n=1, cutoff=0.85)), None)
+
+    @cached_property
+    def _all_spellings(self) -> "_Spellings":
+        return _Spellings(self._all)
+
+    @cached_property
+    def _all(self) -> dict[str, Path]:
+        paths, roots = self._repository.markdown, self._loader.flat_roots
+        return self._by_name(path for path in paths if is_skill_file(path, roots))
+
+    def _folder(self, folder: Path, is_flat: bool) -> dict[str, Path]:
+        if (folder, is_flat) not in self._folders:
+            children = self._repository.children(folder)
+            files = (one if is_flat and one.suffix == ".md" else one / MAIN for one in children)
+            self._folders[folder, is_flat] = self._by_name(filter(self._repository.has_file, files))
+        return self._folders[folder, is_flat]
+
+    def _by_name(self, paths: Iterable[Path]) -> dict[str, Path]:
+        found: dict[str, Path] = {}
+        for path in paths:
+            for name in self.listing(path).names:
+                found.setdefault(name, path)
+        return found
+
+
+class _Spellings:
+    """A slip leaves one end of a name intact, which saves comparing it with thousands."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self._forwards = sorted(names)
+        self._backwards = sorted(name[::-1] for name in names)
+
+    def around(self, name: str) -> Iterator[str]:
+        for names, step in ((self._forwards, 1), (self._backwards, -1)):
+            at = bisect(names, name[::step])
+            yield from (one[::step] for one in names[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS])
+
+
+def is_skill_file(path: Path, roots: Iterable[str]) -> bool:
+    """Whether a Markdown file is a skill's main file, or was meant to be."""
+    is_flat = any(path.parent.as_posix().endswith(f"/{root}") for root in roots)
+    return path.name.lower() == MAIN.lower() or (is_flat and path.name.lower() != "readme.md")
