@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import filterfalse
 
 from ...core.agent import Agent, Ask, Call, Result, Say, Script
 from ...core.events import LEAD
@@ -53,7 +54,7 @@ class Coordinator(AppHands):
 
     def can_follow(self, job: Job) -> bool:
         """Whether all that it waits for is done, or is for the next drain to run."""
-        return all(name in self.done or name in self.queued for name in self.blockers[job.name])
+        return self.queued.issuperset(filterfalse(self.done.__contains__, self.blockers[job.name]))
 
     def fill(self) -> Script[None]:
         for job in self.plan.jobs.values():
