@@ -51,7 +51,7 @@ def compose(
 ) -> Scenario:
     """`caller` is the file that asks: paths and fakes are looked for from there."""
     changes = dict(changes)
-    rules: Iterable[type[Rule]] = changes.pop("add_rules", ())
+    rules = _own_rules(changes.pop("add_rules", ()))
     name, document = caller.stem, Document({}, caller)
     if source is not None:
         path = _only(str(source), caller.parent, project)
@@ -67,6 +67,15 @@ def compose(
         data = merge(data, {"expect": {"findings": [*findings, *also_expect]}})
     made = build(name, replace(document, data=data), settings, rules, by_hand=by_hand)
     return replace(made, is_from_library=source is not None and in_library(path))
+
+
+def _own_rules(given: Any) -> list[type[Rule]]:
+    is_many = isinstance(given, Iterable) and not isinstance(given, str)
+    rules = list(given) if is_many else [given]
+    for rule in rules:
+        if not (isinstance(rule, type) and issubclass(rule, Rule) and hasattr(rule, "name")):
+            raise InputError(f"add_rules takes subclasses of Rule that have a `name`, not {rule!r}")
+    return rules
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -53,6 +53,16 @@ def test_the_bare_option_adds_the_library_and_leaves_out_other_tests(project):
     assert result.ret == 0
 
 
+@pytest.mark.parametrize("workers", ["-n0", "-n1"])
+def test_the_bare_option_finds_the_projects_own_from_anywhere(project, monkeypatch, workers):
+    project.makepyprojecttoml("[tool.pytest.ini_options]\ntestpaths = ['other']")
+    inner = project.mkdir("other")
+    for folder in (project.path, inner):
+        monkeypatch.chdir(folder)
+        result = project.runpytest("--agentteams-scenario", "-k", ".scenario.yaml", workers)
+        result.assert_outcomes(passed=1, failed=1)
+
+
 @pytest.mark.parametrize(
     ("options", "passed", "failed"),
     [
@@ -123,6 +133,23 @@ def test_inconclusive_fails(pytester):
     result = pytester.runpytest("--agentteams-json=report.json")
     result.assert_outcomes(failed=1)
     assert report(pytester)["runs"][0]["verdict"] == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("text", "remark"),
+    [
+        (f"{PASSING}faults: model-error", "The faults of 1 run were left out*"),
+        ("plan: {a: {by: impl, question: Why}}", "note: *ended with a question for the human*"),
+        ("steps: [{by: lead, fault: failed-spawn}]", "note: *failed-spawn never struck*"),
+        ("steps: [{by: lead, call: list_agent, refused: true}]", "note: *mean 'list_agents'?"),
+    ],
+)
+def test_a_pass_says_what_it_left_untested(pytester, text, remark):
+    pytester.makefile(".scenario.yaml", thin=text, full=PASSING)
+    result = pytester.runpytest("thin.scenario.yaml")
+    result.assert_outcomes(passed=1)
+    result.stdout.fnmatch_lines([remark])
+    pytester.runpytest("full.scenario.yaml").stdout.no_fnmatch_line(remark)
 
 
 def test_last_failed_reruns_a_library_scenario_and_a_file(project):

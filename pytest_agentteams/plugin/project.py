@@ -12,7 +12,7 @@ from ..hosts import find_host
 from ..hosts.profile import Profile
 from ..report.data import Record
 from ..report.text import printable
-from ..scenario.library import is_scenario, library, scenarios_under, select
+from ..scenario.library import in_library, is_scenario, library, scenarios_under, select
 from ..settings import load_settings
 from .skills import SKILLS, gates_skills
 
@@ -39,14 +39,16 @@ class Project:
         found = (select(one, here, config.rootpath) if one else library() for one in wanted)
         self.selected = list(dict.fromkeys(path for paths in found for path in paths))
         self.scenarios_only = bool(wanted) and not has_paths
-        if self.scenarios_only and all(wanted):
-            config.args = []
+        self._has_selection = has_paths or bool(wanted)
+        if self.scenarios_only:  # the project's own, whatever the current folder and `testpaths`
+            config.args = [] if all(wanted) else [str(config.rootpath)]
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """Stay out of folders without scenarios, whose conftest may need what is not installed."""
         if not self.scenarios_only or is_scenario(collection_path):
             return None
-        return None if collection_path.is_dir() and scenarios_under(collection_path) else True
+        is_searched = collection_path.is_dir() and not in_library(collection_path)
+        return None if is_searched and scenarios_under(collection_path) else True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(
@@ -57,6 +59,8 @@ class Project:
         scenarios = [item for item in items if isinstance(item, ScenarioItem)]
         if self.scenarios_only:
             items[:] = scenarios
+        if self.skills and not self._has_selection and not any(map(_may_play, items)):
+            self.selected = list(library())  # or the skills would pass without playing
         already = {item.path.resolve() for item in scenarios}
         for collector in collectors(session, (one for one in self.selected if one not in already)):
             items += session.genitems(collector)
@@ -85,6 +89,10 @@ class Project:
             if call.when == "call" and key in item.stash:
                 vars(report)[name] = item.stash[key]
         return report
+
+
+def _may_play(item: pytest.Item) -> bool:
+    return "team_run" in getattr(item, "fixturenames", ()) or any(item.iter_markers("agentteams"))
 
 
 def _token(text: str | None) -> "Token | None":

@@ -12,7 +12,8 @@ Record = dict[str, Any]
 
 
 def run_record(run: Run) -> Record:
-    search = run.search or Search(1, 1, int(run.out_of_steps), run.call_count)
+    faults = [fault.name for fault in run.scenario.faults.kinds]
+    search = run.search or Search(1, 1, int(run.out_of_steps), run.call_count, idle_faults=faults)
     allowed = run.scenario.expect.findings + run.scenario.expect.may
     return {
         "name": run.scenario.name,
@@ -37,6 +38,7 @@ def run_record(run: Run) -> Record:
         "skipped": list(run.skipped),
         "idle_faults": search.idle_faults,
         "token": search.token,
+        "explored": run.search is not None,
         "replayed": search.is_replay,
     }
 

@@ -23,9 +23,7 @@ def tally(records: Sequence[Record], skills: Sequence[Record] = ()) -> Iterator[
     if scripted := [run for run in records if run["source"] != "log" and "model" not in run]:
         untested = "" if skills else " No skill's text was tested."
         yield f"Scripted models played {_schedules(scripted)}.{untested}"
-        idle = (f"{one} in {run['name']}" for run in scripted for one in run["idle_faults"])
-        if faults := ", ".join(dict.fromkeys(idle)):
-            yield printable(f"Faults that never struck: {faults}", 300)
+        yield from _idle_faults(scripted)
     for skill in skills:
         yield from _skill(skill)
     exercised = {rule for run in records for rule in run["exercised"]}
@@ -50,6 +48,15 @@ def _skill(skill: Record) -> Iterator[str]:
     )
     for finding in skill["findings"]:
         yield printable(f"{finding['severity']}: {skill['path']}: {finding['message']}", 300)
+
+
+def _idle_faults(runs: Sequence[Record]) -> Iterator[str]:
+    explored = (run for run in runs if run["explored"])
+    idle = (f"{one} in {run['name']}" for run in explored for one in run["idle_faults"])
+    if faults := ", ".join(dict.fromkeys(idle)):
+        yield printable(f"Faults that never struck: {faults}", 300)
+    if calm := sum(bool(run["idle_faults"]) for run in runs if not run["explored"]):
+        yield f"The faults of {count(calm, 'run')} were left out: only exploring injects them."
 
 
 def _schedules(runs: Sequence[Record]) -> str:

@@ -1,9 +1,11 @@
 """Questions and assertions about what a team did."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any
 
+from ..core.catalogue import Tool
 from ..core.events import Called, Event, Task, TaskChanged
 from ..core.host import Host
 from ..errors import InputError, unknown
@@ -51,6 +53,9 @@ class History:
         for what, name, known in (("member", actor, members), ("tool", tool, tools)):
             if name != "*" and name not in known:
                 raise InputError(unknown(what, name, known))
+        if declared := self._host.catalogue.find(tool):
+            used = {str(value) for call in calls for value in call.args.values()}
+            _refuse_near_misses(set(values) - used - members.keys(), declared)
         return [
             call
             for call in calls
@@ -93,3 +98,11 @@ class History:
                 assert field in task, unknown("field", field, task)
                 actual = list(task[field]) if isinstance(value, list) else task[field]
                 assert actual == value, f"the {field} of {name} is {actual}, not {value}"
+
+
+def _refuse_near_misses(values: Iterable[str], tool: Tool) -> None:
+    """A value may be any text, so only one that is nearly a fixed choice counts as misspelt."""
+    choices = [choice for param in tool.params.values() for choice in param.choices]
+    for value in sorted(values):
+        if value not in choices and get_close_matches(value, choices, n=1, cutoff=0.85):
+            raise InputError(unknown("value", value, choices))

@@ -11,9 +11,9 @@ from ..core.naming import job_named
 from ..errors import pick
 from ..hosts.profile import Profile
 from ..rules.base import Finding, Severity
-from ..rules.ledger import Outcome
 from .history import History
 from .loader import Scenario
+from .notes import notes_on
 
 
 class Verdict(StrEnum):
@@ -80,25 +80,8 @@ class Run(History):
     @property
     def notes(self) -> list[str]:
         """What a reader might take this run to have tested, and it did not."""
-        scenario, host = self.scenario, self._host
-        limited = {name for one in scenario.hosts for name in one.limits}
-        notes = [
-            f"{self.profile.name} has no limit on {name}, so that one had no effect"
-            for name in scenario.setup.limits
-            if name not in limited
-        ]
-        steps = scenario.spec.steps
-        seems_over = steps and steps[-1].say is not None and not scenario.expect.findings
-        if self.outcome is Outcome.RUNNING and steps and (seems_over or self.missing):
-            awake = [seat.name for seat in host.ready.values()]
-            awake += [timer.option.actor for timer in host.clock.timers if timer.option.actor]
-            if awake:
-                notes.append(
-                    f"{' and '.join(awake)} can still move, so rules about a team at rest were not "
-                    f"judged. Mail, such as a stop notice, keeps a member going: add a step "
-                    f"{{by: {awake[0]}, say: Done.}}"
-                )
-        return notes
+        played = self.scenario, self.profile, self._host, self.outcome
+        return list(notes_on(*played, lacks_something=bool(self.missing)))
 
     @property
     def all_findings(self) -> list[Finding]:

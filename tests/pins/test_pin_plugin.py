@@ -37,6 +37,13 @@ def test_the_option_plays_the_skill_on_its_host(pytester, lead):
     assert report["skills"][0]["runs"] == len(report["runs"])
 
 
+def test_with_nothing_else_to_play_the_skill_plays_the_library(pytester, lead):
+    pytester.makepyfile("def test_other(): pass")
+    pytester.runpytest(SKILL, "-k", "clean-run").assert_outcomes(passed=1)
+    pytester.makefile(".scenario.yaml", own="plan: {a: {by: impl}}")
+    pytester.runpytest(SKILL).assert_outcomes(passed=3)
+
+
 def test_a_broken_pin_fails_its_scenario_and_any_selection(pytester, lead):
     reword(lead)
     options = (SKILL, "--agentteams-scenario=clean-run")
