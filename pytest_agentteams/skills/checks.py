@@ -42,8 +42,8 @@ _TABLE = (
     ),
     Check(
         "unreadable-file",
-        "A skill or a linked file cannot be read, is not UTF-8, or is over 2 MB.",
-        "save it as UTF-8 text, inside the repository",
+        "A skill or a linked file cannot be read, is not UTF-8, or is too large.",
+        "save it as UTF-8 text of at most 2 MB, inside the repository",
     ),
     Check(
         "unknown-tool",

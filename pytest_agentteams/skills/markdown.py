@@ -12,9 +12,11 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
+from ..errors import InputError
 from .findings import Finding, Problem
 from .frontmatter import read_frontmatter
 
+MAX_BLOCKS = 100_000  # with table cells, at three tokens each
 MAX_TITLE = 1000  # characters of a heading or column that count for each block under it
 
 P = ParamSpec("P")
@@ -81,7 +83,8 @@ class Page:
         self.lines = text.split("\n")
         self.front = read_frontmatter(text)
         found: dict[str, dict[str, dict[str, list[int]]]] = {}
-        tokens = _parser().parse("\n" * self.front.length + self.front.body, found)
+        source, tokens = "\n" * self.front.length + self.front.body, _Tokens(path)
+        _parser().block.parse(source.replace("\0", "\ufffd"), _parser(), found, tokens)
         self.blocks = list(_blocks(tokens))
         self.references = [  # the targets of `[label]: target` lines
             (str(one["href"]), one["map"][0] + 1) for one in found.get("references", {}).values()
@@ -91,7 +94,7 @@ class Page:
     def finding(self, problem: Problem, line: int | None = None) -> Finding:
         """Without a line, the problem lies at its key in the frontmatter."""
         line = min(line or self.front.lines.get(problem.key, 1), len(self.lines))
-        return problem.at(self.path, line, self.lines[line - 1].strip()[:400])
+        return problem.at(self.path, line, self.lines[line - 1][:1000].strip()[:400])
 
 
 def per_page(derive: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[Page, P], T]:
@@ -107,10 +110,22 @@ def per_page(derive: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[
     return once
 
 
+class _Tokens(list[Token]):
+    """Stops the parser in time: it pads short rows, so a small table can have countless cells."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def append(self, token: Token) -> None:
+        if len(self) >= 3 * MAX_BLOCKS:
+            message = f"the file is over the limit of about {MAX_BLOCKS:,} blocks and table cells"
+            raise InputError(message, self._path)
+        super().append(token)
+
+
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
-    parser.core.ruler.enableOnly(["normalize", "block"])
     parser.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
     return parser
 

@@ -2,8 +2,9 @@
 """`agentteams: ignore CHECK -- REASON`, in a comment on or above what it excuses."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import canonical, unknown
@@ -30,9 +31,7 @@ class Suppression(NamedTuple):
 def suppress(skill: Skill, results: Sequence[SkillResult]) -> None:
     """Set aside what comments excuse, in a skill's results for every host version."""
     written = [one for page in skill.pages for one in _written(page)]
-    excuses = {
-        (one.page.path, line, one.rule): one for one in written if one.reason for line in one.covers
-    }
+    excuses = _by_line(one for one in written if one.reason and one.rule in CHECKS)
     used = set()
     for result in results:
         kept = []
@@ -46,6 +45,18 @@ def suppress(skill: Skill, results: Sequence[SkillResult]) -> None:
     faults = [_fault(one) for one in written if one not in used]
     for result in results:
         result.findings += faults
+
+
+def _by_line(suppressions: Iterable[Suppression]) -> dict[tuple[Path, int, str], Suppression]:
+    """Where two overlap, the first counts."""
+    excuses: dict[tuple[Path, int, str], Suppression] = {}
+    reached: dict[tuple[Path, str], int] = {}
+    for one in sorted(suppressions, key=lambda one: one.line):
+        path = one.page.path
+        start = max(one.covers.start, reached.get((path, one.rule), 0))
+        excuses |= {(path, line, one.rule): one for line in range(start, one.covers.stop)}
+        reached[path, one.rule] = max(start, one.covers.stop)
+    return excuses
 
 
 def _fault(unused: Suppression) -> Finding:

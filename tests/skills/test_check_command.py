@@ -130,6 +130,7 @@ def test_a_users_catalogue(repo):
         ("```\n# agentteams: ignore bad-value -- ours\nwait_agent(\n  timeout_ms=5)\n```", []),
         (f"{BAD} <!-- agentteams: ignore bad-value -->", ["bad-value", "bad-suppression"]),
         (f"{BAD} <!-- agentteams: ignore bad-valu -- a -->", ["bad-value", "bad-suppression"]),
+        ("<!-- agentteams: ignore bad-value -- a -->\n" * 2 + BAD, ["bad-suppression?"]),
         ("Fine. <!-- agentteams: ignore bad-value -- ours -->", ["bad-suppression?"]),
         ("Write `<!-- agentteams: ignore CHECK -->`.", []),
     ],

@@ -1,5 +1,6 @@
 import pytest
 
+from pytest_agentteams.skills import markdown
 from pytest_agentteams.skills.markdown import Page
 from pytest_agentteams.skills.reading import Declared
 
@@ -143,6 +144,15 @@ def test_linked_files_are_checked(repo):
 )
 def test_links(repo, body, rules):
     assert repo.judge(body) == rules
+
+
+def test_tables_that_swell_are_refused(repo, monkeypatch):
+    monkeypatch.setattr(markdown, "MAX_BLOCKS", 1000)
+    table = "|a" * 30 + "|\n" + "|-" * 30 + "|\n" + "a\n" * 20
+    repo.skill(table)
+    assert repo.rules() == []
+    repo.skill(f"{table}\n{table}")
+    assert repo.rules() == ["unreadable-file"]
 
 
 def test_a_page_that_skills_share_is_judged_for_each(repo):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -66,8 +66,15 @@ class Team:
         self._repository = repository
         self.names: list[str] = []
         self.tools: set[str] = set()  # those that its agents are given
+        self._seen: set[Hashable] = set()
         declared = field_of(page, "agents")
         self.findings = list(self._check(declared)) if declared else []
+
+    def _is_new(self, *what: Hashable) -> bool:
+        """Aliases and references can lead to the same thing any number of times."""
+        is_new = what not in self._seen
+        self._seen.add(what)
+        return is_new
 
     def _check(self, declared: Field) -> Iterator[Finding]:
         agents = declared.fields
@@ -87,10 +94,13 @@ class Team:
             yield from self._check_agent(agent)
 
     def _check_agent(self, agent: Field) -> Iterator[Finding]:
-        page, fields = self._page, agent.fields
+        page = self._page
         if not AGENT_KEY.fullmatch(agent.key):
             fix = "use letters, digits, `_` and `-`, and begin with a letter or a digit"
             yield _drop(page, agent, f"`{agent.key}` cannot be an agent's name", fix)
+        if not self._is_new(agent.node):
+            return
+        fields = agent.fields
         personas = [fields[key] for key in PERSONAS if key in fields]
         if len(personas) != 1 or not personas[0].text:
             message = f"the agent `{agent.key}` needs exactly one persona, as text"
@@ -115,6 +125,8 @@ class Team:
             yield from self._check_prompt_file(persona)
 
     def _check_value(self, page: Page, field: Field) -> Iterator[Finding]:
+        if not self._is_new(field.key, field.node):
+            return
         wanted = None
         match field.key, field.node:
             case "tools", SequenceNode(value=items):
@@ -147,16 +159,18 @@ class Team:
             message = f"the prompt file `{reference.text}` is not in the skill's folder"
             yield self._page.finding(Problem("broken-link", message), reference.line)
             return
+        if not self._is_new(path):
+            return
         try:
             page = Page(path, self._repository.read(path))
         except InputError as error:
             yield unreadable(path, error)
             return
-        for field in filter(None, (field_of(page, key) for key in page.front.lines)):
-            if field.key in TUNING:
+        for key, line in page.front.lines.items():
+            if key not in (known := ("description", *TUNING)):
+                yield _unknown(page, Field(key, line, None), "a prompt file", known)
+            elif key in TUNING and (field := field_of(page, key)):
                 yield from self._check_value(page, field)
-            elif field.key != "description":
-                yield _unknown(page, field, "a prompt file", ("description", *TUNING))
 
 
 def _drop(page: Page, field: Field, message: str, fix: str) -> Finding:

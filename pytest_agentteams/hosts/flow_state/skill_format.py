@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Set
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 
 from ...skills.dialect import Args, Codes, Dialect, Limit, Listing, Loader, Signs
@@ -23,6 +24,7 @@ MAX_DESCRIPTION = 1024
 
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
+_COMPARED = 50  # names, in the search for the one that was meant
 _IGNORED_KEYS = ("model", "effort", "paths", "hooks", "shell")
 # Unquoted, only a name that fills its inline code or has a hyphen is surely no variable.
 _ASSIGNEE = re.compile(
@@ -72,12 +74,14 @@ def _load_problems(path: Path, front: Frontmatter) -> Iterator[Problem]:
 def _assignees(page: Page, team: Team) -> Iterator[Finding]:
     """Without a roster, the skill alone does not say which names the board takes."""
     seats = page.front.data.get("allowed-tools") or page.front.written.get("allowed-tools")
-    known = [*team.names, *(re.findall(r"[\w.:-]+", str(seats)) if seats else team.tools - {GRANT})]
+    tool_seats = re.findall(r"[\w.:-]+", str(seats)) if seats else team.tools - {GRANT}
+    known = dict.fromkeys((*team.names, *tool_seats))
     for block in page.blocks if team.names else ():
+        stance = Stance(block)
         for match in _ASSIGNEE.finditer(block.visible):
             name = match[match.lastindex or 0]
-            if name not in known and is_literal(name) and not Stance(block).disowns(*match.span()):
-                close = get_close_matches(name.lower(), known, n=1)
+            if name not in known and is_literal(name) and not stance.disowns(*match.span()):
+                close = get_close_matches(name[:MAX_NAME].lower(), islice(known, _COMPARED), n=1)
                 message = f'the assignee "{name}" is not among `agents` or `allowed-tools`'
                 fix = f'write "{close[0]}"' if close else "declare it, or leave the assignee unset"
                 yield page.finding(Problem("bad-value", message, fix), block.line_at(match.start()))
