@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from pytest_agentteams.hosts import all_practices
+from pytest_agentteams import run_scenario
+from pytest_agentteams.hosts import all_practices, host_names
 from pytest_agentteams.scenario.fakes import fake_files
 from pytest_agentteams.scenario.library import library, name_of
 from pytest_agentteams.scenario.loader import load
@@ -59,3 +60,21 @@ def test_reports_do_not_depend_on_the_hash_seed(tmp_path, monkeypatch):
         options = ["--agentteams-scenario", f"--agentteams-json={seed}.json"]
         subprocess.run([sys.executable, "-m", "pytest", *options], cwd=tmp_path, check=True)
     assert len({path.read_text() for path in tmp_path.glob("*.json")}) == 1
+
+
+@pytest.mark.parametrize("host", host_names())
+@pytest.mark.parametrize(
+    "plan",
+    [
+        {"decide": {"by": "lead"}},
+        {"sum up": {"by": "ada", "writes": "walkthrough.md"}},
+        {
+            "API: routes": {"by": "ada", "writes": ["café/é.py", "docs/read me.md"]},
+            "fix #3": {"by": "lead", "writes": "-x.py", "after": "API: routes"},
+            "task-1": {"by": "bo", "after": "fix #3"},
+        },
+    ],
+)
+def test_the_reference_delivers_plans_as_people_name_them(host, plan):
+    run = run_scenario(host=host, plan=plan)
+    assert (run.outcome, run.errors) == ("delivered", [])

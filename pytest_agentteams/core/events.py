@@ -128,6 +128,7 @@ class TeamDeclared(Event):
     needs_shutdown: bool = False  # teammates live on until they are dismissed
     skills: tuple[str, ...] = ()
     model: str = ""  # the Lead's, where it is known
+    has_board: bool = True  # on which the Lead could enter a job of its own
 
 
 @dataclass(slots=True, eq=False)

@@ -8,9 +8,11 @@ _NUMBERED = re.compile(r"\btask[ -]?#?(\d+)", re.IGNORECASE)
 
 
 def job_named(subject: str, jobs: Container[str]) -> str | None:
-    """The job that a task's subject stands for: all of it, or its first word that is a job."""
+    """The job that a task's subject stands for: all of it, what follows a label, or a word."""
     if subject in jobs:
         return subject
+    if (labelled := subject.partition(": ")[2]) in jobs:
+        return labelled
     words = _WORD.findall(subject)
     return next((form for word in words for form in (word, word.lower()) if form in jobs), None)
 

@@ -1,5 +1,7 @@
 """The Lead's own duties: delegate the work, and check it."""
 
+from functools import cached_property
+
 from ..core import events as ev
 from ..core import paths
 from ..core.events import LEAD, Intent
@@ -91,10 +93,15 @@ class LeadImplements(Rule):
 
     @on(ev.FileWritten)
     def written(self, event: ev.FileWritten) -> None:
-        if event.actor == LEAD and self.team.teammates and not self.team.is_aside(event.path):
-            own = (job.scopes for job in self.team.jobs.values() if job.actor == LEAD)
-            if not any(paths.within(event.path, scopes) for scopes in own):
-                self.fire(event, f"the Lead wrote {event.path} itself")
+        if event.actor != LEAD or not self.team.teammates or self.team.is_aside(event.path):
+            return
+        if self.own_scopes.isdisjoint(paths.lineage(event.path)):
+            self.fire(event, f"the Lead wrote {event.path} itself")
+
+    @cached_property
+    def own_scopes(self) -> set[str]:
+        jobs = self.team.jobs.values()
+        return {scope for job in jobs if job.actor == LEAD for scope in job.scopes}
 
 
 class LeadSearches(Rule):

@@ -117,7 +117,8 @@ class Ledger:
     def _was_done_off_board(self, job: ev.JobPlanned) -> bool:
         if job.scopes:
             return job in self._written
-        return self.solo is not None or self.members[job.actor].has_read
+        leaves_no_trace = job.actor == LEAD and not job.reads and not self.declared.has_board
+        return self.solo is not None or leaves_no_trace or self.members[job.actor].has_read
 
     def hollow_tasks(self) -> Iterator[ev.TaskChanged]:
         """Completions of tasks that should have changed a file, and did not."""

@@ -15,7 +15,7 @@ from ...policy.protocol import UNDO, Report, Word
 from ..toolkit import View
 from .agenda import Agenda, Entry
 from .crew import Crew
-from .files import PLAN, WALKTHROUGH
+from .files import ARTIFACTS, PLAN, WALKTHROUGH
 from .keys import kind_of, writers_before
 from .worker import AUTHOR, Worker
 
@@ -263,5 +263,5 @@ class Captain:
             return Say("No task is left that I can start.")
         if not (yield from self.hands.passes_acceptance()):
             return Ask(f"The tasks are done, but `{self.plan.acceptance}` fails. What now?")
-        yield from self.hands.write_lines(WALKTHROUGH, self.outline())
+        yield from self.hands.write_lines(f"{ARTIFACTS}/{WALKTHROUGH}", self.outline())
         return Say("The work is delivered.")

@@ -1,23 +1,25 @@
 """Antigravity's file and shell tools. They know nothing of scopes, attempts or other writers."""
 
 from ...core import paths
+from ...core.events import LEAD
 from ...core.workspace import Workspace
 from ..bounds import workspace_path
 from ..toolkit import Args, View, is_below_a_file, undeclared
 from .catalogue import refusal
 
+ARTIFACTS = "/tmp/artifacts"
 PLAN, WALKTHROUGH = "implementation_plan.md", "walkthrough.md"
 
 
 def view_file(workspace: Workspace, actor: str, args: Args) -> str:
-    path = _resolve(workspace, args["AbsolutePath"])
+    path = _resolve(workspace, actor, args["AbsolutePath"])
     if path not in workspace.files:
         raise refusal("UNKNOWN_FILE", f"there is no file {paths.absolute(path)}")
     return workspace.read(actor, path).text
 
 
 def write_to_file(workspace: Workspace, actor: str, args: Args) -> str:
-    path = _resolve(workspace, args["TargetFile"])
+    path = _resolve(workspace, actor, args["TargetFile"])
     if workspace.is_folder(path) or is_below_a_file(workspace, path):
         raise refusal("INVALID_ARGUMENT", f"{paths.absolute(path)} cannot be a file")
     if path in workspace.files and not args.get("Overwrite"):
@@ -37,8 +39,10 @@ def run_command(workspace: Workspace, actor: str, args: Args) -> View:
 FILE_TOOLS = {tool.__name__: tool for tool in (view_file, write_to_file, run_command)}
 
 
-def _resolve(workspace: Workspace, given: str) -> str:
+def _resolve(workspace: Workspace, actor: str, given: str) -> str:
     """The Captain's two documents are no part of the work, unless the project has such a file."""
     path = workspace_path(given)
-    is_artifact = path in (PLAN, WALKTHROUGH) and path not in workspace.files
-    return f"/tmp/artifacts/{path}" if is_artifact else path
+    if path not in (PLAN, WALKTHROUGH) or path in workspace.files:
+        return path
+    artifact = f"{ARTIFACTS}/{path}"
+    return artifact if actor == LEAD or artifact in workspace.files else path

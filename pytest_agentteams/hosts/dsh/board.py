@@ -1,11 +1,12 @@
 """The DSH task board. Checks stand in the order in which the runtime makes them."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...core import paths
 from ...core.events import LEAD, Event, Status, Task, TaskChanged
+from ..toolkit import Args, View
 from .catalogue import CURSOR, PAGE_SIZE, refusal
 from .checks import (
     MAX_SUBJECT,
@@ -16,8 +17,6 @@ from .checks import (
     trim,
 )
 
-Args = Mapping[str, Any]
-View = dict[str, Any]
 DEFAULT_PAGE = 50
 
 

@@ -5,7 +5,7 @@ import re
 from ...core import paths
 from ...core.workspace import Workspace
 from ..bounds import replaced, workspace_path
-from .board import Args
+from ..toolkit import Args, is_below_a_file, undeclared
 from .catalogue import refusal
 from .checks import trim
 
@@ -91,7 +91,7 @@ class FileTools:
         filled(args, "description")
         command = self._workspace.run(actor, line)
         if command is None:
-            raise refusal(None, f"the scenario's `commands` do not say what {line!r} does")
+            raise refusal(None, undeclared(line))
         status = f"\n[exit code: {command.exit}]" if command.exit else ""
         return (command.output or "(no output)") + status
 
@@ -99,7 +99,7 @@ class FileTools:
         if "\0" in given:
             raise refusal(None, "a path cannot hold a null byte")
         path = workspace_path(given)
-        if any(folder in self._workspace.files for folder in paths.lineage(path)[1:]):
+        if is_below_a_file(self._workspace, path):
             raise refusal("FS_NOT_FOUND", f"a parent of {_quoted(path)} is not a folder")
         before, crosses, _ = given.partition("/../")
         if crosses and before.strip("./") and not self._workspace.is_folder(paths.relative(before)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from ...core.catalogue import Catalogue, Tool
 from ...core.events import Called, Event
 from ...core.workspace import Workspace
-from .board import Args
+from ..toolkit import Args, not_simulated
 from .catalogue import refusal
 from .files import FileTools
 from .search import SearchTools
@@ -35,7 +35,7 @@ def admitted(catalogue: Catalogue, call: Called) -> tuple[Tool, list[str]]:
     tool = catalogue.find(call.tool)
     if tool is None:
         if call.tool in catalogue.others:
-            raise refusal(None, f'the tool "{call.tool}" exists, but is not simulated')
+            raise refusal(None, not_simulated(call.tool))
         raise refusal("UNKNOWN_TOOL", f'there is no tool named "{call.tool}"')
     if tool.takes(call.args):
         return tool, []

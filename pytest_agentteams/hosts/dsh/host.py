@@ -22,7 +22,8 @@ from ...core.events import (
     WaitEnd,
 )
 from ...core.host import PENDING, Host, RefusalError, Seat, Setup
-from .board import Args, Board, View
+from ..toolkit import Args, View
+from .board import Board
 from .catalogue import CATALOGUE, LIMITS, TIMEOUT, refusal
 from .checks import (
     MAX_MEMBER_DESCRIPTION,

@@ -8,7 +8,7 @@ from ...core.agent import Call, Result, Script
 from ...core.clock import SECOND
 from ...core.events import LEAD, Reason, Status
 from ...policy.moves import Card, Moves, Presence
-from .board import View
+from ..toolkit import View
 from .files import text_shown
 
 _TASK_ID = re.compile(r"task-\d+")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ...core.workspace import Workspace
 from ..bounds import workspace_path
 from ..patterns import Matcher, PatternError, glob, regex
-from .board import Args
+from ..toolkit import Args
 from .catalogue import refusal
 from .files import MAX_LINE_LENGTH, filled, lines_of
 

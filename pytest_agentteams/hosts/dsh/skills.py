@@ -11,7 +11,7 @@ from ...core.workspace import Workspace
 from ...skills.findings import Problem
 from ...skills.front_checks import invalid_yaml
 from ...skills.frontmatter import Frontmatter, read_frontmatter
-from .board import Args
+from ..toolkit import Args
 from .catalogue import refusal
 from .checks import KEBAB_CASE
 

@@ -57,7 +57,7 @@ class Synapse(Host):
         self._unheard: dict[str, str] = {}  # background doers, by the id that their launch gave
         self._polls: dict[str, Called] = {}  # each member's latest
         self._harness = Harness(self.workspace, setup.skills, self.emit)
-        self.emit(ev.TeamDeclared(LEAD, skills=self._harness.skills.offered()))
+        self.emit(ev.TeamDeclared(LEAD, has_board=False, skills=self._harness.skills.offered()))
 
     def execute(self, seat: Seat, call: Called) -> Any:
         self._note_life(seat.name)
