@@ -6,7 +6,8 @@ from typing import Any
 
 from ..report.text import count, printable
 from .model import Factory
-from .session import REAL, Session
+from .session import Session
+from .target import REAL
 
 _REPEAT = re.compile(r"(.)\1{15,}", re.DOTALL)
 _WIDTH = 300

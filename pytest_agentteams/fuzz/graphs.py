@@ -2,9 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from typing import Protocol
 
 Graph = Mapping[str, Sequence[str]]
 LONG_CYCLE = 5  # tasks
+
+
+class _Task(Protocol):
+    @property
+    def status(self) -> str: ...
+
+    @property
+    def blocked_by(self) -> Sequence[str]: ...
+
+
+def live_graph(tasks: Mapping[str, _Task]) -> Graph:
+    """Of the tasks that are not deleted."""
+    return {name: task.blocked_by for name, task in tasks.items() if task.status != "deleted"}
 
 
 def upstream(graph: Graph, starts: Iterable[str]) -> dict[str, int]:

@@ -1,15 +1,19 @@
 """The fuzzer's calls and checks as a Hypothesis state machine, for users to extend."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from .model import Answer, BoardCall, Factory, Opening
-from .session import ProblemError, Session, Target
+from .problem import ProblemError
+from .session import Session
 from .strategies import drawing, openings
+from .target import Target
+
+T = TypeVar("T")
 
 _OPENINGS = st.runner().flatmap(lambda machine: openings(machine.host))
 _CALLS = st.runner().flatmap(lambda machine: drawing(machine.session.model.next_call).map(tuple))
@@ -47,17 +51,14 @@ class BoardMachine(RuleBasedStateMachine):
     def call(self, actor: str, tool: str, args: Mapping[str, Any]) -> Answer:
         """Call the board, and check the answer against the invariants and our board's."""
         __tracebackhide__ = True
-        try:
-            return self.session.call(BoardCall(actor, tool, dict(args)))
-        except ProblemError as problem:
-            raise AssertionError(str(problem)) from None
+        return _checked(self.session.call, BoardCall(actor, tool, dict(args)))
 
     @initialize(opening=_OPENINGS.map(tuple))
     def start(self, opening: tuple[list[str], dict[str, int], str]) -> None:
         target = Target.of(self.host, type(self).factory, self.compare)
         self.session = Session(target, Opening(*opening))
         self._cleanup.callback(self.session.close)
-        self.session.open()
+        _checked(self.session.open)
 
     @rule(call=_CALLS)
     def step(self, call: tuple[str, str, dict[str, Any]]) -> None:
@@ -70,4 +71,12 @@ class BoardMachine(RuleBasedStateMachine):
             self.call(*call)
 
     def teardown(self) -> None:
-        self._cleanup.close()
+        _checked(self._cleanup.close)
+
+
+def _checked(step: Callable[..., T], *args: Any) -> T:
+    __tracebackhide__ = True
+    try:
+        return step(*args)
+    except ProblemError as problem:
+        raise AssertionError(str(problem)) from None

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, repeat
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+from ..core.catalogue import Tool
 from ..core.events import LEAD
-from ..errors import InputError
+from ..errors import InputError, canonical
 from ..hosts import find_host
 from ..hosts.profile import Profile
 from .arguments import breakable, disguise, misfits, spoil
 from .draw import Draw
+from .problem import ProblemError
 
 Answer = dict[str, Any]  # {"ok": True, "result": ...} or {"ok": False, "code": ...}
 Invariant = Callable[[Any], bool]  # reported by its name and its docstring
@@ -51,7 +53,7 @@ class Theme(NamedTuple):
 class Opening(NamedTuple):
     members: list[str]
     limits: dict[str, int]
-    theme: str
+    theme: str = ""  # none, where the calls are given
 
 
 class BoardModel(ABC):
@@ -65,12 +67,13 @@ class BoardModel(ABC):
     invariants: ClassVar[Sequence[Invariant]]
     deep_states: ClassVar[Sequence[str]]  # all that `reached` can count
     limits_passed: ClassVar[Sequence[str]] = ()  # those that a factory is always told
+    has_codes: ClassVar[bool] = True  # whether two boards have to refuse with the same code
 
     def __init__(self, profile: Profile, opening: Opening) -> None:
         self.profile = profile
         self.members = opening.members
         self.limits = opening.limits
-        self.theme = self.themes[opening.theme]
+        self.theme = self.themes[opening.theme or next(iter(self.themes))]
         self.tasks: dict[str, Any] = {}  # by id, in order of creation
         self.reached: Counter[str] = Counter()
 
@@ -89,15 +92,15 @@ class BoardModel(ABC):
         """The reads that show the whole board."""
 
     @abstractmethod
-    def observe(self, call: BoardCall, answer: Answer) -> Invariant | None:
-        """Learn from an answer, or return the invariant that it breaks.
+    def observe(self, call: BoardCall, answer: Answer) -> None:
+        """`check` an answer, and then learn from it.
 
         Raises pydantic's `ValidationError` for a result of the wrong shape.
         """
 
-    def essence(self, answer: Answer) -> Answer:
-        """The part of an answer on which two boards have to agree."""
-        return answer
+    def agreed(self, result: dict[str, Any]) -> dict[str, Any]:
+        """The part of a result on which two boards have to agree."""
+        return result
 
     def revision(self, task_id: str) -> int:
         """The task's revision, on a host that has them."""
@@ -116,7 +119,7 @@ class BoardModel(ABC):
         if not draw.chance(8):
             return call
         change = draw.pick((disguise, disguise, spoil))
-        return call._replace(args=change(draw, self.profile.catalogue.tools[call.tool], call.args))
+        return call._replace(args=change(draw, self.tool_of(call), call.args))
 
     def run(self, draw: Draw, budget: int) -> Iterator[BoardCall]:
         """The calls of a whole run. Each has to be observed before the next is taken."""
@@ -129,14 +132,31 @@ class BoardModel(ABC):
         swept = set()
         while True:
             call = self.invent(draw)
-            for param in breakable(self.profile.catalogue.tools[call.tool], call.args):
+            for param in breakable(self.tool_of(call), call.args):
                 if (call.tool, param.name) not in swept:
                     swept.add((call.tool, param.name))
                     yield from (call._replace(args=args) for args in misfits(param, call.args))
             yield call
 
-    def first_broken(self, seen: object) -> Invariant | None:
-        return next((holds for holds in self.invariants if not holds(seen)), None)
+    def tool_of(self, call: BoardCall) -> Tool:
+        return self.profile.catalogue.tools[call.tool]
+
+    def spawns(self, tool: str, name_key: str, **brief: str) -> list[BoardCall]:
+        """The Lead's calls that seat the teammates."""
+        return [BoardCall(LEAD, tool, {name_key: name, **brief}) for name in self.members[1:]]
+
+    def essence(self, answer: Answer) -> Answer:
+        """The part of an answer on which two boards have to agree."""
+        if not answer["ok"]:
+            return answer if self.has_codes else {"ok": False}
+        result = answer["result"]
+        return {"ok": True, "result": self.agreed(result)} if isinstance(result, dict) else answer
+
+    def check(self, seen: object) -> None:
+        """`seen` is whatever the host's invariants take."""
+        for holds in self.invariants:
+            if not holds(seen):
+                raise ProblemError(canonical(holds.__name__), holds.__doc__ or "")
 
 
 def model_for(host: str) -> tuple[Profile, type[BoardModel]]:

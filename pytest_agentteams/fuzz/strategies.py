@@ -13,7 +13,8 @@ from .arguments import arguments, breakable, spoil
 from .draw import Draw
 from .model import BoardCall, Opening, model_for
 from .plans import draw_graph, draw_plan
-from .session import Session, Target
+from .session import Session
+from .target import Target
 
 __all__ = ["call_sequences", "calls", "plans", "task_graphs"]
 
@@ -49,6 +50,8 @@ def calls(host: str, *tools: str, valid: bool = True) -> st.SearchStrategy[Call]
 def call_sequences(host: str, *, max_calls: int = 50) -> st.SearchStrategy[CallSequence]:
     """`members`, `limits` and board `calls`, each drawn knowing the state that the others left."""
     target = Target.of(host)
+    if max_calls < 1:
+        raise InputError("a sequence needs room for at least one call")
 
     def sequence(opening: Opening, draw: Draw) -> CallSequence:
         session = Session(target, opening)
@@ -69,19 +72,20 @@ def plans(
     *,
     max_jobs: int = 8,
     max_members: int = 4,
-    faults: Iterable[str] = (),
+    faults: str | Iterable[str] = (),
 ) -> st.SearchStrategy[dict[str, Any]]:
     """Scenarios for `run_scenario(**plan)`, all of which a sound team delivers."""
-    labels = [host] if isinstance(host, str) else list(host)
+    labels, kinds = ([names] if isinstance(names, str) else list(names) for names in (host, faults))
     profiles = [find_host(label) for label in labels]
-    fixed = {"host": labels, "faults": list(faults), "expect": {"outcome": "delivered"}}
+    fixed = {"host": labels, "faults": kinds, "expect": {"outcome": "delivered"}}
     return drawing(lambda draw: fixed | draw_plan(draw, profiles, max_jobs, max_members))
 
 
 def openings(host: str) -> st.SearchStrategy[Opening]:
     profile, model = model_for(host)
-    small = {name: theme for name, theme in model.themes.items() if theme.tasks <= _MOST_TASKS}
-    themes = [name for name, theme in small.items() if not theme.sweeps]
+    themes = [
+        name for name, one in model.themes.items() if one.tasks <= _MOST_TASKS and not one.sweeps
+    ]
     return drawing(lambda draw: model.opening(profile, draw, draw.pick(themes)))
 
 

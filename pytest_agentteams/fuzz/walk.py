@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
-from os import PathLike
 from typing import Any, NamedTuple
 
 from ..core.events import LEAD
-from ..errors import InputError
+from ..errors import InputError, unknown
 from ..report.text import count
 from .draw import Draw
 from .failure import BoardFailure
 from .model import BoardCall, Factory, Opening
-from .session import REAL, SIMULATED, Session, Target
+from .session import Session
 from .shrink import shrink
+from .target import REAL, SIMULATED, Patches, Target
 
 
 class Budget(NamedTuple):
@@ -57,7 +57,7 @@ def fuzz_board(
     shrinks: int | None = None,
     compare: bool = True,
     runtime: str = SIMULATED,
-    patches: Iterable[str | PathLike[str]] = (),
+    patches: Patches = (),
     check: bool = True,
 ) -> FuzzReport:
     """Fuzz `board(members, limits)` against ours, or without one, ours against the invariants.
@@ -84,7 +84,7 @@ def _walk(
     profile, model, draw = target.profile, target.model, Draw.seeded(seed)
     reached = Counter(dict.fromkeys(model.deep_states, 0))
     report = FuzzReport(profile.label, seed, reached, target.runtime)
-    themes = cycle(model.themes)
+    themes, has_had_tasks = cycle(model.themes), False
     while report.calls < calls and not report.failure:
         session = Session(target, model.opening(profile, draw, next(themes)))
         session.play(session.model.run(draw, calls - report.calls))
@@ -92,9 +92,13 @@ def _walk(
         report.calls += len(session.steps)
         report.accepted += session.accepted
         report.reached.update(session.model.reached)
+        has_had_tasks |= bool(session.model.tasks)
         if session.problem:
             origin = f"Found after {count(report.calls, 'call')} with seed {seed}. "
             report.failure = BoardFailure(shrink(session, shrinks), board, origin)
+    if not (report.failure or has_had_tasks or target.compare):
+        made = count(report.calls, "call")
+        raise InputError(f"the board took no task in {made}, so the invariants had nothing to test")
     return report
 
 
@@ -107,14 +111,17 @@ def replay_calls(
     calls: Iterable[tuple[str, str, dict[str, Any]]],
     compare: bool = True,
     runtime: str = SIMULATED,
-    patches: Iterable[str | PathLike[str]] = (),
+    patches: Patches = (),
 ) -> None:
     """Make exactly these calls, each `(actor, tool, args)`, and check them as the fuzzer does."""
     __tracebackhide__ = True
     target = Target.of(host, board, compare)
     if list(members[:1]) != [LEAD]:
         raise InputError(f"the first member has to be {LEAD!r}")
-    opening = Opening(list(members), dict(limits), next(iter(target.model.themes)))
+    for name in limits:
+        if name not in target.profile.limits:
+            raise InputError(unknown("limit", name, target.profile.limits))
+    opening = Opening(list(members), dict(limits))
     with target.on(runtime, patches) as target:
         session = Session(target, opening).play(BoardCall(*call) for call in calls)
     if session.problem:

@@ -14,6 +14,7 @@ from hypothesis import settings
 from hypothesis.stateful import invariant, run_state_machine_as_test
 from planted import BUGS, planted
 
+import pytest_agentteams
 from pytest_agentteams.fuzz.walk import BUDGETS, fuzz_board
 from pytest_agentteams.hosts.dsh.machine import DshMachine, DshModel
 
@@ -47,6 +48,11 @@ def measure(host, right, seeds):
     print(f"{host}: median length when shrunk, {length:g} calls (target: under 10)")
 
 
+def run_machine(machine):
+    defaults = settings(machine.TestCase.settings, derandomize=True, database=None)
+    run_state_machine_as_test(machine, settings=defaults)
+
+
 def measure_machine():
     reached = Counter()
 
@@ -56,10 +62,19 @@ def measure_machine():
             reached.update(self.session.model.reached)
             self.session.model.reached.clear()
 
-    defaults = settings(Counting.TestCase.settings, derandomize=True, database=None)
-    run_state_machine_as_test(Counting, settings=defaults)
+    run_machine(Counting)
     for state in DshModel.deep_states[:4]:
         print(f"DshMachine: {state}, {reached[state]} times in 100 examples (target: 1)")
+
+
+def measure_hosts():
+    for name in ("Dsh", "ClaudeCode", "Captain", "FlowState", "Synapse"):
+        machine = getattr(pytest_agentteams, f"{name}Machine")
+        _, seconds = timed(machine.host, None, 0)
+        print(f"{machine.host}: CPU time to fuzz our board, {seconds:.1f} s (target: under 10 s)")
+        start = process_time()
+        run_machine(machine)
+        print(f"{name}Machine: CPU time for 100 examples, {process_time() - start:.1f} s")
 
 
 def main():
@@ -67,6 +82,7 @@ def main():
     measure("dsh", sheet_board.Board, seeds)
     measure("claude-code", lax_board.Board, seeds)
     measure_machine()
+    measure_hosts()
 
 
 if __name__ == "__main__":

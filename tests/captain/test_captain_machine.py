@@ -1,12 +1,10 @@
 import pytest
 from click.testing import CliRunner
-from hypothesis import settings
-from hypothesis.stateful import run_state_machine_as_test
 
 from pytest_agentteams.cli.fuzz import fuzz
 from pytest_agentteams.hosts.captain import board
 from pytest_agentteams.hosts.captain.board import Board
-from pytest_agentteams.hosts.captain.machine import CaptainMachine, CaptainModel
+from pytest_agentteams.hosts.captain.machine import CaptainModel
 
 UPDATE, BEGIN, CREATE = Board.update_task, Board._begin, Board.create_task
 
@@ -23,6 +21,10 @@ def allows_cycles(self, actor, row, args):
 def counts_twice(self, actor, row, claimant):
     row.attempt += 1
     return BEGIN(self, actor, row, claimant)
+
+
+def renames_the_claimant(self, actor, row, claimant):
+    return BEGIN(self, actor, row, claimant) | {"assignee": "ghost"}
 
 
 def trusts_old_attempts(self, actor, args):
@@ -42,13 +44,9 @@ PLANTED = {
     "moves-are-legal": (board, "MOVES", board.MOVES | {"claimed": ("completed",)}),
     "attempts-rise-on-claim": (Board, "_begin", counts_twice),
     "stale-attempts-change-nothing": (Board, "update_task", trusts_old_attempts),
+    "assignees-are-members": (Board, "_begin", renames_the_claimant),
     "one-task-per-member": (Board, "_require_free", lambda self, member, row: None),
 }
-
-
-def test_the_machine_runs_on_our_board():
-    chosen = settings(max_examples=10, derandomize=True, database=None, deadline=None)
-    run_state_machine_as_test(CaptainMachine, settings=chosen)
 
 
 @pytest.mark.parametrize("invariant", CaptainModel.invariants, ids=lambda one: one.__name__)

@@ -1,13 +1,11 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
-from hypothesis.stateful import run_state_machine_as_test
 
 from pytest_agentteams import run_scenario
 from pytest_agentteams.core.events import Mail, MailKind
 from pytest_agentteams.fuzz import strategies
 from pytest_agentteams.fuzz.walk import fuzz_board
 from pytest_agentteams.hosts.flow_state import board, roster
-from pytest_agentteams.hosts.flow_state.machine import FlowStateMachine
 from pytest_agentteams.hosts.flow_state.machine_invariants import INVARIANTS
 from pytest_agentteams.hosts.flow_state.prompting import PROMPTING
 
@@ -68,7 +66,6 @@ def test_a_brief_survives_being_shown_to_a_model():
 
 def test_our_board_keeps_the_invariants_in_every_deep_state():
     assert all(fuzz_board("flow-state", calls=4000).reached.values())
-    run_state_machine_as_test(FlowStateMachine, settings=QUICK)
 
 
 def after(method, change):

@@ -5,6 +5,10 @@
 from functools import cache
 from pathlib import Path
 
+import pytest
+
+from pytest_agentteams import BoardFailure, fuzz_board
+
 _STALE = 'if args["expected_revision"] != task["revision"]:'
 _FULL = "if len(self.live()) >= self.cap:"
 _RIGHTS = 'action not in ("claim", "reassign") and actor not in (self.lead, task["ownerName"])'
@@ -153,3 +157,9 @@ def planted(host, bug):
     module = {}
     exec(compile(source.replace(old, new), path, "exec"), module)
     return module["Board"]
+
+
+def failure_of(host, board, **options):
+    with pytest.raises(BoardFailure) as caught:
+        fuzz_board(host, board, **options)
+    return caught.value

@@ -1,6 +1,6 @@
 import lax_board
 import pytest
-from planted import BUGS, planted
+from planted import BUGS, failure_of, planted
 from sheet_board import Board
 
 from pytest_agentteams import InputError
@@ -36,22 +36,6 @@ CAUGHT_BY = {
         "edges-have-two-ends": "self-edge-has-one-end",
     },
 }
-
-
-def failure_of(host, board, **options):
-    with pytest.raises(BoardFailure) as caught:
-        fuzz_board(host, board, **options)
-    return caught.value
-
-
-def answering(change):
-    """The right board, with each answer passed through `change`."""
-
-    class Changed(Board):
-        def call(self, actor, tool, args):
-            return change(super().call(actor, tool, args))
-
-    return Changed
 
 
 @pytest.mark.parametrize("host", RIGHT)
@@ -154,47 +138,6 @@ def test_shrinking_starts_no_more_boards_than_allowed():
 
 
 @pytest.mark.parametrize(
-    ("board", "kind", "words"),
-    [
-        (answering(lambda answer: 1 / 0), "exception", "ZeroDivisionError at "),
-        (answering(lambda answer: __import__("sys").exit(0)), "exception", "SystemExit"),
-        (lambda members, limits: limits["seats"], "exception", "KeyError"),
-        (lambda members, limits: None, "malformed-answer", "no call()"),
-        (answering(lambda answer: None), "malformed-answer", "and got None"),
-        (answering(lambda answer: {"ok": True}), "malformed-answer", "expected"),
-        (answering(lambda answer: answer | {"ok": 1}), "malformed-answer", "expected"),
-        (answering(lambda answer: {"ok": True, "result": {1}}), "malformed-answer", "not JSON"),
-        (answering(lambda answer: {"ok": True, "result": []}), "difference", "result is []"),
-        (answering(lambda answer: {"ok": False}), "difference", "refuses a call that ours accepts"),
-    ],
-)
-def test_a_board_that_misbehaves_is_reported(board, kind, words):
-    assert len(failure_of("dsh", board).calls) <= 1
-    call = ("lead", "team_task_list", {})
-    with pytest.raises(BoardFailure) as caught:
-        replay_calls("dsh", board, members=["lead"], limits={}, calls=[call])
-    assert caught.value.kind == kind
-    assert words in caught.value.message
-
-
-@pytest.mark.parametrize("host", RIGHT)
-def test_a_result_of_the_wrong_shape_is_reported_without_our_board(host):
-    class Shapeless:
-        def __init__(self, members, limits): ...
-
-        def call(self, actor, tool, args):
-            return {"ok": True, "result": {"id": 1}}
-
-    assert failure_of(host, Shapeless, compare=False).kind == "malformed-answer"
-
-
-def test_a_boards_text_cannot_act_on_the_terminal():
-    failure = failure_of("dsh", answering(lambda answer: getattr(answer, "\x1b[2J")))
-    assert "\\x1b[2J" in str(failure)
-    assert "\x1b" not in str(failure)
-
-
-@pytest.mark.parametrize(
     ("members", "call", "words"),
     [
         (["lead"], ("ada", "team_task_list", {}), "unknown member 'ada'"),
@@ -206,6 +149,11 @@ def test_a_boards_text_cannot_act_on_the_terminal():
 def test_a_replay_that_cannot_be_made_is_refused(members, call, words):
     with pytest.raises(InputError, match=words):
         replay_calls("dsh", members=members, limits={}, calls=[call])
+
+
+def test_a_replay_refuses_a_misspelt_limit():
+    with pytest.raises(InputError, match="did you mean 'tasks'"):
+        replay_calls("dsh", members=["lead"], limits={"task": 1}, calls=[])
 
 
 def test_values_differ_as_they_do_in_json():

@@ -38,6 +38,15 @@ def test_a_right_board(fuzz, pytester, name):
     assert "No difference" in result.stdout
 
 
+@pytest.mark.parametrize("name", ["my boards/my-board.v2.py", "random.py"])
+def test_a_file_can_have_any_name(fuzz, pytester, name):
+    for folder, source, status in [("right", RIGHT, 0), ("wrong", WRONG, 1)]:
+        path = pytester.path / folder / name
+        path.parent.mkdir(parents=True)
+        path.write_text(source)
+        assert fuzz("--board", f"{folder}/{name}:Board", "--calls", "500").exit_code == status
+
+
 def test_a_wrong_board_as_json(fuzz, pytester):
     pytester.makepyfile(mine=f"{WRONG}\nprint('chatter')")
     result = fuzz("--host", "dsh", "--board", "mine:Board", "--format", "json")
@@ -73,10 +82,12 @@ def test_nothing_is_written(tmp_path):
         ("--board", "mine:SPACE", "FACTORY(members, limits)"),
         ("--board", "mine:is_text", "FACTORY(members, limits)"),
         ("--board", "broken:Board", "SyntaxError"),
+        ("--board", "broken.py:Board", "SyntaxError"),
+        ("--board", "quitter:Board", "quitter.py:2: 0"),
     ],
 )
 def test_unusable_input(fuzz, pytester, option, value, words):
-    pytester.makepyfile(mine=RIGHT, broken="def (")
+    pytester.makepyfile(mine=RIGHT, broken="def (", quitter="import sys\nsys.exit(0)")
     result = fuzz(option, value)
     assert result.exit_code == 2
     assert words in result.stderr

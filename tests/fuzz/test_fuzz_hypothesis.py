@@ -8,13 +8,19 @@ from hypothesis.stateful import invariant, rule, run_state_machine_as_test
 from planted import planted
 from sheet_board import Board
 
-from pytest_agentteams import InputError, run_scenario
+from pytest_agentteams import (
+    CaptainMachine,
+    ClaudeCodeMachine,
+    DshMachine,
+    FlowStateMachine,
+    InputError,
+    SynapseMachine,
+    run_scenario,
+)
 from pytest_agentteams.fuzz import strategies
 from pytest_agentteams.fuzz.graphs import is_diamond, upstream
 from pytest_agentteams.fuzz.walk import replay_calls
 from pytest_agentteams.hosts import find_host
-from pytest_agentteams.hosts.claude_code.machine import ClaudeCodeMachine
-from pytest_agentteams.hosts.dsh.machine import DshMachine
 
 HOSTS = ["dsh", "claude-code"]
 QUICK = settings(
@@ -66,6 +72,16 @@ def test_call_sequences_are_mostly_accepted():
     assert outcomes[True] > outcomes[False] > 0
 
 
+def test_a_lone_fault_stands_for_a_list():
+    [plan] = examples(strategies.plans("dsh", faults="model-error"), 1)
+    assert plan["faults"] == ["model-error"]
+
+
+def test_a_sequence_needs_a_call():
+    with pytest.raises(InputError, match="at least one call"):
+        strategies.call_sequences("dsh", max_calls=0)
+
+
 def test_task_graphs_are_in_order_and_have_diamonds_and_chains():
     graphs = examples(strategies.task_graphs(), 100)
     for graph in graphs:
@@ -98,6 +114,19 @@ def test_a_machine_accepts_a_right_board_in_deep_states(machine, board):
 
     run_state_machine_as_test(Mine, settings=QUICK)
     assert len(reached) >= 3
+
+
+@pytest.mark.parametrize("machine", [CaptainMachine, FlowStateMachine, SynapseMachine])
+def test_our_board_passes_its_machine(machine):
+    run_state_machine_as_test(machine, settings=settings(QUICK, max_examples=10))
+
+
+def test_a_factory_that_raises_fails_a_machine():
+    class Mine(DshMachine):
+        factory = staticmethod(lambda members, limits: limits["seats"])
+
+    with pytest.raises(AssertionError, match="exception: KeyError at "):
+        run_state_machine_as_test(Mine, settings=QUICK)
 
 
 def test_a_machine_catches_a_bug_and_prints_steps_that_repeat_it():

@@ -1,12 +1,9 @@
 import pytest
-from hypothesis import HealthCheck, settings
-from hypothesis.stateful import run_state_machine_as_test
 
 from pytest_agentteams.errors import canonical
 from pytest_agentteams.fuzz.boards import HostBoard
 from pytest_agentteams.fuzz.walk import fuzz_board
 from pytest_agentteams.hosts import find_host
-from pytest_agentteams.hosts.synapse.machine import SynapseMachine
 from pytest_agentteams.hosts.synapse.machine_invariants import INVARIANTS
 
 # For each invariant: what a result is turned into, if it has these items.
@@ -25,7 +22,7 @@ class Board:
     """Ours, with ids of its own making, and perhaps a bug."""
 
     def __init__(self, bug=None):
-        self.ours, self.bug = HostBoard(find_host("synapse"), {}, ()), bug
+        self.ours, self.bug = HostBoard(find_host("synapse"), {}), bug
 
     def call(self, actor, tool, args):
         answer = self.ours.call("lead", tool, mirrored(args))
@@ -52,14 +49,3 @@ def test_a_board_with_its_own_ids_agrees_with_ours_in_every_deep_state():
 def test_each_invariant_catches_a_planted_bug(name):
     with pytest.raises(AssertionError, match=name):
         fuzz_board("synapse", lambda members, limits: Board(name), compare=False, shrinks=20)
-
-
-def test_the_machine_runs_under_hypothesis():
-    quick = settings(
-        max_examples=10,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        suppress_health_check=list(HealthCheck),
-    )
-    run_state_machine_as_test(SynapseMachine, settings=quick)

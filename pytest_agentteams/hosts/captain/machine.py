@@ -5,13 +5,12 @@ from typing import Any
 
 from ...core.events import LEAD
 from ...fuzz.boards import HostBoard
-from ...fuzz.caller import BoardCaller
 from ...fuzz.draw import Draw
-from ...fuzz.graphs import Graph, is_diamond
+from ...fuzz.graphs import is_diamond
 from ...fuzz.machine import BoardMachine
-from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Invariant, Opening, Theme
+from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Opening, Theme
 from ..profile import Profile
-from .catalogue import STATES
+from .machine_calls import Attempt, Caller
 from .machine_invariants import (
     CLAIM,
     CREATE,
@@ -21,81 +20,8 @@ from .machine_invariants import (
     UPDATE,
     Accepted,
     ShownTask,
+    graph_of,
 )
-
-_NEXT = {"claimed": ["in_progress"], "in_progress": ["completed", "completed", "failed"]}
-
-
-class Caller(BoardCaller):
-    def __init__(self, model: "CaptainModel", draw: Draw) -> None:
-        super().__init__(model, draw, model.graph)
-        self.attempts = model.attempts
-
-    def create(self) -> BoardCall:
-        args: dict[str, Any] = {"subject": "Work"}
-        if self.draw.chance(self.theme.linking):
-            args["dependencies"] = self.draw.some(self.live[-4:], 3)
-        if self.draw.chance(40):
-            args["assignee"] = self.draw.pick(self.members)
-        return BoardCall(LEAD, CREATE, args)
-
-    def careless_create(self) -> BoardCall:
-        faults: list[dict[str, Any]] = [
-            {},
-            {"id": self._id()},
-            {"dependencies": [self._id()]},
-            {"assignee": "nobody"},
-            {"subject": " "},
-            {"inScope": ["../src"]},
-        ]
-        return self.by_anyone(CREATE, {"subject": "Work"} | self.draw.pick(faults))
-
-    def advance(self) -> BoardCall:
-        """The next step in some task's life, by the right member."""
-        unfinished = [one for one in self.tasks.values() if one.status in ("pending", *_NEXT)]
-        if not unfinished:
-            return self.create()
-        task = self.draw.pick(unfinished)
-        actor, args = task.assignee or self.draw.pick(self.members), {"task_id": task.task_id}
-        if task.status == "pending":
-            return BoardCall(actor, CLAIM, args)
-        status = self.draw.pick(_NEXT[task.status])
-        return BoardCall(actor, UPDATE, args | {"status": status, "attempt_id": task.attempt_id})
-
-    def claim(self) -> BoardCall:
-        whom = {"assignee": self._member()} if self.draw.chance(40) else {}
-        return self.by_anyone(CLAIM, {"task_id": self._id(), **whom})
-
-    def update(self) -> BoardCall:
-        """Any move, mostly under an attempt that was once real."""
-        status = self.draw.pick(STATES)
-        if not self.attempts or self.draw.chance(30):
-            return self.by_anyone(UPDATE, {"task_id": self._id(), "status": status})
-        actor, task_id, attempt = self.draw.pick(self.attempts[-6:])
-        args = {"task_id": task_id, "status": status, "attempt_id": attempt}
-        return (
-            self.by_anyone(UPDATE, args) if self.draw.chance(20) else BoardCall(actor, UPDATE, args)
-        )
-
-    def reassign(self) -> BoardCall:
-        return self._mostly_captain(REASSIGN, {"task_id": self._id(), "assignee": self._member()})
-
-    def repoint(self) -> BoardCall:
-        dependencies = self.draw.some([*self.live, "t0"], 2)
-        return self._mostly_captain(UPDATE, {"task_id": self._id(), "dependencies": dependencies})
-
-    def look(self) -> BoardCall:
-        return self.by_anyone(STATUS, {"task_id": self._id()} if self.draw.chance(50) else {})
-
-    def _mostly_captain(self, tool: str, args: dict[str, Any]) -> BoardCall:
-        return self.by_anyone(tool, args) if self.draw.chance(15) else BoardCall(LEAD, tool, args)
-
-    def _id(self) -> str:
-        return "t0" if self.draw.chance(5) else self.draw.pick(self.live)
-
-    def _member(self) -> str:
-        return "nobody" if self.draw.chance(5) else self.draw.pick(self.members)
-
 
 _EVERYTHING = {
     Caller.advance: 8,
@@ -119,6 +45,7 @@ class CaptainModel(BoardModel):
     }
     tools = (CREATE, CLAIM, UPDATE, REASSIGN, STATUS)
     invariants = INVARIANTS
+    has_codes = False  # those of our board are our own
     deep_states = (
         "diamond",
         "third attempt",
@@ -129,49 +56,39 @@ class CaptainModel(BoardModel):
 
     def __init__(self, profile: Profile, opening: Opening) -> None:
         super().__init__(profile, opening)
-        self.attempts: list[tuple[str, str, str]] = []  # member, task and attempt id
-
-    @property
-    def graph(self) -> Graph:
-        return {task_id: task.dependencies for task_id, task in self.tasks.items()}
+        self.attempts: list[Attempt] = []
 
     def our_board(self) -> Board:
-        brief = {"TypeName": "self", "Prompt": "Wait."}
-        spawns = (
-            BoardCall(LEAD, "invoke_subagent", {"Role": name, **brief}) for name in self.members[1:]
-        )
+        spawns = self.spawns("invoke_subagent", "Role", TypeName="self", Prompt="Wait.")
         return HostBoard(self.profile, self.limits, spawns)
 
     def invent(self, draw: Draw) -> BoardCall:
-        return Caller(self, draw).call()
+        return Caller(self, draw, self.attempts).call()
 
     def audit(self) -> Iterator[BoardCall]:
         yield BoardCall(LEAD, STATUS, {})
 
-    def essence(self, answer: Answer) -> Answer:
-        """The refusal codes are ours, and a board need not know who is running."""
-        result = answer.get("result")
-        if not isinstance(result, dict):
-            return answer if answer["ok"] else {"ok": False}
+    def agreed(self, result: dict[str, Any]) -> dict[str, Any]:
+        """A board need not know who is running."""
         if isinstance(result.get("tasks"), list):
-            return {"ok": True, "result": {"tasks": list(map(_core, result["tasks"]))}}
-        return {"ok": True, "result": _core(result)}
+            return {
+                "tasks": [_core(one) if isinstance(one, dict) else one for one in result["tasks"]]
+            }
+        return _core(result)
 
-    def observe(self, call: BoardCall, answer: Answer) -> Invariant | None:
+    def observe(self, call: BoardCall, answer: Answer) -> None:
         if not answer["ok"]:
-            return None
-        seen = Accepted(call, answer, self.tasks)
-        if broken := self.first_broken(seen):
-            return broken
+            return
+        seen = Accepted(call, answer, self.tasks, self.members)
+        self.check(seen)
         if task := seen.task:
             self.reached.update(self._deep_states(seen, task))
             self.tasks[task.task_id] = task
             if seen.begins_attempt and task.assignee and task.attempt_id:
                 self.attempts.append((task.assignee, task.task_id, task.attempt_id))
-        return None
 
     def _deep_states(self, seen: Accepted, task: ShownTask) -> Iterator[str]:
-        if "dependencies" in seen.args and is_diamond(self.graph, task.dependencies):
+        if "dependencies" in seen.args and is_diamond(graph_of(self.tasks), task.dependencies):
             yield "diamond"
         if seen.begins_attempt and task.attempt == 3:
             yield "third attempt"
@@ -184,10 +101,8 @@ class CaptainModel(BoardModel):
             yield "dependent moved off a failure"
 
 
-def _core(task: Any) -> Any:
-    return (
-        {key: task.get(key) for key in ShownTask.model_fields} if isinstance(task, dict) else task
-    )
+def _core(task: dict[str, Any]) -> dict[str, Any]:
+    return {key: task.get(key) for key in ShownTask.model_fields}
 
 
 class CaptainMachine(BoardMachine):

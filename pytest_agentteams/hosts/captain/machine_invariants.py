@@ -1,12 +1,12 @@
 """What always holds on a Captain board, said without its logic."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
 
 from ...core.events import LEAD
-from ...fuzz.graphs import cycle_length
+from ...fuzz.graphs import Graph, cycle_length
 from ...fuzz.model import Answer, BoardCall
 
 CREATE, CLAIM, UPDATE, REASSIGN = "create_task", "claim_task", "update_task", "reassign_task"
@@ -28,12 +28,23 @@ class _Listing(BaseModel):
     tasks: list[ShownTask]
 
 
+def graph_of(tasks: Mapping[str, ShownTask]) -> Graph:
+    return {task_id: task.dependencies for task_id, task in tasks.items()}
+
+
 class Accepted:
     """A call that succeeded, and the board as it was known just before."""
 
-    def __init__(self, call: BoardCall, answer: Answer, tasks: Mapping[str, ShownTask]) -> None:
+    def __init__(
+        self,
+        call: BoardCall,
+        answer: Answer,
+        tasks: Mapping[str, ShownTask],
+        members: Sequence[str],
+    ) -> None:
         self.actor, self.tool, self.args = call
         self.tasks = tasks
+        self.members = members
         result = answer["result"]
         self.listed = _Listing.model_validate(result).tasks if self.tool == STATUS else []
         self.task = None if self.tool == STATUS else ShownTask.model_validate(result)
@@ -71,9 +82,9 @@ def new_tasks_are_pending(seen: Accepted) -> bool:
 def dependencies_form_a_dag(seen: Accepted) -> bool:
     """Every dependency exists, and no task waits for itself."""
     task = seen.task
-    if task is None or "dependencies" not in seen.args:
+    if task is None or (seen.before and seen.before.dependencies == task.dependencies):
         return True
-    graph = {one.task_id: one.dependencies for one in seen.tasks.values()}
+    graph = graph_of(seen.tasks)
     is_known = graph.keys() >= set(task.dependencies)
     return is_known and not cycle_length(graph, task.task_id, task.dependencies)
 
@@ -118,6 +129,11 @@ def stale_attempts_change_nothing(seen: Accepted) -> bool:
     return before.assignee == seen.actor and given is not None and given == before.attempt_id
 
 
+def assignees_are_members(seen: Accepted) -> bool:
+    """A task is assigned to a member of the team, or to nobody."""
+    return seen.task is None or seen.task.assignee in (None, *seen.members)
+
+
 def one_task_per_member(seen: Accepted) -> bool:
     """Nobody holds two tasks that are claimed or in progress."""
     task = seen.task
@@ -130,10 +146,11 @@ def one_task_per_member(seen: Accepted) -> bool:
 INVARIANTS = (
     reads_show_the_writes,
     new_tasks_are_pending,
-    dependencies_form_a_dag,
+    dependencies_form_a_dag,  # those below rely on it
     claims_wait_for_dependencies,
     moves_are_legal,
     attempts_rise_on_claim,
     stale_attempts_change_nothing,
+    assignees_are_members,
     one_task_per_member,
 )

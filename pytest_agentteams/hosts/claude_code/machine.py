@@ -6,10 +6,10 @@ from typing import Any
 from ...core.events import LEAD
 from ...fuzz.boards import HostBoard
 from ...fuzz.draw import Draw
-from ...fuzz.graphs import LONG_CYCLE, cycle_length, is_diamond
+from ...fuzz.graphs import LONG_CYCLE, cycle_length, is_diamond, live_graph
 from ...fuzz.machine import BoardMachine
-from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Invariant, Theme
-from .machine_calls import Caller, graph_of
+from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Theme
+from .machine_calls import Caller
 from .machine_invariants import CREATE, GET, INVARIANTS, LIST, UPDATE, Answered, NotedTask
 
 _READS = {Caller.get: 3, Caller.page: 3}
@@ -29,6 +29,7 @@ class ClaudeCodeModel(BoardModel):
     }
     tools = (CREATE, GET, LIST, UPDATE)
     invariants = INVARIANTS
+    has_codes = False
     deep_states = (
         "diamond",
         "long cycle",
@@ -38,37 +39,36 @@ class ClaudeCodeModel(BoardModel):
     )
 
     def our_board(self) -> Board:
-        brief = {"description": "Works on the board.", "prompt": "Wait."}
-        spawns = [BoardCall(LEAD, "Agent", {"name": name, **brief}) for name in self.members[1:]]
+        spawns = self.spawns("Agent", "name", description="Works on the board.", prompt="Wait.")
         if "TeamCreate" in self.profile.catalogue.tools:
             spawns.insert(0, BoardCall(LEAD, "TeamCreate", {"team_name": "fuzz"}))
         return HostBoard(self.profile, self.limits, spawns)
 
     def invent(self, draw: Draw) -> BoardCall:
-        return Caller(self, draw, graph_of(self.tasks)).call()
+        return Caller(self, draw, live_graph(self.tasks)).call()
 
     def audit(self) -> Iterator[BoardCall]:
         yield BoardCall(LEAD, LIST, {})
         yield from (BoardCall(LEAD, GET, {"taskId": task_id}) for task_id in list(self.tasks))
 
     def essence(self, answer: Answer) -> Answer:
-        """The host has no codes, and its `error` is a sentence. An owner of "" is no owner."""
-        result = answer.get("result")
-        if not isinstance(result, dict):
-            return answer if answer["ok"] else {"ok": False}
-        if result.get("success") is False:
-            return {"ok": False}
+        match answer:
+            case {"result": {"success": False}}:
+                return {"ok": False}
+        return super().essence(answer)
+
+    def agreed(self, result: dict[str, Any]) -> dict[str, Any]:
+        """An `error` is a sentence, and an owner of "" is no owner."""
         if "error" in result:
             result = result | {"error": "..."}
         if isinstance(result.get("tasks"), list):
             result = result | {"tasks": [_without_blank_owner(task) for task in result["tasks"]]}
-        return {"ok": True, "result": result}
+        return result
 
-    def observe(self, call: BoardCall, answer: Answer) -> Invariant | None:
-        fits = self.profile.catalogue.tools[call.tool].takes(call.args)
+    def observe(self, call: BoardCall, answer: Answer) -> None:
+        fits = self.tool_of(call).takes(call.args)
         seen = Answered(call, self.essence(answer), self.tasks, fits)
-        if broken := self.first_broken(seen):
-            return broken
+        self.check(seen)
         if seen.ok and call.tool == CREATE:
             made, args = seen.shown[0].id, call.args
             subject = args.get("subject", args.get("description", ""))
@@ -77,7 +77,6 @@ class ClaudeCodeModel(BoardModel):
             task = self.tasks[call.args["taskId"]]
             self.reached.update(self._deep_states(task, call))
             self._note(task, call, seen.live)
-        return None
 
     def _note(self, task: NotedTask, call: BoardCall, live: Mapping[str, NotedTask]) -> None:
         actor, _, args = call
@@ -95,7 +94,7 @@ class ClaudeCodeModel(BoardModel):
                 live[waiter].blocked_by.append(blocker)
 
     def _deep_states(self, task: NotedTask, call: BoardCall) -> Iterator[str]:
-        graph, status = graph_of(self.tasks), call.args.get("status")
+        graph, status = live_graph(self.tasks), call.args.get("status")
         if status == "deleted":
             if any(task.id in blockers for blockers in graph.values()):
                 yield "blocker deleted"

@@ -1,22 +1,16 @@
 """Draws one call to a Claude Code board, knowing what is on it."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from ...fuzz.arguments import fitting
 from ...fuzz.caller import BoardCaller
-from ...fuzz.graphs import Graph, upstream
+from ...fuzz.graphs import upstream
 from ...fuzz.model import BoardCall
 from .machine_invariants import CREATE, GET, LIST, UPDATE, NotedTask
 
 _TEXTS = ("a", "Fix it", "Caf\xe9 \U0001f600")  # few, so that updates often change nothing
 _UNKNOWN_IDS = ("0", "999", "#1")
 _STATUSES = ("in_progress", "completed", "pending", "in_progress")
-
-
-def graph_of(tasks: Mapping[str, NotedTask]) -> Graph:
-    """The tasks that are not deleted."""
-    return {task.id: task.blocked_by for task in tasks.values() if task.status != "deleted"}
 
 
 class Caller(BoardCaller):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from ...core.events import LEAD
 from ...fuzz.boards import HostBoard
 from ...fuzz.draw import Draw
-from ...fuzz.graphs import LONG_CYCLE, cycle_length, is_diamond
+from ...fuzz.graphs import LONG_CYCLE, cycle_length, is_diamond, live_graph
 from ...fuzz.machine import BoardMachine
-from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Invariant, Theme
+from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Theme
 from .machine_calls import Caller
-from .machine_invariants import CREATE, GET, INVARIANTS, LIST, UPDATE, Accepted, ShownTask, graph_of
+from .machine_invariants import CREATE, GET, INVARIANTS, LIST, UPDATE, Accepted, ShownTask
 
 _PAGE = 100
 _EVERYTHING = {
@@ -67,17 +67,14 @@ class DshModel(BoardModel):
     )
 
     def our_board(self) -> Board:
-        brief = {"description": "Works on the board.", "prompt": ""}
-        spawns = (
-            BoardCall(LEAD, "spawn_teammate", {"name": name, **brief}) for name in self.members[1:]
-        )
+        spawns = self.spawns("spawn_teammate", "name", description="Works on the board.", prompt="")
         return HostBoard(self.profile, self.limits, spawns)
 
     def invent(self, draw: Draw) -> BoardCall:
-        return Caller(self, draw, graph_of(self.tasks)).call()
+        return Caller(self, draw, live_graph(self.tasks)).call()
 
     def audit(self) -> Iterator[BoardCall]:
-        live = graph_of(self.tasks)
+        live = live_graph(self.tasks)
         for cursor in range(0, len(live) + 1, _PAGE):
             yield BoardCall(LEAD, LIST, {"cursor": cursor, "limit": _PAGE})
         yield from (BoardCall(LEAD, GET, {"task_id": one}) for one in self.tasks if one not in live)
@@ -85,26 +82,24 @@ class DshModel(BoardModel):
     def revision(self, task_id: str) -> int:
         return self.tasks[task_id].revision
 
-    def observe(self, call: BoardCall, answer: Answer) -> Invariant | None:
+    def observe(self, call: BoardCall, answer: Answer) -> None:
         if not answer["ok"]:
             self.reached.update(self._refused_in(call, answer["code"]))
-            return None
+            return
         cap = self.limits.get("tasks", self.profile.limits["tasks"])
-        seen = Accepted(call, answer["result"], self.tasks, cap)
-        if broken := self.first_broken(seen):
-            return broken
+        seen = Accepted(call, answer["result"], self.tasks, self.members, cap)
+        self.check(seen)
         self.reached.update(self._accepted_in(seen, answer))
         if seen.written:
             self.tasks[seen.written.id] = seen.written
-        return None
 
     def _refused_in(self, call: BoardCall, code: object) -> Iterator[str]:
         """The deep states in which a call was refused."""
-        if not self.profile.catalogue.tools[call.tool].takes(call.args):
+        if not self.tool_of(call).takes(call.args):
             return
         task_id, blockers = call.args.get("task_id", ""), call.args.get("blocked_by", ())
         if code == "TEAM_TASK_DEPENDENCY_CYCLE":
-            if cycle_length(graph_of(self.tasks), task_id, blockers) >= LONG_CYCLE:
+            if cycle_length(live_graph(self.tasks), task_id, blockers) >= LONG_CYCLE:
                 yield "long cycle refused"
         elif code == "TEAM_TASK_HAS_DEPENDENTS" and self._dependents(task_id) == {"completed"}:
             yield "delete refused for a completed dependent"
@@ -125,8 +120,8 @@ class DshModel(BoardModel):
 
     def _dependents(self, task_id: str) -> set[str]:
         """The statuses of the tasks that wait for this one."""
-        statuses = {task.status for task in self.tasks.values() if task_id in task.blocked_by}
-        return {status for status in statuses if status != "deleted"}
+        waiting = (one for one, blockers in live_graph(self.tasks).items() if task_id in blockers)
+        return {self.tasks[one].status for one in waiting}
 
 
 class DshMachine(BoardMachine):

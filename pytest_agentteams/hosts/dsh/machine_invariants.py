@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from ...core.events import LEAD
-from ...fuzz.graphs import Graph, cycle_length
+from ...fuzz.graphs import Graph, cycle_length, live_graph
 from ...fuzz.model import BoardCall
 
 CREATE, GET, LIST, UPDATE = (f"team_task_{verb}" for verb in ("create", "get", "list", "update"))
@@ -41,11 +41,6 @@ class _Page(BaseModel):
 Tasks = Mapping[str, ShownTask]
 
 
-def graph_of(tasks: Tasks) -> Graph:
-    """The tasks that are not deleted."""
-    return {task.id: task.blocked_by for task in tasks.values() if task.status != "deleted"}
-
-
 def is_unblocked(task: ShownTask, tasks: Tasks) -> bool:
     return all(one in tasks and tasks[one].status == "completed" for one in task.blocked_by)
 
@@ -53,10 +48,13 @@ def is_unblocked(task: ShownTask, tasks: Tasks) -> bool:
 class Accepted:
     """An accepted call, and the board as it was known just before."""
 
-    def __init__(self, call: BoardCall, result: Any, tasks: Tasks, cap: int) -> None:
+    def __init__(
+        self, call: BoardCall, result: Any, tasks: Tasks, members: Sequence[str], cap: int
+    ) -> None:
         self.actor, self.tool, self.args = call
         self.action = self.args.get("action") if self.tool == UPDATE else None
         self.tasks = tasks
+        self.members = members
         self.cap = cap
         self.shown: Sequence[ShownTask] = (
             _Page.model_validate(result).tasks
@@ -68,7 +66,7 @@ class Accepted:
 
     @cached_property
     def graph(self) -> Graph:
-        return graph_of(self.tasks)
+        return live_graph(self.tasks)
 
 
 def ids_are_not_reused(seen: Accepted) -> bool:
@@ -144,10 +142,12 @@ def ready_means_unblocked(seen: Accepted) -> bool:
 
 
 def owner_follows_status(seen: Accepted) -> bool:
-    """A pending task has no owner, and one that is in progress or completed has."""
-    if not (task := seen.written) or task.status == "deleted":
+    """A pending task has no owner, and one that is in progress or completed is a member's."""
+    if not (task := seen.written):
         return True
-    return (task.status == "pending") == (task.owner_name is None)
+    if task.owner_name not in (None, *seen.members):
+        return False
+    return task.status == "deleted" or (task.status == "pending") == (task.owner_name is None)
 
 
 INVARIANTS = (

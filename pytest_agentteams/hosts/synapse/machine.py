@@ -10,14 +10,13 @@ from ...core.events import LEAD
 from ...fuzz.boards import HostBoard
 from ...fuzz.draw import Draw
 from ...fuzz.machine import BoardMachine
-from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Invariant, Theme
-from ..dsh.board import Args
+from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Theme
 from .catalogue import CLAIM, RELEASE, RENEW, STATUS
 from .machine_invariants import INVARIANTS, Answered, Granted, NotedLease
 
 _MIX = {CLAIM: 5, RELEASE: 4, RENEW: 2, STATUS: 2}
-_CLAIM_OPTIONS: Sequence[Args] = ({}, {}, {"ttlMs": 0}, {"ttlMs": -1}, {"force": True})
-_MADE_UP: Args = {"owner": "nobody", "token": 0, "spawnId": "none"}
+_CLAIM_OPTIONS: Sequence[Mapping[str, Any]] = ({}, {}, {"ttlMs": 0}, {"ttlMs": -1}, {"force": True})
+_MADE_UP: Mapping[str, Any] = {"owner": "nobody", "token": 0, "spawnId": "none"}
 _IDS = ("owner", "spawnId", "episodeId")
 _AGREED = (
     *("ok", "refused", "job", "token", "released", "episodeClosed"),
@@ -56,10 +55,11 @@ class SynapseModel(BoardModel):
     }
     tools = tuple(_MIX)
     invariants = INVARIANTS
+    has_codes = False
     deep_states = ("held", "claimed after expiry", "claimed after release", "stale proof")
 
     def our_board(self) -> Board:
-        return _Translated(HostBoard(self.profile, self.limits, ()), self.tasks)
+        return _Translated(HostBoard(self.profile, self.limits), self.tasks)
 
     def invent(self, draw: Draw) -> BoardCall:
         actor, tool = draw.pick(self.members), draw.weighted(self.theme.weights)
@@ -82,22 +82,18 @@ class SynapseModel(BoardModel):
         for job in dict.fromkeys(lease.job for lease in self.tasks.values()):
             yield BoardCall(LEAD, STATUS, {"job": job})
 
-    def essence(self, answer: Answer) -> Answer:
-        """Ids are random on the real host, and sentences and the codes of errors are free."""
-        result = answer.get("result")
-        if not isinstance(result, dict):
-            return answer if answer["ok"] else {"ok": False}
+    def agreed(self, result: dict[str, Any]) -> dict[str, Any]:
+        """Ids are random on the real host, and sentences are free."""
         keys = _AGREED if "state" in result else (*_AGREED, "reason")
         kept = {key: result[key] for key in keys if key in result}
-        return {"ok": True, "result": kept | {"priorRun": "priorRun" in result}}
+        return kept | {"priorRun": "priorRun" in result}
 
-    def observe(self, call: BoardCall, answer: Answer) -> Invariant | None:
-        fits = not any(self.profile.catalogue.tools[call.tool].problems(call.args))
+    def observe(self, call: BoardCall, answer: Answer) -> None:
+        fits = not any(self.tool_of(call).problems(call.args))
         seen = Answered(call, answer, self.tasks, fits)
         if seen.is_grant:
             Granted.model_validate(seen.result)
-        if broken := self.first_broken(seen):
-            return broken
+        self.check(seen)
         self.reached.update(_deep_states(seen))
         if seen.is_grant:
             ids = {key: seen.result[key] for key in (*_IDS, "token")}
@@ -109,7 +105,6 @@ class SynapseModel(BoardModel):
                 seen.latest.is_released = True
             if seen.spawn:
                 seen.spawn.is_done = True
-        return None
 
 
 def _deep_states(seen: Answered) -> Iterator[str]:
