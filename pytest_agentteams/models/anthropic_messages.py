@@ -117,7 +117,7 @@ class AnthropicMessages(Dialect):
             text_of(content),
             _read_calls(content),
             _FINISHES.get(body["stop_reason"], Finish.DONE),
-            Usage(read, int(usage["output_tokens"])) if usage else None,
+            Usage(int(read), int(usage["output_tokens"])) if usage else None,
             {"content": content},
         )
 

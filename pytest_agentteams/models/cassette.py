@@ -1,23 +1,28 @@
 """A model's recorded replies, with digests of all that it was shown. Nothing in one is volatile."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError
 
 from ..errors import InputError
 from ..files import MEGABYTE, read_text, write_text
 from .casting import Casting
-from .chat import Answer, Finish, HttpError, Reply, Request, ToolCall, ToolResult, Usage
+from .chat import MAX_TOKENS, Answer, Finish, HttpError, Reply, Request, ToolCall, ToolResult, Usage
 from .stage import Stage
 
+VERSION = 1
 MAX_SIZE = 50 * MEGABYTE
 REMEDY = "record it with --agentteams-record"
 # Every other key of a scenario can change what a model sees.
 _UNSEEN_KEYS = {"version", "title", "host", "budget", "faults", "styles", "rules", "expect"}
+_CONFLICT = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
+_Tokens = Annotated[int, Field(ge=0, le=MAX_TOKENS)]
 
 
 class StaleError(InputError):
@@ -31,9 +36,9 @@ class _Strict(BaseModel):
 class Exchange(_Strict):
     shown: str  # a digest of what was new to the model
     text: str = ""
-    calls: list[tuple[str, str]] = []  # a tool, and its arguments as they were written
+    calls: Annotated[list[tuple[str, str]], FailFast()] = []  # tools, and arguments as written
     finish: Finish = Finish.DONE
-    tokens: tuple[int, int]
+    tokens: tuple[_Tokens, _Tokens]
 
     @classmethod
     def of(cls, request: Request, reply: Reply) -> "Exchange":
@@ -50,11 +55,16 @@ class Exchange(_Strict):
         calls = [ToolCall(*call) for call in self.calls]
         return Reply(self.text, calls, self.finish, Usage(*self.tokens))
 
+    @cached_property
+    def line(self) -> str:
+        """Kept, because the whole cassette is written again after each trial."""
+        return json.dumps(self.model_dump(exclude_defaults=True), ensure_ascii=False)
+
 
 class _File(_Strict):
-    version: Literal[1]
+    version: int
     recorded_for: dict[str, str]
-    trials: list[list[Exchange]]
+    trials: Annotated[list[Annotated[list[Exchange], FailFast()]], FailFast()]
 
 
 class Cassette:
@@ -76,9 +86,13 @@ class Cassette:
             raise StaleError(f"{self._problem}; {REMEDY}", self.path)
         return Tape(self._trials[trial], trial, self.path)
 
-    def save(self, trial: int, exchanges: Sequence[tuple[Request, Reply]]) -> None:
-        self._trials[trial : trial + 1] = [[Exchange.of(*pair) for pair in exchanges]]
-        write_text(self.path, _as_text(self._wanted, self._trials))
+    def save(self, trial: int, exchanges: Sequence[Exchange]) -> None:
+        self._trials[trial : trial + 1] = [list(exchanges)]
+        text = _as_text(self._wanted, self._trials)
+        if len(text.encode(errors="backslashreplace")) > MAX_SIZE:
+            limit = f"the limit of {MAX_SIZE // MEGABYTE} MB"
+            raise InputError(f"trial {trial + 1} would take the cassette over {limit}", self.path)
+        write_text(self.path, text)
 
 
 class Tape:
@@ -93,9 +107,9 @@ class Tape:
 
     def __call__(self, request: Request) -> Answer:
         if self._played == len(self._exchanges):
-            self._problem = "the recording ends there, but the run goes on: a budget or"
+            self._problem = "the recording ends there, but the run goes on"
         elif (exchange := self._exchanges[self._played]).shown != _shown(request):
-            self._problem = "the model is now shown other mail or results:"
+            self._problem = "the model is now shown other mail or results"
         else:
             self._played += 1
             return exchange.reply
@@ -104,11 +118,11 @@ class Tape:
     def check(self, *, is_over: bool) -> None:
         """Call this after the trial. `is_over` says that no budget stopped it."""
         if is_over and self._played < len(self._exchanges) and not self._problem:
-            self._problem = "the run ends there, but the recording goes on:"
+            self._problem = "the run ends there, but the recording goes on"
         if self._problem:
             place = f"in trial {self._trial + 1}, at reply {self._played + 1}"
-            problem = f"{place}, {self._problem} a fake or the simulated host has changed"
-            raise StaleError(f"{problem}; {REMEDY}", self._path)
+            cause = "a budget, a fake or the simulated host has changed"
+            raise StaleError(f"{place}, {self._problem}: {cause}; {REMEDY}", self._path)
 
 
 def _digest(value: Any) -> str:
@@ -148,24 +162,43 @@ def _changes(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
 
 
 def _read(path: Path) -> _File:
+    def unusable(problem: str, line: int | None = None) -> InputError:
+        return InputError(f"{problem}; restore it, or delete it and {REMEDY}", path, line)
+
+    text = read_text(path, MAX_SIZE)
     try:
-        return _File.model_validate(json.loads(read_text(path, MAX_SIZE)))
+        data = json.loads(text)
     except json.JSONDecodeError as error:
-        problem, line = error.msg, error.lineno
-    except ValidationError as error:
-        first = error.errors()[0]
-        problem, line = f"{'.'.join(map(str, first['loc']))}: {first['msg']}", None
-    except (ValueError, RecursionError) as error:
-        problem, line = str(error), None
-    raise InputError(f"this is no cassette of version 1 ({problem}); delete it", path, line)
+        raise unusable(*_why_not_json(error)) from None
+    except (ValueError, RecursionError):
+        raise unusable("the cassette has a number too long, or nesting too deep") from None
+    match data:
+        case {"version": int(version)} if version > VERSION:
+            problem = f"the cassette has format version {version}, and we read {VERSION}"
+            raise InputError(f"{problem}; upgrade pytest-agentteams", path)
+        case {"version": int(version)} if version == VERSION:
+            try:
+                return _File.model_validate(data)
+            except ValidationError as error:
+                first = error.errors()[0]
+                where = ".".join(map(str, first["loc"]))
+                raise unusable(f"the cassette is damaged at {where} ({first['msg']})") from None
+    raise unusable(f'this is no cassette: it lacks "version": {VERSION}')
+
+
+def _why_not_json(error: json.JSONDecodeError) -> tuple[str, int]:
+    text = error.doc
+    if marker := _CONFLICT.search(text):
+        return "the cassette has a merge conflict", text.count("\n", 0, marker.start()) + 1
+    if not text.strip():
+        return "the cassette is empty", 1
+    if text.lstrip().startswith("{") and "\n" not in text[error.pos :].rstrip():
+        return "the cassette is cut short, or its last line is damaged", error.lineno
+    return f"the cassette is not JSON ({error.msg})", error.lineno
 
 
 def _as_text(digests: Mapping[str, str], trials: Sequence[Sequence[Exchange]]) -> str:
     """JSON with a line for each reply, so that a diff shows which ones changed."""
-
-    def line(exchange: Exchange) -> str:
-        return json.dumps(exchange.model_dump(exclude_defaults=True), ensure_ascii=False)
-
-    listed = ",\n".join("[\n" + ",\n".join(map(line, trial)) + "\n]" for trial in trials)
+    listed = ",\n".join("[\n" + ",\n".join(one.line for one in trial) + "\n]" for trial in trials)
     recorded_for = json.dumps(digests, indent=2, ensure_ascii=False)
-    return f'{{"version": 1, "recorded_for": {recorded_for}, "trials": [\n{listed}\n]}}\n'
+    return f'{{"version": {VERSION}, "recorded_for": {recorded_for}, "trials": [\n{listed}\n]}}\n'

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 Json: TypeAlias = dict[str, Any]
 CHARACTERS_PER_TOKEN = 4
+MAX_TOKENS = 10**12  # in one count; no provider means a larger one
 PIECE = 24  # characters in one event of a stream
 
 

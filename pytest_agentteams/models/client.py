@@ -12,12 +12,13 @@ from typing import Any, TypeAlias
 
 from ..errors import InputError
 from .casting import Casting, ProviderError
-from .chat import Decide, Reply, Request, estimate
-from .dialect import Dialect
+from .chat import MAX_TOKENS, Decide, Reply, Request, estimate
+from .dialect import MISREAD, Dialect
 from .endpoint import Endpoint
 from .loopback import serve
 
 TIMEOUT = 300  # seconds for one attempt
+_SHORTEST_KEY = 12  # a shorter one is a placeholder, which may well be a word of the text
 Complete: TypeAlias = Callable[[Request], Reply]
 
 
@@ -31,21 +32,30 @@ def sdk_of(dialect: Dialect) -> Any:
 @contextmanager
 def live(casting: Casting) -> Iterator[Complete]:
     """The SDK finds the key, and does the retrying."""
-    sdk = casting.dialect.sdk
-    no_key = InputError(f"set {sdk.upper()}_API_KEY; for a server without keys, any text will do")
+    dialect, sdk = casting.dialect, sdk_of(casting.dialect)
+    variable = f"{dialect.sdk.upper()}_API_KEY"
+    no_key = InputError(f"set {variable}; for a server without keys, any text will do")
     try:
-        client = _client(casting, base_url=casting.base_url)
-    except getattr(sdk_of(casting.dialect), f"{casting.dialect.client}Error"):
+        client = getattr(sdk, dialect.client)(timeout=TIMEOUT, base_url=casting.base_url)
+    except getattr(sdk, f"{dialect.client}Error"):
         raise no_key from None
+    except Exception as error:  # whose class depends on the SDK's HTTP library
+        raise InputError(f"the base URL or a proxy cannot be used: {error}") from None
     with client:
         if not client.auth_headers and not client.custom_auth:
             raise no_key
+        if not all(key.isascii() and key.isprintable() for key in _keys(client)):
+            raise InputError(f"{variable} holds a line break or another stray character")
         yield _asking(client, casting)
 
 
 @contextmanager
 def offline(casting: Casting, decide: Decide) -> Iterator[Complete]:
-    """The same SDK and the same requests, answered in this process."""
+    """The same SDK, answered in this process.
+
+    `decide` is sent only what is new to the model. Sending the whole conversation each time would
+    take quadratic time.
+    """
     sdk = sdk_of(casting.dialect)
     from .intercept import intercept
 
@@ -55,8 +65,9 @@ def offline(casting: Casting, decide: Decide) -> Iterator[Complete]:
     # The URL is a server of our own, so that not even a request that respx missed could leave.
     with serve(endpoint) as url, intercept(endpoint):
         options = {"base_url": url + casting.dialect.root, "api_key": "dummy", "max_retries": 0}
-        with _client(casting, http_client=http, **options) as client:
-            yield _asking(client, casting)
+        with getattr(sdk, casting.dialect.client)(http_client=http, **options) as client:
+            complete = _asking(client, casting)
+            yield lambda request: complete(replace(request, messages=request.news))
 
 
 def in_real_time(complete: Complete) -> Complete:
@@ -70,24 +81,34 @@ def in_real_time(complete: Complete) -> Complete:
     return thawed
 
 
-def _client(casting: Casting, **options: Any) -> Any:
-    return getattr(sdk_of(casting.dialect), casting.dialect.client)(timeout=TIMEOUT, **options)
+def _keys(client: Any) -> list[str]:
+    return [header.removeprefix("Bearer ") for header in client.auth_headers.values()]
 
 
 def _asking(client: Any, casting: Casting) -> Complete:
     dialect, failure = casting.dialect, sdk_of(casting.dialect).APIError
+
+    def without_keys(text: str) -> str:
+        """A server may repeat a key, in an error or as if the model had said it."""
+        for key in _keys(client):
+            text = text.replace(key, "[key]") if len(key) >= _SHORTEST_KEY else text
+        return text
 
     def complete(request: Request) -> Reply:
         body = dialect.write_request(request, casting.reply_tokens)
         try:
             response = dialect.send(client, body).http_response
         except failure as error:
-            text = str(error).replace(client.api_key, "[key]") if client.api_key else str(error)
-            raise ProviderError(f"the provider failed: {type(error).__name__}: {text}") from None
+            text = without_keys(f"{type(error).__name__}: {error}")
+            raise ProviderError(f"the provider failed: {text}") from None
+        except (ValueError, RecursionError) as error:  # such as for half a surrogate pair, or NaN
+            raise ProviderError(f"the conversation cannot be sent as JSON: {error}") from None
         try:
-            reply = dialect.read_reply(json.loads(response.read()))
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            reply = dialect.read_reply(json.loads(without_keys(response.text)))
+        except MISREAD as error:
             raise ProviderError(f"the provider's reply is malformed: {error!r}") from None
-        return replace(reply, usage=reply.usage or estimate(len(response.request.content), reply))
+        if reply.usage and all(0 <= tokens <= MAX_TOKENS for tokens in reply.usage):
+            return reply
+        return replace(reply, usage=estimate(len(response.request.content), reply))
 
     return complete

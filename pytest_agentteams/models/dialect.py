@@ -6,6 +6,9 @@ from typing import Any, ClassVar
 
 from .chat import HttpError, Json, Reply, Request, Usage
 
+# What reading a body of another shape can raise.
+MISREAD = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
 
 class Dialect(ABC):
     sdk: ClassVar[str]  # the official package, and our extra that installs it

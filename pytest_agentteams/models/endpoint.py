@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from .anthropic_messages import AnthropicMessages
 from .chat import Answer, Cut, Decide, HttpError, Request, estimate
-from .dialect import Dialect
+from .dialect import MISREAD, Dialect
 from .openai_chat import OpenAIChat
 
 DIALECTS: dict[str, Dialect] = {one.sdk: one for one in (OpenAIChat(), AnthropicMessages())}
@@ -41,7 +41,7 @@ class Endpoint:
         try:
             data = json.loads(body)
             request = dialect.read_request(data)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        except MISREAD as error:
             return self._refuse(dialect, 400, f"the request to {path} is malformed: {error!r}")
         named = {name.lower(): value for name, value in headers.items()}
         request = replace(request, body=data, headers=named)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..core.agent import Agent, Ask, Call, Crash, Result, Say, Script
 from ..core.events import LEAD
+from .cassette import Exchange
 from .casting import Casting, HaltError
 from .chat import Finish, Message, Reply, Request, ToolCall, ToolResult, Usage, UserText
 from .client import Complete
@@ -16,7 +17,7 @@ class Player:
     """Plays one trial. It raises `HaltError` when a budget runs out or the provider fails."""
 
     def __init__(self, stage: Stage, casting: Casting, complete: Complete) -> None:
-        self.exchanges: list[tuple[Request, Reply]] = []
+        self.exchanges: list[Exchange] = []
         self.usage = Usage(0, 0)
         self._stage = stage
         self._casting = casting
@@ -54,8 +55,10 @@ class Player:
         request = Request(casting.model_name, stage.system, tuple(self._messages), stage.tools)
         reply = self._complete(request)
         assert reply.usage is not None
-        self.exchanges.append((request, reply))
-        self.usage = Usage(*map(sum, zip(self.usage, reply.usage, strict=True)))
+        self.exchanges.append(Exchange.of(request, reply))
+        self.usage = Usage(
+            self.usage.input + reply.usage.input, self.usage.output + reply.usage.output
+        )
         if reply.finish is Finish.LENGTH:
             raise HaltError("a reply was cut off at a limit on tokens")
         if reply.finish is Finish.REFUSAL:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..core.chooser import first
-from ..core.events import LEAD, TeamDeclared
+from ..core.events import LEAD, Intent, TeamDeclared
 from ..core.host import Setup
 from ..errors import InputError, unknown
 from ..hosts.profile import Profile
@@ -33,6 +33,10 @@ class Stage:
         return next(iter(self.skills), None)
 
     @property
+    def skill_to_load(self) -> str | None:
+        return self.skill if _has_skill_tool(self.profile) else None
+
+    @property
     def bodies(self) -> dict[str, str]:
         given = {name: skill.body for name, skill in self.skills.items()}
         aliases = {one.frontmatter.get("name", ""): one.body for one in self.skills.values()}
@@ -42,7 +46,7 @@ class Stage:
     def briefing(self) -> str:
         """What the role is told besides its first prompt."""
         command = self.scenario.plan.acceptance
-        lines = [load_first(self.skill)] if self.skill else []
+        lines = [load_first(self.skill_to_load)] if self.skill_to_load else []
         if command and self.role == LEAD:
             lines.append(f"The work is accepted when `{command}` succeeds.")
         return "\n".join(lines)
@@ -70,20 +74,34 @@ def prepare(
     prompting, setup = prompting_of(profile), scenario.setup
     skills: dict[str, SkillFolder] = {}
     for folder in folders:
-        offered = _offered(profile, prompting.install(Setup(), folder))
-        if not offered:
-            problem = f"{profile.label} would not offer this skill to a model"
-            raise InputError(f"{problem}; see its frontmatter", folder.path / MAIN)
-        if offered[0] in skills or folder.folder in (one.folder for one in skills.values()):
+        name = _name_on_host(folder, profile, prompting)
+        if name in skills or folder.folder in (one.folder for one in skills.values()):
             raise InputError("two skills have one name; to compare, use a baseline", folder.path)
-        skills[offered[0]] = folder
+        skills[name] = folder
         setup = prompting.install(setup, folder)
-    listing = dict.fromkeys(_offered(profile, setup), "")
-    listing |= {name: prompting.describe(skill) for name, skill in skills.items()}
+    if _has_skill_tool(profile):
+        listing = dict.fromkeys(_offered(profile, setup), "")
+        listing |= {name: prompting.describe(skill) for name, skill in skills.items()}
+        system = prompting.system(role, listing)
+    else:
+        system = "\n\n".join([prompting.introduce(role), *(one.body for one in skills.values())])
     parts = {name: part for name, part in scenario.parts.items() if name != role}
     staged = _with_outcome(replace(scenario, setup=setup, parts=parts), profile)
-    system = prompting.system(role, listing)
     return Stage(staged, profile, role, skills, prompting, system, tool_specs(profile.catalogue))
+
+
+def _has_skill_tool(profile: Profile) -> bool:
+    """Without one, a skill's body is part of the system prompt."""
+    return any(tool.intent is Intent.SKILL for tool in profile.catalogue.tools.values())
+
+
+def _name_on_host(skill: SkillFolder, profile: Profile, prompting: Prompting) -> str:
+    if not _has_skill_tool(profile):
+        return skill.folder
+    if offered := _offered(profile, prompting.install(Setup(), skill)):
+        return offered[0]
+    problem = f"{profile.label} would not offer this skill to a model"
+    raise InputError(f"{problem}; see its frontmatter", skill.path / MAIN)
 
 
 def _offered(profile: Profile, setup: Setup) -> Sequence[str]:

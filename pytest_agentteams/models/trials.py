@@ -91,7 +91,7 @@ def _play(stage: Stage, player: Player) -> tuple[Trial, HaltError | None]:
         raise InputError(f"{stage.role} never gets a turn in {scenario.name}")
     run.profile = profile
     loaded = ((one.actor, one.name) for one in run.events if isinstance(one, SkillLoaded))
-    if stage.skill and (stage.role, stage.skill) not in loaded:
+    if stage.skill_to_load and (stage.role, stage.skill_to_load) not in loaded:
         run.broken.append(f"{stage.role} never loaded the skill {stage.skill}")
     reason = str(halt) if halt else None
     return Trial(run, hosts[-1], len(player.exchanges), player.usage, reason), halt

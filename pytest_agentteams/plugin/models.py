@@ -1,4 +1,4 @@
-"""Options, the marker and the fixture for models on the wire. It too imports only on demand."""
+"""Options, the marker and the fixture for models on the wire. It imports only on demand."""
 
 from collections.abc import Iterator, Mapping
 from importlib.util import find_spec
@@ -77,12 +77,15 @@ def conduct_trials(
     item: pytest.Item, scenario: "Scenario", profile: "Profile", threshold: float | None = None
 ) -> "Run":
     """`threshold` is the scenario's own. A marker overrides it, and the command line a marker."""
+    from ..errors import InputError
     from ..models.stage import is_scripted, why_not
     from ..models.trials import run_trials
 
     keys: dict[str, Any] = {"threshold": threshold}
     marks = list(item.iter_markers(MARKER))
     for mark in reversed(marks):  # so that the nearest wins
+        if len(mark.args) > 1:
+            raise InputError(f"{MARKER} takes one model, and then keywords such as skill=")
         keys |= dict(zip(["model"], mark.args, strict=False)) | dict(mark.kwargs)
     casting = _casting(item.config, keys, item.path.parent)
     if not marks:  # the option is for whichever scenarios suit it

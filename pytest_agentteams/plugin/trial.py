@@ -1,6 +1,7 @@
 """The runs of one Python test: made from its markers, and judged when its body ends."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -29,12 +30,26 @@ if TYPE_CHECKING:
 _TEST_KEYS = ("explore", "seed", "skill")
 
 
+def _failure(message: str) -> BaseException:
+    return pytest.fail.Exception(message, pytrace=False)
+
+
+@contextmanager
+def _failing_on_bad_input() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise _failure(printable(error)) from None
+
+
 class Trial:
     def __init__(self, item: pytest.Item, host: str | None) -> None:
         self._item = item
         self._project = project_of(item.config)
         marks = list(item.iter_markers("agentteams"))[::-1]  # so that the nearest wins
         self._keys: dict[str, Any] = reduce(merge, (mark.kwargs for mark in marks), {})
+        if any(len(mark.args) > 1 for mark in marks):
+            raise _failure("the agentteams marker takes one scenario, and then keywords")
         named = [mark.args[0] for mark in marks if mark.args]
         self._source: Source = self._keys.pop("scenario", named[-1] if named else None)
         self._keys |= {"host": host} if host else {}
@@ -46,20 +61,18 @@ class Trial:
         self._teams: list[Team] = []
         self._audits: list[Audit] = []
 
+    @_failing_on_bad_input()
     def run(self, scenario: Source = None, /, **changes: Any) -> Run:
         """Every host that the test or its own file names is played; the first run is returned."""
         keys, source = merge(self._keys, changes), scenario or self._source
         explore, seed = keys.pop("explore", None), keys.pop("seed", None)
         first = len(self._runs)
-        try:
-            own = self._own_skills(keys.pop("skill", None), keys.get("host"))
-            made = self._compose(source, keys, own)
-            has_skill = bool(own or self._project.skills)
-            is_one_host = has_skill or (made.is_from_library and "host" not in keys)
-            for host in self._hosts(made)[: 1 if is_one_host else None]:
-                self._runs.append(self._conduct(made, host, own, explore, seed))
-        except InputError as error:
-            raise _failure(printable(error)) from None
+        own = self._own_skills(keys.pop("skill", None), keys.get("host"))
+        made = self._compose(source, keys, own)
+        has_skill = bool(own or self._project.skills)
+        is_one_host = has_skill or (made.is_from_library and "host" not in keys)
+        for host in self._hosts(made)[: 1 if is_one_host else None]:
+            self._runs.append(self._conduct(made, host, own, explore, seed))
         return self._runs[first]
 
     def _own_skills(
@@ -107,6 +120,7 @@ class Trial:
     def _scenario_keys(self) -> dict[str, Any]:
         return {key: value for key, value in self._keys.items() if key not in _TEST_KEYS}
 
+    @_failing_on_bad_input()
     def new_team(self) -> Team:
         if self._keys.get("skill"):
             raise _failure("a team that is driven by hand takes no skill; use team_run")
@@ -114,17 +128,15 @@ class Trial:
         self._teams.append(Team(made, on_runtime(self._item, made, self._hosts(made)[0])))
         return self._teams[-1]
 
+    @_failing_on_bad_input()
     def audit(
         self, *paths: str | Path, styles: str | Iterable[str] = (), rules: Mapping[str, str] = {}
     ) -> "list[Audit]":
         from .audits import audit_for
 
-        try:
-            if not paths:
-                raise InputError("team_audit needs the path of a log, or of a folder of logs")
-            audits = audit_for(self._item, paths, styles, rules)
-        except InputError as error:
-            raise _failure(printable(error)) from None
+        if not paths:
+            raise InputError("team_audit needs the path of a log, or of a folder of logs")
+        audits = audit_for(self._item, paths, styles, rules)
         self._audits += audits
         return audits
 
@@ -144,6 +156,7 @@ class Trial:
         if problems := [*dict.fromkeys(self._skill_errors), *stories]:
             raise _failure("\n\n".join(problems))
 
+    @_failing_on_bad_input()
     def _run_unasked(self) -> None:
         """A marker may be for a module's other tests, but nothing passes by running nothing."""
         if self._source or self._keys.keys() & {"plan", "steps"}:
@@ -180,18 +193,15 @@ class Trial:
         usual = skills.hosts[0] if skills else project.host
         if source is None and usual:
             keys = {"host": usual.label, **keys}
-        try:
-            made = compose(
-                source,
-                keys,
-                item.path,
-                item.config.rootpath,
-                project.settings,
-                also_expect=self._expected,
-                by_hand=by_hand,
-            )
-        except InputError as error:
-            raise _failure(printable(error)) from None
+        made = compose(
+            source,
+            keys,
+            item.path,
+            item.config.rootpath,
+            project.settings,
+            also_expect=self._expected,
+            by_hand=by_hand,
+        )
         # A replay token finds its run by name.
         name = made.name if source else item.name
         self._names.append(name)
@@ -203,7 +213,3 @@ class Trial:
         if not hosts:
             pytest.skip("not for the host that --agentteams-host selects")
         return hosts
-
-
-def _failure(message: str) -> BaseException:
-    return pytest.fail.Exception(message, pytrace=False)

@@ -1,8 +1,9 @@
-"""Replays a cassette of 30 model calls through each SDK and respx."""
+"""Replays cassettes of 30, 300 and 3,000 model calls through each SDK and respx."""
 
-import os
 import tempfile
 import time
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -11,47 +12,51 @@ from common import generated, show
 
 from pytest_agentteams import Call
 from pytest_agentteams.models.casting import Casting
-from pytest_agentteams.models.endpoint import DIALECTS, Endpoint
-from pytest_agentteams.models.loopback import serve
+from pytest_agentteams.models.client import offline
+from pytest_agentteams.models.endpoint import DIALECTS
 from pytest_agentteams.models.scripted import listed
 from pytest_agentteams.models.trials import run_trials
 
-CALLS = 30
+ROUNDS = {30: 11, 300: 3, 3000: 1}  # by the number of calls
 SKILL = "---\nname: lead\ndescription: Leads.\n---\n" + "Keep the board up to date.\n" * 400
 
 
-def replies():
+def replies(calls):
     yield Call("skill", name="lead")
-    for number in range(CALLS - 2):
+    for number in range(calls - 2):
         yield Call("team_task_create", subject=f"Task {number}", description="Do it well. " * 20)
     yield "The board is ready."
 
 
-def replay_times(dialect, folder):
-    """The median wall and CPU seconds, from reading the skill to the verdict."""
-    scenario, profile = generated(1, 1, chained=False)
-    cassette = folder / f"{dialect.sdk}.json"
-    key = patch.dict(os.environ, {f"{dialect.sdk.upper()}_API_KEY": "dummy"})
-    with key, serve(Endpoint(listed(replies()))) as url:
-        casting = Casting(model=f"{dialect.sdk}:any", skill=folder, base_url=url + dialect.root)
+def replay(sdk, calls, folder):
+    """The median wall and CPU seconds, from reading the skill to the verdict, and the bytes."""
+    scenario, profile = generated(1, 1, chained=False, budget=10 * calls)
+    cassette = folder / f"{sdk}-{calls}.json"
+    casting = Casting(model=f"{sdk}:any", skill=folder, max_calls=calls, max_tokens=10**9)
+    # A live recording sends the whole conversation at each call, which would take minutes.
+    with patch(
+        "pytest_agentteams.models.trials.live", partial(offline, decide=listed(replies(calls)))
+    ):
         run_trials(scenario, profile, casting, cassette, record=True)
     samples = []
-    for _ in range(11):
+    for _ in range(ROUNDS[calls]):
         wall, cpu = time.perf_counter(), time.process_time()
         run = run_trials(scenario, profile, casting, cassette)
         samples.append((time.perf_counter() - wall, time.process_time() - cpu))
-        assert run.trial.calls == CALLS
-    return map(median, zip(*samples, strict=True))
+        assert run.trial.calls == calls
+    return *map(median, zip(*samples, strict=True)), cassette.stat().st_size
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "SKILL.md").write_text(SKILL)
-        for name, dialect in DIALECTS.items():
-            wall, cpu = replay_times(dialect, Path(folder))
-            what = f"{CALLS}-call cassette, {name} SDK already imported"
-            show(f"{what}: wall", f"{wall * 1000:.0f} ms", "under 150 ms")
-            show(f"{what}: CPU", f"{cpu * 1000:.0f} ms")
+        for sdk, calls in product(DIALECTS, ROUNDS):
+            wall, cpu, size = replay(sdk, calls, Path(folder))
+            what = f"{calls:,}-call cassette, {sdk} SDK already imported"
+            if calls == 30:
+                show(f"{what}: wall", f"{wall * 1000:.0f} ms", "under 150 ms")
+            show(f"{what}: CPU a call", f"{cpu / calls * 1000:.2f} ms", "flat")
+            show(f"{what}: size a call", f"{size / calls:.0f} bytes", "flat")
 
 
 if __name__ == "__main__":

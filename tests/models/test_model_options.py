@@ -58,6 +58,25 @@ def test_the_marker_gives_each_run_its_own_cassette(pytester, run):
     run("test_lead.py").assert_outcomes(passed=1)
 
 
+def test_a_marker_drops_no_argument(pytester, run):
+    pytester.makepyfile(
+        test_lead=f"""
+        import pytest
+
+        @pytest.mark.agentteams_model("openai:any", "new")
+        def test_model(team_run):
+            team_run(plan={PLAN})
+
+        @pytest.mark.agentteams("two-claims", "lost-wake")
+        def test_scenarios():
+            pass
+        """
+    )
+    result = run("test_lead.py")
+    result.assert_outcomes(failed=2)
+    result.stdout.fnmatch_lines(["*takes one model*", "*takes one scenario*"])
+
+
 def test_scenarios_with_no_room_for_the_model_are_skipped_with_a_reason(run):
     chosen = ["--agentteams-scenario=two-claims", "--agentteams-scenario=lost-wake"]
     result = run(MODEL, *chosen, "--agentteams-host=dsh", "-rs")

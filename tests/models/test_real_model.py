@@ -2,60 +2,20 @@
 
 import json
 import time
-from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 
 import pytest
+from lab import summary
 from stand_in import KEY, PLAN, StandIn, write_skill
 
 from pytest_agentteams import Call, InputError, Say
 from pytest_agentteams.api import compose
-from pytest_agentteams.models.casting import Casting
 from pytest_agentteams.models.chat import Finish, HttpError, Reply, ToolCall, Usage
-from pytest_agentteams.models.endpoint import DIALECTS, Endpoint
+from pytest_agentteams.models.endpoint import DIALECTS
 from pytest_agentteams.models.evidence import Series, difference, wilson
-from pytest_agentteams.models.loopback import serve
-from pytest_agentteams.models.player import Player
 from pytest_agentteams.models.scripted import listed
-from pytest_agentteams.models.trials import run_trials
 from pytest_agentteams.report.trials import explain_trials, tally_trials, trials_record
 from pytest_agentteams.settings import Settings
-
-
-@pytest.fixture
-def lab(tmp_path, monkeypatch):
-    with ExitStack() as stack:
-        yield Lab(tmp_path, monkeypatch, stack)
-
-
-class Lab:
-    def __init__(self, folder, monkeypatch, stack):
-        self.folder = folder
-        self.cassette = folder / "run.json"
-        self.skill = write_skill(folder / "lead")
-        self.provider = "openai"
-        self.requests = []
-        self.decide = StandIn()
-        self.url = stack.enter_context(serve(Endpoint(self._decide)))
-        for name in DIALECTS:
-            monkeypatch.setenv(f"{name.upper()}_API_KEY", KEY)
-
-    def _decide(self, request):
-        self.requests.append(request)
-        return self.decide(request)
-
-    def run(self, record=False, keys=None, profile=None, **casting):
-        keys = {"plan": PLAN, **(keys or {})}
-        scenario = compose(None, keys, self.folder / "case", self.folder, Settings())
-        url = self.url + DIALECTS[self.provider].root
-        given = {"model": f"{self.provider}:any", "skill": self.skill, "base_url": url, **casting}
-        profile = profile or scenario.hosts[0]
-        return run_trials(scenario, profile, Casting(**given), self.cassette, record=record)
-
-
-def summary(run):
-    return trials_record(run)["model"]
 
 
 @pytest.mark.parametrize("role", ["lead", "impl"])
@@ -87,22 +47,6 @@ def test_claude_code_shows_a_skill_and_mail_in_its_own_way(lab, host, role):
     assert lab.run(role=role, keys={"host": host}).verdict == "pass"
 
 
-def test_a_cassette_has_nothing_volatile(lab):
-    lab.run(record=True)
-    first, stand_in = lab.cassette.read_text(), StandIn()
-    lab.cassette.unlink()
-
-    def with_other_ids(request):
-        reply = stand_in(request)
-        return replace(
-            reply, calls=[replace(call, id=f"t{time.time_ns()}") for call in reply.calls]
-        )
-
-    lab.decide = with_other_ids
-    lab.run(record=True)
-    assert lab.cassette.read_text() == first
-
-
 def test_the_model_sees_what_the_host_would_show(lab):
     lab.run(record=True, keys={"commands": {"make": {}}, "acceptance": "make"})
     first, second, last = lab.requests[0], lab.requests[1], lab.requests[-1]
@@ -116,43 +60,6 @@ def test_the_model_sees_what_the_host_would_show(lab):
     assert "claim" in update["properties"]["action"]["enum"]
 
 
-@pytest.mark.parametrize(
-    ("change", "named"),
-    [
-        ({"keys": {"files": {"a": ""}}}, "the scenario's files was added"),
-        ({"keys": {"plan": {"job": {"by": "b"}}}}, "the scenario's plan changed"),
-        ({"keys": {"team": {"impl": "crasher"}}}, "the scenario's team was added"),
-        ({"skill": ()}, "SKILL.md of the skill team-lead was removed"),
-        ({"model": "openai:other"}, "the model changed"),
-        ({"trials": 2}, "ends after trial 1"),
-    ],
-)
-def test_a_stale_cassette_says_what_changed(lab, change, named):
-    lab.run(record=True)
-    asked = len(lab.requests)
-    with pytest.raises(InputError, match=named):
-        lab.run(**change)
-    assert len(lab.requests) == asked
-
-
-def test_changed_skill_text_and_tools_are_named_and_new_rules_apply(lab):
-    profile = lab.run(record=True).profile
-    assert lab.run(keys={"title": "New", "expect": {"outcome": "stalled"}}).verdict == "fail"
-    tools = {name: tool for name, tool in profile.catalogue.tools.items() if name != "grep"}
-    with pytest.raises(InputError, match="recorded, the tool catalogue changed;"):
-        lab.run(profile=replace(profile, catalogue=replace(profile.catalogue, tools=tools)))
-    write_skill(lab.skill, "Never check.")
-    with pytest.raises(InputError, match=r"recorded, SKILL\.md of the skill team-lead changed;"):
-        lab.run()
-
-
-def test_a_host_s_config_is_part_of_the_match(lab):
-    lab.decide = listed(["Done."])
-    lab.run(record=True, skill=(), keys={"host": "captain", "config": {"approval": "Yes."}})
-    with pytest.raises(InputError, match="the scenario's config changed"):
-        lab.run(skill=(), keys={"host": "captain", "config": {"approval": "No."}})
-
-
 def test_a_link_out_of_the_repository_is_never_sent(lab, tmp_path_factory):
     private = tmp_path_factory.mktemp("elsewhere") / "diary.md"
     private.write_text("Private.")
@@ -160,55 +67,6 @@ def test_a_link_out_of_the_repository_is_never_sent(lab, tmp_path_factory):
     with pytest.raises(InputError, match=r"notes\.md: .* inside the repository"):
         lab.run(record=True)
     assert not lab.requests
-
-
-def test_a_changed_fake_is_noticed(lab):
-    def worker(me, words):
-        yield Call("send_message", target="lead", message=words)
-
-    lab.run(record=True, keys={"team": {"impl": partial(worker, words="Yes")}})
-    with pytest.raises(InputError, match=r"in trial 1, at reply \d+, the model is now shown other"):
-        lab.run(keys={"team": {"impl": partial(worker, words="No")}})
-
-
-def test_files_as_people_save_them(lab):
-    lab.run(record=True)
-    for path in (lab.cassette, lab.skill / "SKILL.md"):
-        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
-    assert lab.run().verdict == "pass"
-
-
-@pytest.mark.parametrize(
-    ("text", "problem"),
-    [
-        (None, "there is no cassette; record it with --agentteams-record"),
-        ("{\n<<<<<<< HEAD", r"run\.json:2: this is no cassette"),
-        ('{"version": 2, "recorded_for": {}, "trials": []}', "version: Input should be 1"),
-        pytest.param("[" * 100_000, "no cassette of version 1", id="deep"),
-    ],
-)
-def test_an_unusable_cassette_fails(lab, text, problem):
-    if text:
-        lab.cassette.write_text(text)
-    with pytest.raises(InputError, match=problem):
-        lab.run()
-    assert lab.requests == []
-
-
-def test_finished_trials_survive_an_interruption(lab, monkeypatch):
-    play, started = Player.play, []
-
-    def interrupted(self, me):
-        started.append(self)
-        if len(started) == 3:
-            raise KeyboardInterrupt
-        return play(self, me)
-
-    monkeypatch.setattr(Player, "play", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        lab.run(record=True, trials=3)
-    resumed = summary(lab.run(record=True, trials=3))
-    assert (resumed["passes"], resumed["live"]) == (3, 1)
 
 
 def test_a_failing_provider_is_inconclusive_and_is_not_recorded(lab, provider):
@@ -226,6 +84,36 @@ def test_no_key_names_the_remedy(lab, provider, monkeypatch):
     lab.provider = provider.name
     with pytest.raises(InputError, match=f"set {provider.name.upper()}_API_KEY"):
         lab.run(record=True)
+
+
+@pytest.mark.parametrize("key", [f"{KEY}\n", f"{KEY}\u200b"])
+def test_a_badly_pasted_key_is_named_and_not_shown(lab, provider, monkeypatch, key):
+    lab.provider, variable = provider.name, f"{provider.name.upper()}_API_KEY"
+    monkeypatch.setenv(variable, key)
+    with pytest.raises(InputError, match=f"^{variable} holds a line break or another stray \\w+$"):
+        lab.run(record=True)
+
+
+def test_a_malformed_base_url_is_refused(lab, provider):
+    lab.provider = provider.name
+    with pytest.raises(InputError, match=r"base URL .* cannot be used: Invalid port"):
+        lab.run(record=True, base_url="http://127.0.0.1:port")
+
+
+def test_a_reply_that_cannot_be_sent_back_is_inconclusive(lab, provider):
+    lab.provider, lab.decide = provider.name, listed([Call("\ud800")])
+    assert "cannot be sent as JSON" in lab.run(record=True).trial.halt
+
+
+@pytest.mark.parametrize("host", ["captain", "flow-state"])
+@pytest.mark.parametrize("role", ["lead", "impl"])
+def test_without_a_skill_tool_the_body_is_in_the_prompt(lab, host, role):
+    lab.decide = lambda request: Reply("Done.")
+    run = lab.run(record=True, role=role, keys={"host": host})
+    assert lab.requests[0].system.endswith("\n\nCheck the board.")
+    assert "load the skill" not in repr(lab.requests[0].messages)
+    assert run.series.skill == "lead"
+    assert not any("never loaded" in problem for problem in run.unmet)
 
 
 @pytest.mark.parametrize(

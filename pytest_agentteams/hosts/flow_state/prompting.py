@@ -1,23 +1,18 @@
-"""How flow-state shows things to a model. No tool loads a skill: its body is in the prompt."""
+"""How flow-state shows things to a model. The prompts are our paraphrase."""
 
 import json
-from collections.abc import Mapping
 
 from ...core.events import LEAD, Mail, MailKind
 from ...models.prompting import Prompting
-from ...models.skill import SkillFolder
 
 _BRIEF = "\n\nThe task in full: "
 
 
 class FlowStatePrompting(Prompting):
-    def system(self, member: str, skills: Mapping[str, str]) -> str:
+    def introduce(self, member: str) -> str:
         if member != LEAD:
             return f"You are {member}. Do the task that you are given, and reply with its result."
-        return "\n\n".join(["You coordinate agents through a task board.", *skills.values()])
-
-    def describe(self, skill: SkillFolder) -> str:
-        return skill.body
+        return "You coordinate agents through a task board."
 
     def show_mail(self, mail: Mail) -> str:
         return mail.text + (_BRIEF + json.dumps(mail.frame) if mail.frame else "")

@@ -1,0 +1,40 @@
+"""Trials whose "real" model is a script on a loopback server."""
+
+from stand_in import KEY, PLAN, StandIn, write_skill
+
+from pytest_agentteams.api import compose
+from pytest_agentteams.models.casting import Casting
+from pytest_agentteams.models.endpoint import DIALECTS, Endpoint
+from pytest_agentteams.models.loopback import serve
+from pytest_agentteams.models.trials import run_trials
+from pytest_agentteams.report.trials import trials_record
+from pytest_agentteams.settings import Settings
+
+
+class Lab:
+    def __init__(self, folder, monkeypatch, stack):
+        self.folder = folder
+        self.cassette = folder / "run.json"
+        self.skill = write_skill(folder / "lead")
+        self.provider = "openai"
+        self.requests = []
+        self.decide = StandIn()
+        self.url = stack.enter_context(serve(Endpoint(self._decide)))
+        for name in DIALECTS:
+            monkeypatch.setenv(f"{name.upper()}_API_KEY", KEY)
+
+    def _decide(self, request):
+        self.requests.append(request)
+        return self.decide(request)
+
+    def run(self, record=False, keys=None, profile=None, **casting):
+        keys = {"plan": PLAN, **(keys or {})}
+        scenario = compose(None, keys, self.folder / "case", self.folder, Settings())
+        url = self.url + DIALECTS[self.provider].root
+        given = {"model": f"{self.provider}:any", "skill": self.skill, "base_url": url, **casting}
+        profile = profile or scenario.hosts[0]
+        return run_trials(scenario, profile, Casting(**given), self.cassette, record=record)
+
+
+def summary(run):
+    return trials_record(run)["model"]
