@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
-from pytest_agentteams import Severity, plugin
+from pytest_agentteams import Severity
 from pytest_agentteams.cli import main
 from pytest_agentteams.hosts import host_names, profiles_of
+from pytest_agentteams.plugin.options import OPTIONS, spelt
 from pytest_agentteams.report.reference import topics
 from pytest_agentteams.scenario.format import ScenarioFile
 
@@ -29,16 +30,6 @@ def sections(entries):
     for entry in entries:
         yield from (f"## {entry.name}", "", entry.summary, "")
         yield from [*(f"- {detail}" for detail in entry.details), ""] if entry.details else ()
-
-
-class Options(list):
-    """Stands in for pytest's parser."""
-
-    def getgroup(self, *names):
-        return self
-
-    def addoption(self, name, *, help, metavar="", **more):
-        self.append([f"`{name}{'=' * bool(metavar)}{metavar}`", help])
 
 
 def spelling(param):
@@ -63,9 +54,10 @@ def effect(option):
 
 def options():
     """From the declarations, since click's own layout changes between its versions."""
-    rows = Options()
-    for module in [plugin, *plugin.PARTS]:
-        module.pytest_addoption(rows)
+    rows = [
+        [f"`{'='.join(filter(None, [spelt(name), one.get('metavar')]))}`", one["help"]]
+        for name, one in OPTIONS.items()
+    ]
     yield from ["## pytest", "", *table(["Option", "Effect"], rows), ""]
     for name, command in sorted(main.commands.items()):
         arguments = [spelling(one) for one in command.params if isinstance(one, click.Argument)]

@@ -152,6 +152,25 @@ def test_a_pass_says_what_it_left_untested(pytester, text, remark):
     pytester.runpytest("full.scenario.yaml").stdout.no_fnmatch_line(remark)
 
 
+@pytest.mark.parametrize(
+    ("option", "why"),
+    [
+        ("--agentteams-seed=0", "nothing was explored"),
+        ("--agentteams-trials=3", "no real model played"),
+        ("--agentteams-strict", "no pinned skill played"),
+    ],
+)
+def test_an_option_without_effect_is_named(project, option, why):
+    result = project.runpytest("good.scenario.yaml", option)
+    result.stdout.fnmatch_lines([f"{option.partition('=')[0]} had no effect: {why}."])
+
+
+def test_an_option_that_was_used_is_not(project):
+    result = project.runpytest("good.scenario.yaml", "--agentteams-explore=2", "-n1")
+    result.assert_outcomes(passed=1)
+    result.stdout.no_fnmatch_line("*had no effect*")
+
+
 def test_last_failed_reruns_a_library_scenario_and_a_file(project):
     project.syspathinsert()
     project.makepyfile(

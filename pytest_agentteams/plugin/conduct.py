@@ -22,7 +22,6 @@ from ..scenario.play import play
 from ..scenario.run import Run
 from .models import conduct_trials, wants_model
 from .project import RECORDS, project_of
-from .real import on_runtime
 
 PROGRESS_EVERY = 5  # seconds of CPU time, which is the one clock that users' Python leaves running
 
@@ -40,7 +39,7 @@ def conduct(
     project, option = project_of(item.config), item.config.option
     token = project.token if project.token and project.token.is_for(scenario, profile) else None
     budget = explore if option.agentteams_explore is None else option.agentteams_explore
-    profile = on_runtime(item, scenario, profile, with_faults=bool(token or budget))
+    profile = project.on_runtime(item, scenario, profile, with_faults=bool(token or budget))
     if token:
         from ..explore.search import replay
 

@@ -24,7 +24,7 @@ from ..scenario.loader import Scenario
 from ..scenario.run import Run
 from ..skills.repository import MAIN
 from .conduct import conduct
-from .skills import SKILLS
+from .project import SKILLS
 
 _SHARED = pytest.StashKey[SharedStakes]()
 

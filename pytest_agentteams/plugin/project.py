@@ -13,15 +13,18 @@ from ..hosts.profile import Profile
 from ..report.data import Record
 from ..report.text import printable
 from ..scenario.library import in_library, is_scenario, library, scenarios_under, select
+from ..scenario.loader import Scenario
 from ..settings import load_settings
-from .skills import SKILLS, gates_skills
+from .models import check_model_options
 
 if TYPE_CHECKING:
     from ..explore.tokens import Token
     from .gating import Skills
+    from .runtimes import Runtimes
 
 _NAME = "agentteams-project"
 RECORDS = pytest.StashKey[list[Record]]()
+SKILLS = pytest.StashKey[list[Record]]()
 
 
 class Project:
@@ -31,6 +34,9 @@ class Project:
         self.host = find_host(label) if label else None
         self.token = _token(config.getoption("agentteams_replay"))
         self.skills = _skills(config, self.host)
+        self._runtimes = _runtimes(config, self.host)
+        if config.option.agentteams_model is not None:
+            check_model_options(config)
         wanted: list[str] = config.getoption("agentteams_scenario") or []
         has_paths = config.args_source == config.ArgsSource.ARGS
         if self.token and not wanted and not has_paths:
@@ -42,6 +48,13 @@ class Project:
         self._has_selection = has_paths or bool(wanted)
         if self.scenarios_only:  # the project's own, whatever the current folder and `testpaths`
             config.args = [] if all(wanted) else [str(config.rootpath)]
+
+    def on_runtime(
+        self, item: pytest.Item, scenario: Scenario, profile: Profile, *, with_faults: bool = False
+    ) -> Profile:
+        """The profile to play on: the one given, or its real counterpart until the test ends."""
+        runtimes = self._runtimes
+        return runtimes.start(item, scenario, profile, with_faults) if runtimes else profile
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """Stay out of folders without scenarios, whose conftest may need what is not installed."""
@@ -104,12 +117,26 @@ def _token(text: str | None) -> "Token | None":
 
 
 def _skills(config: pytest.Config, host: Profile | None) -> "Skills | None":
-    if not gates_skills(config):
+    """A real model reads a skill for itself, and needs no pins."""
+    if not config.option.agentteams_skill or config.option.agentteams_model is not None:
         return None
     from .gating import Skills
 
     here = config.invocation_params.dir
     return Skills((here / path for path in config.option.agentteams_skill), config, host)
+
+
+def _runtimes(config: pytest.Config, host: Profile | None) -> "Runtimes | None":
+    option = config.option
+    if option.agentteams_runtime != "real":
+        if option.agentteams_patch or option.agentteams_logs:
+            raise InputError("patches and logs need --agentteams-runtime=real")
+        return None
+    from .runtimes import Runtimes
+
+    runtimes = Runtimes(config, host)
+    config.pluginmanager.register(runtimes, "agentteams-runtimes")
+    return runtimes
 
 
 def project_of(config: pytest.Config) -> Project:

@@ -12,19 +12,17 @@ from ..report.text import printable
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario
 from .collect import ScenarioItem
-from .project import project_of
 
 _STARTED = pytest.StashKey[dict[str, Profile]]()
 
 
 class Runtimes:
-    def __init__(self, config: pytest.Config) -> None:
+    def __init__(self, config: pytest.Config, chosen: Profile | None) -> None:
         here, option = config.invocation_params.dir, config.option
         self._patches = [here / patch for patch in option.agentteams_patch or ()]
         self._logs = option.agentteams_logs and here / option.agentteams_logs
         if option.agentteams_model:
             raise pytest.UsageError("a real model plays on the simulated host, not on a real one")
-        chosen = project_of(config).host
         for profile in [chosen] if chosen else filter(_has_runtime, map(find_host, host_names())):
             self._require(profile)
 

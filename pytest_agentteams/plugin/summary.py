@@ -1,8 +1,13 @@
 """Gathers the runs of a session, from any worker, and says what they did and did not test."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import pytest
+
+from . import options
 
 if TYPE_CHECKING:
     from _pytest.terminal import TerminalReporter
@@ -61,7 +66,7 @@ class Summary:
 
             write_text(here / option.agentteams_html, render_page(timelines))
 
-    def pytest_terminal_summary(self, terminalreporter: "TerminalReporter") -> None:
+    def pytest_terminal_summary(self, terminalreporter: TerminalReporter, exitstatus: int) -> None:
         if self._problem:
             terminalreporter.line(f"ERROR: {self._problem}", red=True)
         if self._runs or self._skills:
@@ -70,3 +75,17 @@ class Summary:
             terminalreporter.section("agentteams")
             for line in tally(self._runs, self._gated):
                 terminalreporter.line(line)
+        if exitstatus == pytest.ExitCode.OK and not self._config.option.collectonly:
+            for line in self._idle_options():
+                terminalreporter.line(line, yellow=True)
+
+    def _idle_options(self) -> Iterator[str]:
+        """Markers can put any of them to use, so that is known only at the end."""
+        given, runs = options.given(self._config), self._runs
+        for names, was_used, why in (
+            (options.SEARCH, any(run.get("explored") for run in runs), "nothing was explored"),
+            (options.MODEL, any("model" in run for run in runs), "no real model played"),
+            (["strict"], self._skills, "no pinned skill played"),
+        ):
+            if not was_used and (idle := [options.spelt(one) for one in names if one in given]):
+                yield f"{' and '.join(idle)} had no effect: {why}."

@@ -29,11 +29,19 @@ def _is_yaml(name: str) -> bool:
 def fake_files(folders: Sequence[Path] = ()) -> dict[str, Path]:
     """Every fake by name. Earlier folders win, and ours come last."""
     found: dict[str, Path] = {}
-    for folder in (*folders, shipped("fakes")):
-        for path in sorted(folder.glob("*")):
-            if _is_yaml(path.name):
-                found.setdefault(canonical(path.stem).removesuffix(".fake"), path)
+    for fakes in (*map(_fakes_in, folders), _shipped_fakes()):
+        found |= {name: path for name, path in fakes.items() if name not in found}
     return found
+
+
+def _fakes_in(folder: Path) -> dict[str, Path]:
+    paths = (path for path in sorted(folder.glob("*")) if _is_yaml(path.name))
+    return {canonical(path.stem).removesuffix(".fake"): path for path in paths}
+
+
+@cache
+def _shipped_fakes() -> dict[str, Path]:
+    return _fakes_in(shipped("fakes"))
 
 
 def load_fake(path: Path) -> FakeFile:

@@ -72,7 +72,8 @@ class Scenario:
             for label, host in zip(self.spec.host, self.hosts, strict=True)
             if "@" not in label
         ]
-        return [wanted] if wanted.name in bare or wanted in self.hosts else []
+        labels = [host.label for host in self.hosts]
+        return [wanted] if wanted.name in bare or wanted.label in labels else []
 
 
 def load(path: Path, settings: Settings) -> Scenario:

@@ -21,7 +21,6 @@ from ..scenario.team import Team
 from .conduct import conduct, failure_text, publish
 from .models import wants_model
 from .project import project_of
-from .real import on_runtime
 
 if TYPE_CHECKING:
     from ..audit import Audit
@@ -42,7 +41,7 @@ def _failing_on_bad_input() -> Iterator[None]:
         raise _failure(printable(error)) from None
 
 
-class Trial:
+class Case:
     def __init__(self, item: pytest.Item, host: str | None) -> None:
         self._item = item
         self._project = project_of(item.config)
@@ -125,7 +124,8 @@ class Trial:
         if self._keys.get("skill"):
             raise _failure("a team that is driven by hand takes no skill; use team_run")
         made = self._compose(self._source, self._scenario_keys, by_hand=True)
-        self._teams.append(Team(made, on_runtime(self._item, made, self._hosts(made)[0])))
+        profile = self._project.on_runtime(self._item, made, self._hosts(made)[0])
+        self._teams.append(Team(made, profile))
         return self._teams[-1]
 
     @_failing_on_bad_input()

@@ -1,0 +1,101 @@
+"""The plugin's options and markers."""
+
+from argparse import ArgumentTypeError
+from typing import Any
+
+import pytest
+
+
+def _schedules(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("give a number of schedules, 1 or more")
+    return int(text)
+
+
+def _option(metavar: str, help: str, **more: Any) -> dict[str, Any]:
+    return {"metavar": metavar, "help": help, **more}
+
+
+def _flag(help: str) -> dict[str, Any]:
+    return {"action": "store_true", "help": help}
+
+
+SEARCH = {
+    "explore": _option(
+        "N", "search up to N schedules of each scenario, with faults", type=_schedules
+    ),
+    "seed": _option("S", "the seed of the search (default 0)", type=int),
+    "save": _option("DIR", "write each failure that a search finds as a `steps` scenario"),
+}
+CASTING = {  # the model's marker takes these too
+    "model": _option(
+        "M", "give a role to openai:NAME or anthropic:NAME, replayed from its cassettes"
+    ),
+    "role": _option("NAME", "the member that the model plays (default lead)"),
+    "baseline": _option(
+        "DIR", "another version of the first --agentteams-skill, to compare it with"
+    ),
+    "trials": _option("N", "play each scenario N times with the model (default 1)"),
+    "threshold": _option("SHARE", "the share of trials that must pass, such as 0.8 (default 1)"),
+    "base_url": _option("URL", "the server of the model, if it is not the provider's own"),
+    "max_calls": _option("N", "the budget of model calls for a trial (default 100)"),
+    "max_tokens": _option("N", "the budget of tokens for a trial (default 500000)"),
+    "reply_tokens": _option("N", "the most tokens that one reply may have (default 8192)"),
+}
+MODEL = CASTING | {
+    "record": _flag("call the model for trials that are missing from cassettes or out of date"),
+    "cassettes": _option(
+        "DIR", "where cassettes are kept (default: cassettes, in the root directory)"
+    ),
+}
+OPTIONS = {
+    "scenario": _option(
+        "X",
+        "run the library and this project's scenarios, or only those that a name, family, file "
+        "or folder selects; repeatable",
+        action="append",
+        nargs="?",
+        const="",
+    ),
+    "host": _option("H", "only this host, as name or name@version"),
+    "skill": _option(
+        "DIR",
+        "drive the team from this skill's pins, or give it to --agentteams-model; repeatable",
+        action="append",
+    ),
+    "strict": _flag("fail a skill that leaves a practice of its role unpinned"),
+    **SEARCH,
+    "replay": _option("TOKEN", "play the one schedule that a failure printed"),
+    "json": _option("FILE", "write every run and finding as JSON"),
+    "html": _option("FILE", "write every run's timeline as one self-contained page"),
+    **MODEL,
+    "runtime": _option(
+        "R",
+        "`real` runs on the host's own runtime in place of our model of it",
+        choices=("simulated", "real"),
+    ),
+    "patch": _option("FILE", "a patch file for the real runtime; repeatable", action="append"),
+    "logs": _option("DIR", "keep the real runtime's session logs here"),
+}
+
+MODEL_MARKER = "agentteams_model"
+TEAM_MARKERS = {
+    "agentteams": "(scenario=None, **keys): what `team_run` and `team` start from. "
+    "Keywords are scenario keys, `lead`, `skill`, `add_rules`, `explore` and `seed`. "
+    "A list of hosts gives a test for each.",
+    "agentteams_finding": "(*rules): each rule must fire in this test's run.",
+}
+MARKERS = TEAM_MARKERS | {
+    MODEL_MARKER: "(model, **keys): give a role in this test's runs to a real model. "
+    f"Keywords are skill, {', '.join(list(CASTING)[1:])}."
+}
+
+
+def spelt(name: str) -> str:
+    return f"--agentteams-{name.replace('_', '-')}"
+
+
+def given(config: pytest.Config) -> dict[str, Any]:
+    """The options that the user set."""
+    values = {name: getattr(config.option, f"agentteams_{name}") for name in OPTIONS}
+    return {name: one for name, one in values.items() if one is not None and one is not False}
