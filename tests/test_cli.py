@@ -2,6 +2,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from row_fuzzer import fuzz_recording
 
 from pytest_agentteams.cli import main
 
@@ -92,6 +93,21 @@ def test_conform_refuses_what_it_cannot_use(tmp_path, step, changes):
 def test_conform_does_not_pass_by_replaying_nothing(tmp_path, text):
     (tmp_path / "run.jsonl").write_text(text)
     assert cli("conform", tmp_path).exit_code == 2
+
+
+def test_conform_passes_over_what_macos_adds_and_names_an_archive(tmp_path):
+    conform(tmp_path)
+    (tmp_path / "._run.jsonl").write_bytes(b"\0\5\26\7")
+    assert cli("conform", tmp_path).exit_code == 0
+    (tmp_path / "run.jsonl.gz").write_bytes(b"\x1f\x8b")
+    assert "has to be unpacked" in cli("conform", tmp_path / "run.jsonl.gz").stderr
+
+
+def test_no_damage_to_a_dsh_recording_causes_a_crash(tmp_path):
+    conform(tmp_path)
+    path = tmp_path / "run.jsonl"
+    data = path.read_text("utf-8-sig").replace("\n\n", "\n").encode()
+    assert fuzz_recording(data, path, range(150)) == {0, 1, 2}
 
 
 def test_everything_that_is_listed_can_be_explained():

@@ -42,7 +42,7 @@ class Reader:
         """The rows among a file's first lines, which tell whose log it is."""
         self.progress(0)
         with self._noting_problems(path):
-            found = (line for _, block in blocks(path, _HEAD_BLOCK) for line in block.splitlines())
+            found = (line for _, block in blocks(path, _HEAD_BLOCK) for line in _lines(block))
             yield from filter(None, map(json_object, islice(found, lines)))
 
     def find(self, path: Path, *marks: bytes) -> Iterator[tuple[int, Json]]:
@@ -51,7 +51,7 @@ class Reader:
             for first, block in blocks(path):
                 self.progress(0)
                 if any(mark in block for mark in marks):
-                    for number, line in enumerate(block.split(b"\n"), first):
+                    for number, line in enumerate(_lines(block), first):
                         if any(map(line.count, marks)) and (row := json_object(line)):
                             yield number, row
 
@@ -63,7 +63,7 @@ class Reader:
         for first, block in blocks(path):
             self.progress(len(block))
             is_last = not block.endswith(b"\n")
-            for number, line in enumerate(block.removesuffix(b"\n").split(b"\n"), first):
+            for number, line in enumerate(_lines(block), first):
                 if not line or line.isspace():
                     continue
                 if (row := parse(line)) is not None:
@@ -82,6 +82,10 @@ class Reader:
             self.problems[path] = error.with_traceback(None)
         except MemoryError:
             self.problems[path] = out_of_memory(path)
+
+
+def _lines(block: bytes) -> list[bytes]:
+    return block.removesuffix(b"\n").split(b"\n")
 
 
 def out_of_memory(path: Path) -> InputError:

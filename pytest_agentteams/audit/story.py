@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from ..core import events as ev
 from ..core import paths
-from ..core.events import LEAD, Intent
+from ..core.events import LEAD, USER, Intent
 from ..core.workspace import plain_rm
 from ..errors import InputError
 from ..files import shown
 from ..hosts.profile import Profile
-from .reader import Place
+from .reader import MAX_DEPTH, Place
 
 MAX_EXCERPT = 200
 MAX_PATH = 4096  # no file system has a longer one, and its folders take quadratic room
@@ -134,6 +134,8 @@ class Story:
         return self.post(ev.Mail(ev.MailKind.PROMPT, event.actor, event.member, event.prompt))
 
     def post(self, mail: ev.Mail) -> ev.Mail:
+        if mail.sender == USER:
+            self.question = None
         self.emit(ev.MailSent(mail.sender, mail))
         return mail
 
@@ -184,14 +186,18 @@ class Story:
         """Another log shows this member to be further on than its own log does so far."""
         self._behind.add(member)
 
-    def flaw(self, place: Place, is_cut: bool = False) -> None:
+    def flaw(self, place: Place, is_cut: bool) -> None:
+        """A line is no JSON object."""
         if is_cut:
             self.leave_open(f"{place}: the log ends mid-line")
-            return
+        else:
+            self.skip(place, f"not a JSON object, or nested over {MAX_DEPTH} levels deep")
+
+    def skip(self, place: Place, why: object) -> None:
         self._damaged += 1
         self._lose_track(self.step)
         if self._damaged <= MAX_DAMAGE_NOTES:
-            self.leave_open(f"{place}: the row is damaged, and was skipped")
+            self.leave_open(f"{place}: a damaged row was skipped: {str(why)[:MAX_EXCERPT]}")
 
     def leave_open(self, why: str) -> None:
         self.is_over = False

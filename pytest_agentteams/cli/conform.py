@@ -21,9 +21,13 @@ def conform(files: tuple[Path, ...]) -> None:
 
 
 def _recordings(path: Path) -> list[Path]:
-    found = sorted(path.rglob("*.[jJ][sS][oO][nN][lL]")) if path.is_dir() else [path]
+    if not path.is_dir():
+        return [path]
+    # macOS keeps a file's attributes in `._NAME` when it copies to another file system.
+    named = path.rglob("*.[jJ][sS][oO][nN][lL]")
+    found = sorted(file for file in named if not file.name.startswith("._"))
     if not found:
-        raise InputError("there is no *.jsonl recording in this folder", path)
+        raise InputError("there is no *.jsonl recording in this folder; unpack any archive", path)
     return found
 
 
@@ -40,6 +44,9 @@ def _replay(path: Path) -> int:
     except InputError as error:
         place = "" if error.path else f"{path}: "
         click.echo(printable(f"error: {place}{error}"), err=True)
+        return UNUSABLE
+    except MemoryError:
+        click.echo(printable(f"error: {path}: there is not enough memory to replay it"), err=True)
         return UNUSABLE
     if difference is None:
         return CLEAN

@@ -15,6 +15,11 @@ from ..files import MEGABYTE, read_text
 MAX_SIZE = 20 * MEGABYTE
 MAX_STEPS = 100_000
 MAX_DEPTH = 50
+_PAST_LIMIT = (
+    f"the recording is past the limit of {MAX_STEPS:,} steps, {MAX_DEPTH} levels of nesting "
+    "or 4,300 digits in a number"
+)
+_PACKED = (".gz", ".tgz", ".zst", ".zstd", ".zip", ".tar")
 Row = TypeVar("Row", bound=BaseModel)
 
 
@@ -37,17 +42,21 @@ class Recording:
 
     @classmethod
     def read(cls, path: Path) -> "Recording":
+        if path.suffix.lower() in _PACKED:
+            raise InputError("a recording has to be unpacked first", path)
         lines = []
         for number, line in enumerate(read_text(path, MAX_SIZE).split("\n"), 1):
             if not line.strip():
                 continue
             try:
                 lines.append((number, json.loads(line)))
-            except (ValueError, RecursionError) as error:
-                raise InputError(f"not a line of JSON: {error}", path, number) from None
+            except json.JSONDecodeError as error:
+                why = f"not a line of JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+                raise InputError(why, path, number) from None
+            except (ValueError, RecursionError):
+                raise InputError(_PAST_LIMIT, path, number) from None
             if len(lines) > MAX_STEPS + 1 or is_too_deep(lines[-1][1], MAX_DEPTH):
-                limits = f"{MAX_STEPS:,} steps, each nested {MAX_DEPTH} levels deep"
-                raise InputError(f"the recording is past the limit of {limits}", path, number)
+                raise InputError(_PAST_LIMIT, path, number)
         if len(lines) < 2:
             raise InputError("a recording needs a header line and at least one step", path)
         return cls(path, lines)
@@ -59,6 +68,9 @@ class Recording:
 
     def header(self, model: type[Row]) -> Row:
         return self.parse(model, *self.lines[0])
+
+    def bad_header(self, why: str) -> InputError:
+        return InputError(why, self.path, self.lines[0][0])
 
     def steps(self, model: type[Row]) -> list[tuple[int, Row]]:
         return [(number, self.parse(model, number, data)) for number, data in self.lines[1:]]

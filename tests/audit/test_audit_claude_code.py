@@ -117,6 +117,17 @@ def test_a_command_that_fails_has_run_and_is_no_refusal(log):
     assert (audit.verdict, audit.members["lead"].refusals) == ("pass", 0)
 
 
+@pytest.mark.parametrize(
+    ("error", "folder", "found"),
+    [(None, "", ["unsafe-cleanup"]), ("Exit code 1", "", []), (None, "/web", [])],
+)
+def test_an_rm_counts_if_it_worked_and_was_run_at_the_root(log, error, folder, found):
+    log.write("ada", "a.py")
+    log.cwd += folder
+    log.call("bob", "Bash", error=error, command="rm a.py")
+    assert errors(log) == found
+
+
 def test_a_report_to_the_wrong_address_is_lost(log):
     refusal = {"success": False, "message": "No agent named 'lead' is reachable."}
     log.call("ada", "SendMessage", refusal, to="lead", message="Done.")

@@ -1,9 +1,11 @@
 import json
+import weakref
 
 import pytest
 from click.testing import CliRunner
 from log_writers import ClaudeLog, claude_team, dsh_team
 
+from pytest_agentteams.audit import Audit
 from pytest_agentteams.cli import audit as command
 from pytest_agentteams.cli import main
 
@@ -95,6 +97,21 @@ def test_the_logs_are_left_as_they_were(tmp_path, audit):
     assert audit("logs", "--html", "page.html").exit_code == 0
     assert audit("logs", "--html", log.path("lead")).exit_code == 2
     assert snapshot() == before
+
+
+def test_a_team_is_let_go_once_it_is_reported(tmp_path, audit, monkeypatch):
+    for number in range(5):
+        claude_team(tmp_path, session=f"session{number}").save()
+    alive, counts, explain = weakref.WeakSet(), [], Audit.explain
+
+    def count_and_explain(self):
+        alive.add(self)
+        counts.append(len(alive))
+        return explain(self)
+
+    monkeypatch.setattr(Audit, "explain", count_and_explain)
+    assert audit(".").exit_code == 0
+    assert counts == [1] * 5
 
 
 def test_progress_goes_to_standard_error(tmp_path, audit, monkeypatch):

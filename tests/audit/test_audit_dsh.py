@@ -116,17 +116,65 @@ def test_a_shell_may_have_done_the_writing(tmp_path, tool, found):
     assert rules(audited(log)) == found
 
 
-@pytest.mark.parametrize(("by", "found"), [("ada", []), ("lead", ["unsafe-cleanup"])])
-def test_a_plain_rm_of_a_new_file_is_seen(tmp_path, by, found):
+@pytest.mark.parametrize(
+    ("by", "args", "found"),
+    [
+        ("ada", {"command": "rm -r out unseen.txt"}, []),
+        ("lead", {"command": "rm -r out unseen.txt"}, ["unsafe-cleanup"]),
+        ("lead", {"command": "rm /home/me/app/out/run.log", "workdir": "."}, ["unsafe-cleanup"]),
+        ("lead", {"command": "rm -r out", "workdir": "web"}, []),
+        ("lead", {"command": "rm old.txt\nls out"}, []),
+        ("lead", {"command": "rm old.txt # but keep out"}, []),
+    ],
+)
+def test_a_plain_rm_of_a_new_file_is_seen(tmp_path, by, args, found):
     log = DshLog(tmp_path)
     log.spawn("ada")
     write = log.begin("ada", "write", file_path="out/run.log", content="ok")
     log.end("ada", write, meta={"operation": "create"})
-    log.call(by, "bash", description="Tidy.", command="rm -r out unseen.txt")
+    log.call(by, "bash", description="Tidy.", **args)
     log.send("ada", "lead", "Done.")
     log.stop("ada")
     log.stop("lead")
     assert rules(audited(log)) == found
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("The parser is on hold.\n\nPostgres or SQLite? Either would do.", "inconclusive"),
+        ("用哪个数据库\uff1f", "inconclusive"),
+        ("Is it done?\n\nI will wait.", "fail"),
+        ("See https://example.com/?task=1", "fail"),
+    ],
+)
+def test_open_work_after_a_question_is_not_called_a_stall(tmp_path, reply, verdict):
+    log = DshLog(tmp_path)
+    log.create("Api", after=[log.create("Parser")])
+    log.stop("lead", reply)
+    audit = audited(log)
+    assert audit.verdict == verdict
+    assert (rules(audit) or audit.inconclusive) == ["stranded-dependent", "team-stalled"]
+    assert any("seems to ask the user" in note for note in audit.notes) == (verdict != "fail")
+
+
+def test_a_question_that_was_answered_excuses_no_stall(tmp_path):
+    log = DshLog(tmp_path)
+    log.create("Parser")
+    log.stop("lead", "Shall I go on?")
+    log.mail("lead", {"kind": "user"}, "Yes.")
+    log.stop("lead", kind="error")
+    assert rules(audited(log)) == ["team-stalled"]
+
+
+def test_a_closing_question_hides_nothing_once_the_work_is_done(tmp_path):
+    log = DshLog(tmp_path)
+    log.spawn("ada")
+    log.write("ada", "a.py")
+    log.send("ada", "lead", "Done.")
+    log.stop("ada")
+    log.stop("lead", "Anything else?")
+    assert rules(audited(log)) == ["unverified-done"]
 
 
 def test_a_missing_log_is_named(tmp_path):

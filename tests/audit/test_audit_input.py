@@ -1,15 +1,16 @@
 """Logs that are unfinished, damaged, odd or too large."""
 
+import gzip
 import json
 
 import pytest
 import zstandard
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from log_writers import claude_team, dsh_team
+from row_fuzzer import fuzz_logs
 
-from pytest_agentteams.audit import audit_logs, blocks
+from pytest_agentteams.audit import audit_logs, blocks, reader
 from pytest_agentteams.errors import InputError
+from pytest_agentteams.hosts.dsh import logs as dsh_logs
 
 teams = pytest.mark.parametrize("team", [dsh_team, claude_team])
 
@@ -71,33 +72,45 @@ def test_a_damaged_row_is_named(tmp_path, team, junk):
     log.lines["ada"].insert(2, junk)
     [audit] = audit_logs(log.save())
     assert audit.verdict == "inconclusive"
-    assert audit.notes == [f"{log.path('ada')}:3: the row is damaged, and was skipped"]
+    [note] = audit.notes
+    assert note.startswith(f"{log.path('ada')}:3: a damaged row was skipped: not a JSON object")
 
 
-def _slots(value):
-    keys = value if isinstance(value, dict) else range(len(value) * isinstance(value, list))
-    for key in keys:
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from _slots(value[key])
-
-
-@teams
-@settings(
-    derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+@pytest.mark.parametrize(
+    ("team", "old", "new", "cause"),
+    [
+        (dsh_team, b'"time":', b'"time":-', "`time` is not a count"),
+        (dsh_team, b'"outputTokens":', b'"outputTokens":' + b"9" * 4299, "$.usage.outputTokens"),
+        (claude_team, b'"output_tokens":7', b'"output_tokens":"7"', "usage.output_tokens"),
+        (
+            claude_team,
+            b'"input":{',
+            b'"input":{"a":' + b"[" * 900 + b"]" * 900 + b",",
+            "100 levels",
+        ),
+    ],
+    ids=["time", "huge", "text", "deep"],
 )
-@given(data=st.data())
-def test_no_value_in_a_row_causes_a_crash(tmp_path, team, data):
+def test_a_row_of_the_wrong_shape_is_skipped_with_the_cause(tmp_path, team, old, new, cause):
     log = team(tmp_path)
-    rows = {member: list(map(json.loads, lines)) for member, lines in log.lines.items()}
-    slots = [slot for some in rows.values() for row in some for slot in _slots(row)]
-    odd = st.sampled_from([None, True, -1, 1e300, "", "lead", [], [[]], {}, {"type": {}}])
-    for _ in range(4):
-        holder, key = slots[data.draw(st.integers(0, len(slots) - 1))]
-        holder[key] = data.draw(odd)
-    log.lines = {name: [f"{json.dumps(row)}\n".encode() for row in rows[name]] for name in rows}
-    for audit in lenient(log.save()):
-        assert audit.verdict in audit.explain()
+    log.lines["ada"] = [line.replace(old, new) for line in log.lines["ada"]]
+    [audit] = audit_logs(log.save())
+    assert audit.verdict == "inconclusive"
+    assert cause in audit.notes[0]
+
+
+def test_a_time_without_a_zone_is_utc_even_in_the_year_one(tmp_path):
+    log = claude_team(tmp_path)
+    first = json.loads(log.lines["lead"][0]) | {"timestamp": "0001-01-01T00:00:00"}
+    log.lines["lead"][0] = f"{json.dumps(first)}\n".encode()
+    [audit] = audit_logs(log.save())
+    assert audit.verdict == "pass"
+
+
+@pytest.mark.parametrize("layout", ["dsh", "in-process", "panes", "legacy"])
+def test_no_damage_to_a_log_causes_a_crash(tmp_path, layout):
+    log = dsh_team(tmp_path) if layout == "dsh" else claude_team(tmp_path, layout)
+    assert len(fuzz_logs(log.save(), range(100))) > 1
 
 
 @pytest.mark.parametrize(
@@ -117,8 +130,30 @@ def test_the_limit_on_size(tmp_path, monkeypatch):
         audit_logs(dsh_team(tmp_path).save(zstd=True))
 
 
-def test_a_damaged_zstd_file_is_refused(tmp_path):
-    path = tmp_path / "session.v4.jsonl.zstd"
-    path.write_bytes(zstandard.compress(b"{}\n") + b"not a frame")
+def test_the_limit_on_damage(tmp_path):
+    log = dsh_team(tmp_path)
+    log.lines["ada"].append(b"x\n" * (reader.MAX_DAMAGED + 1))
+    with pytest.raises(InputError, match="over the limit of 10,000 damaged lines"):
+        audit_logs(log.save())
+
+
+@pytest.mark.parametrize(("module", "function"), [(reader, "json_object"), (dsh_logs, "decode")])
+def test_running_out_of_memory_is_a_message(tmp_path, monkeypatch, module, function):
+    def exhaust(*args):
+        raise MemoryError
+
+    monkeypatch.setattr(module, function, exhaust)
+    with pytest.raises(InputError, match="not enough memory"):
+        audit_logs(dsh_team(tmp_path).save())
+
+
+@pytest.mark.parametrize(
+    "data",
+    [zstandard.compress(b"{}\n") + b"not a frame", gzip.compress(b"{}\n")[:-5]],
+    ids=["zstd", "gzip"],
+)
+def test_a_damaged_compressed_file_is_refused(tmp_path, data):
+    path = tmp_path / "session.v4.jsonl"
+    path.write_bytes(data)
     with pytest.raises(InputError, match="the file is damaged"):
         audit_logs(path)

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from row_fuzzer import fuzz_recording
 
 from pytest_agentteams.cli import main
 
@@ -47,3 +48,8 @@ def test_conform(tmp_path, steps, status, words):
     result = CliRunner().invoke(main, ["conform", str(path)])
     assert result.exit_code == status
     assert words in result.output
+
+
+def test_no_damage_to_a_recording_causes_a_crash(tmp_path):
+    data = "\n".join(map(json.dumps, [HEADER, SEND, END, WAIT, WAKE])).encode()
+    assert fuzz_recording(data, tmp_path / "story.jsonl", range(150)) == {0, 1, 2}

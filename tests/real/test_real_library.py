@@ -12,11 +12,11 @@ from pytest_agentteams.settings import Settings
 
 pytestmark = STARTS_THE_RUNTIME
 SCENARIOS = [one for path in library() if DSH in (one := load(path, Settings())).hosts]
-NEVER_LOGGED = (ev.JobPlanned, ev.RoleDeclared, ev.SoloRequested, ev.Asked)
+NEVER_LOGGED = (ev.JobPlanned, ev.RoleDeclared, ev.SoloRequested)
 
 
 def as_logged(events):
-    """A log has no plan, shows a question as a plain reply, and hides what a command wrote."""
+    """A log has no plan, and hides what a command wrote."""
     commands = {event.step for event in events if isinstance(event, ev.CommandRan)}
     for event in events:
         if isinstance(event, ev.CommandRan):

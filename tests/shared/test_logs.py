@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 
 import pytest
+from row_fuzzer import fuzz_logs, fuzz_recording
 
 from pytest_agentteams.audit import audit_logs
 from pytest_agentteams.core.events import Called
@@ -68,15 +69,32 @@ def test_warnings(shared, story, rule):
     assert [finding.severity for finding in audit.found(rule)] == ["warning"]
 
 
-@pytest.mark.parametrize("story", CLEAN)
-def test_no_cut_in_a_clean_story_gives_an_error(shared, tmp_path, story):
+def plain_copy(shared, story, folder):
     skipped = shutil.ignore_patterns("zstd", "calls.jsonl")
     options = {"ignore": skipped, "copy_function": shutil.copyfile, "dirs_exist_ok": True}
-    shutil.copytree(shared / "logs" / story, tmp_path, **options)
-    for path in tmp_path.rglob("*.jsonl"):
+    return shutil.copytree(shared / "logs" / story, folder, **options)
+
+
+@pytest.mark.parametrize("story", CLEAN)
+def test_no_cut_in_a_clean_story_gives_an_error(shared, tmp_path, story):
+    for path in plain_copy(shared, story, tmp_path).rglob("*.jsonl"):
         whole = path.read_bytes()
         for tenth in range(1, 10):
             path.write_bytes(whole[: len(whole) * tenth // 10])
             for audit in audit_logs(tmp_path, on_problem=lambda problem: None):
                 assert (audit.verdict, audit.errors) == ("inconclusive", [])
         path.write_bytes(whole)
+
+
+@pytest.mark.parametrize("story", ERRORS)
+def test_no_damage_to_a_log_causes_a_crash(shared, tmp_path, story):
+    assert fuzz_logs(plain_copy(shared, story, tmp_path), range(15))
+
+
+@pytest.mark.parametrize("host", ["dsh", "claude-code", "flow-state"])
+def test_no_damage_to_a_recording_causes_a_crash(shared, tmp_path, host):
+    statuses = set()
+    for number, path in enumerate(sorted(shared.glob(f"recordings/{host}/d*.jsonl"))):
+        seeds = range(5 * number, 5 * number + 5)
+        statuses |= fuzz_recording(path.read_bytes(), tmp_path / path.name, seeds)
+    assert statuses >= {1, 2}

@@ -11,7 +11,6 @@ from ...core.clock import SECOND
 from ...core.driver import Driver
 from ...core.events import Mail
 from ...core.host import Setup
-from ...errors import InputError
 from ..profile import Profile
 from ..recording import Difference, Recording, compare
 from .host import ClaudeCode
@@ -24,13 +23,8 @@ _INCIDENTAL = {
     *("color", "senderColor", "targetColor", "display", "structuredPatch", "userModified"),
     *("agentId", "agent_id", "resolvedModel", "outputFile", "task_id", "timestamp"),
     *("tmux_session_name", "tmux_window_name", "tmux_pane_id", "paneId", "backendType"),
-    *(
-        "is_splitpane",
-        "plan_mode_required",
-        "permissionMode",
-        "contentNotInModelContext",
-        "summary",
-    ),
+    *("is_splitpane", "plan_mode_required", "permissionMode"),
+    *("contentNotInModelContext", "summary"),
 }
 
 
@@ -61,7 +55,7 @@ def replay(profile: Profile, recording: Recording) -> Difference | None:
     kind = ClaudeCode if profile.catalogue is ClaudeCode.catalogue else LegacyClaudeCode
     config = recording.header(Header).config
     if config.headless and kind is not LegacyClaudeCode:
-        raise InputError("this version has no teammates when it is headless", recording.path, 1)
+        raise recording.bad_header("this version has no teammates when it is headless")
     files = {paths.relative(path): text for path, text in config.files.items()}
     host = (HeadlessClaudeCode if config.headless else kind)(Setup(files=files), model=config.model)
     return next(_Replay(host, recording).differences(), None)

@@ -60,7 +60,7 @@ def replay(profile: Profile, recording: Recording) -> Difference | None:
     try:
         host = FlowState(setup)
     except InputError as error:
-        raise InputError(error.message, recording.path, recording.lines[0][0]) from None
+        raise recording.bad_header(error.message) from None
     host.prompt("Replay.")
     return next(_differences(host, steps), None)
 

@@ -17,6 +17,7 @@ from .team import Team
 from .transcript import Call, Move, Transcript
 
 __all__ = ["neighbours", "teams"]
+_ORPHAN = "this is a teammate's log, and its Lead's is missing or is not JSON Lines"
 _NAMELESS = "no .meta.json file beside it says whose log this is"
 
 
@@ -26,7 +27,7 @@ def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
         paths = [log.path for log in (session.lead, *session.others)]
         yield TeamLog(paths, partial(_read, session, reader))
     for log in orphans:
-        yield TeamLog.unusable(log.path, "this is a teammate's log, and its Lead's is missing")
+        yield TeamLog.unusable(log.path, _ORPHAN)
 
 
 def _read(session: Session, reader: Reader) -> list[Story]:

@@ -75,8 +75,8 @@ class Transcript:
                     place = Place(path, line)
                     try:
                         row = convert(raw, Row)
-                    except ValueError:
-                        self._flaw(place)
+                    except ValueError as error:
+                        self._story().skip(place, error)
                         continue
                     if (key := hash(row.uuid)) not in seen:
                         seen.add(key)
@@ -91,7 +91,7 @@ class Transcript:
             is_last=self._member != LEAD and bool(self._reply and self._reply.text)
         )
 
-    def _flaw(self, place: Place, is_cut: bool = False) -> None:
+    def _flaw(self, place: Place, is_cut: bool) -> None:
         self._story().flaw(place, is_cut)
 
     def _note_skills(self, attachment: Any) -> None:

@@ -56,8 +56,8 @@ def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
             paths = [log.path for log in (session, *others)]
             yield TeamLog(paths, partial(_read, session, others, reader))
         elif lead and lead not in copies:
-            why = f"the log of its Lead, session {printable(lead, 80)}, is missing"
-            yield TeamLog.unusable(session.path, why)
+            whose = f"the log of its Lead, session {printable(lead, 80)}"
+            yield TeamLog.unusable(session.path, f"{whose}, is missing or is not JSON Lines")
 
 
 def _by_id(sessions: Iterable[Session]) -> dict[str, list[Session]]:
@@ -91,8 +91,8 @@ def _read(lead: Session, children: list[Session], reader: Reader) -> list[Story]
     for _, session, row, place in heapq.merge(*streams, key=itemgetter(0)):
         try:
             team.feed(session, row, place)
-        except ValueError:
-            story.flaw(place)
+        except ValueError as error:
+            story.skip(place, error)
     team.close([log.header.id for log in logs])
     return [story]
 
@@ -113,7 +113,7 @@ def _rows(log: Session, reader: Reader, story: Story) -> Iterator[tuple[Order, s
             if type(row.time) is int and 0 <= row.time <= MAX_COUNT:
                 yield (row.time, _RANKS.get(row.type, 0)), log.header.id, row, place
             else:
-                story.flaw(place)
+                story.skip(place, "`time` is not a count of milliseconds")
 
 
 def _row(line: bytes) -> Row | None:
