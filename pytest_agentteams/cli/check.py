@@ -1,6 +1,7 @@
 """`agentteams check`."""
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -59,7 +60,7 @@ def check(
 
     paths = paths or (Path(),)
     results = gate.check(paths, _options(paths, hosts, catalogues, strict), since)
-    click.echo(_rendered(results, form))
+    _report(results, form)
     if not any(result.evidence for result in results):
         why = "every skill was skipped" if results else "no SKILL.md was found"
         raise InputError(f"nothing could be checked: {why}")
@@ -95,16 +96,15 @@ def _with_skills(path: Path) -> Path:
     return real(path)
 
 
-def _rendered(results: "Sequence[SkillResult]", form: str) -> str:
+def _report(results: "Sequence[SkillResult]", form: str) -> None:
     from ..report import skills
 
     if form == "json":
-        from ..report.data import as_json
-
-        runs = (run for result in results for run in skills.run_records(result))
-        return as_json(runs, map(skills.skill_record, results)).rstrip()
-    if form == "sarif":
+        skills.write_json(results, sys.stdout)
+    elif form == "sarif":
         from ..report.sarif import as_sarif
 
-        return as_sarif(results)
-    return "\n".join((skills.github_lines if form == "github" else skills.text_lines)(results))
+        click.echo(as_sarif(results))
+    else:
+        lines = skills.github_lines if form == "github" else skills.text_lines
+        click.echo("\n".join(lines(results)))

@@ -1,11 +1,12 @@
 """Skills' results as text, as JSON records and as GitHub annotations."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -14,7 +15,20 @@ from ..skills.findings import ERROR, Finding, SkillResult
 from .text import count, printable
 
 
-def skill_record(result: SkillResult) -> dict[str, Any]:
+def write_json(results: Sequence[SkillResult], file: TextIO) -> None:
+    """Piece by piece, since each pinned skill adds about 100 KB."""
+    from .data import VERSION  # which imports the simulator
+
+    runs: list[dict[str, Any]] = []
+    for result in results:
+        skill = {"skill": shown(result.path)}
+        runs += (run | skill for run in result.runs)
+    report = {"version": VERSION, "runs": runs, "skills": list(map(_skill_record, results))}
+    json.dump(report, file, indent=2)
+    file.write("\n")
+
+
+def _skill_record(result: SkillResult) -> dict[str, Any]:
     return {
         "path": shown(result.path),
         "host": result.host,
@@ -30,11 +44,6 @@ def skill_record(result: SkillResult) -> dict[str, Any]:
         "findings": list(map(finding_record, result.findings)),
         "suppressed": [finding_record(one) | {"reason": one.reason} for one in result.suppressed],
     }
-
-
-def run_records(result: SkillResult) -> Iterator[dict[str, Any]]:
-    skill = {"skill": shown(result.path)}
-    return (run | skill for run in result.runs)
 
 
 def finding_record(finding: Finding) -> dict[str, Any]:

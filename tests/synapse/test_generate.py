@@ -70,6 +70,12 @@ def project(tmp_path, monkeypatch):
     return Project(tmp_path / "repo")
 
 
+def test_a_key_in_another_case_draws_a_warning(project):
+    project.agent("title: QA\nPurpose: Plans tests.\nCreated: today")
+    [warning] = project.generate().stderr.splitlines()
+    assert "the key 'Purpose' is not read" in warning
+
+
 def test_every_declared_field_has_its_effect(project):
     text = project.text(FULL)
     front = read_frontmatter(text)

@@ -14,6 +14,10 @@ from .roster import short
 MAX_SIZE = 2 * MEGABYTE
 MAX_NAME = 200  # a folder has to bear it
 
+_READ = {
+    *("id", "title", "purpose", "profile", "tags", "addressable"),
+    *("delegates_to", "uses_tools", "outputs", "applies_rules"),
+}
 _KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(.*)")
 _BLOCK = re.compile(r"[|>][-+\d]{0,2}(?:\s+#.*)?")
 _QUOTED = re.compile(r"""(?:"((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)')(?:\s+#.*)?""")
@@ -38,6 +42,7 @@ class Agent:
     outputs: tuple[str, ...]
     rules: tuple[str, ...]
     is_addressable: bool
+    miscased: tuple[str, ...]  # keys that would be read in lower case
 
     @property
     def short(self) -> str:
@@ -75,6 +80,7 @@ def read_agent(path: Path) -> Agent:
         outputs=tuple(item.replace("[[", "").replace("]]", "") for item in fields.items("outputs")),
         rules=fields.references("applies_rules", "rule-"),
         is_addressable=fields.bare("addressable") == "true",
+        miscased=fields.miscased,
     )
     if not KEBAB_CASE.fullmatch(agent.skill) or len(agent.skill) > MAX_NAME:
         message = (
@@ -89,6 +95,8 @@ def read_agent(path: Path) -> Agent:
 def doubts(agent: Agent) -> Iterator[str]:
     if agent.profile not in PROFILES:
         yield f"the profile {agent.profile!r} is none of {', '.join(PROFILES)}; standard is used"
+    for key in agent.miscased:
+        yield f"the key {key!r} is not read; write it in lower case"
 
 
 class _Fields:
@@ -108,6 +116,10 @@ class _Fields:
                 self.lines[key[1]] = number
             elif row and not row.startswith("#"):
                 value.append(row.strip())
+
+    @property
+    def miscased(self) -> tuple[str, ...]:
+        return tuple(key for key in self.lines if key not in _READ and key.lower() in _READ)
 
     def text(self, key: str) -> str:
         first, *rest = self._values.get(key, [""])
