@@ -1,11 +1,16 @@
 """`python tests/benchmarks [NAME...]` runs the benchmarks, each in a process of its own."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
-scripts = sorted(Path(__file__).parent.glob("[a-z]*.py"))
-for script in scripts:
-    if script.stem != "common" and script.stem in (sys.argv[1:] or [script.stem]):
-        print(f"\n# {script.stem}", flush=True)
-        subprocess.run([sys.executable, script], check=True)
+here = Path(__file__).resolve().parent
+names = sorted({script.stem for script in here.glob("[a-z]*.py")} - {"common"})
+if stray := set(sys.argv[1:]) - set(names):
+    sys.exit(f"there is no benchmark {min(stray)}; choose from {', '.join(names)}")
+env = os.environ | {"PYTHONPATH": str(here.parent)}  # they share the tests' inputs
+env.pop("PYTHONDONTWRITEBYTECODE", None)  # a cold start has its bytecode
+for name in sys.argv[1:] or names:
+    print(f"\n# {name}", flush=True)
+    subprocess.run([sys.executable, here / f"{name}.py"], env=env, check=True)

@@ -8,7 +8,8 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-from common import generated, show
+from common import show
+from plan_shapes import generated
 
 from pytest_agentteams import Call
 from pytest_agentteams.models.casting import Casting
@@ -30,7 +31,7 @@ def replies(calls):
 
 def replay(sdk, calls, folder):
     """The median wall and CPU seconds, from reading the skill to the verdict, and the bytes."""
-    scenario, profile = generated(1, 1, chained=False, budget=10 * calls)
+    scenario, profile = generated(1, 1, budget=10 * calls)
     cassette = folder / f"{sdk}-{calls}.json"
     casting = Casting(model=f"{sdk}:any", skill=folder, max_calls=calls, max_tokens=10**9)
     # A live recording sends the whole conversation at each call, which would take minutes.

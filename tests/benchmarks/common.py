@@ -8,9 +8,8 @@ import time
 from statistics import median
 
 from pytest_agentteams.scenario.library import library
-from pytest_agentteams.scenario.loader import build, load
+from pytest_agentteams.scenario.loader import load
 from pytest_agentteams.settings import Settings
-from pytest_agentteams.yamlfile import Document
 
 
 def show(what, figure, target=""):
@@ -21,21 +20,6 @@ def scenarios(host):
     """The library's scenarios for one host, each with its profile."""
     loaded = (load(path, Settings()) for path in library())
     return [(one, profile) for one in loaded for profile in one.hosts if profile.name == host]
-
-
-def generated(jobs, members, *, chained, host="dsh", **keys):
-    plan = {
-        f"job-{n}": {
-            "by": f"member-{n % members}",
-            "writes": [f"src/part{n}"],
-            "after": [f"job-{n - 1}"] if chained and n else [],
-        }
-        for n in range(jobs)
-    }
-    limits = {"members": members, "active": members, "tasks": jobs} if host == "dsh" else {}
-    data = {"host": host, "plan": plan, "limits": limits, "expect": {"outcome": "delivered"}}
-    scenario = build("generated", Document(data | keys), Settings())
-    return scenario, scenario.hosts[0]
 
 
 def per_cpu_second(work, seconds=0.4, rounds=5):

@@ -12,8 +12,6 @@ from common import cold, show
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
-
-sys.path.append(str(Path(__file__).parents[1]))
 from planted_bugs import BUGS, scenario
 
 from pytest_agentteams.explore.search import explore

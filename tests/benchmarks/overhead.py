@@ -1,12 +1,14 @@
 """What the plugin costs those who do not use it, and how quickly the command starts."""
 
-import json
 import tempfile
 from pathlib import Path
+from statistics import quantiles
 
 from common import cold, show
 
 PYTEST = ("-m", "pytest", "-q", "-p", "no:cacheprovider")
+DISABLED = ("-p", "no:agentteams")
+PAIRS = 60
 
 
 def main():
@@ -16,33 +18,19 @@ def main():
                 f"import pytest\n@pytest.mark.parametrize('n', range({tests}))\ndef test(n): pass"
             )
             Path(folder, "test_other.py").write_text(source)
-            # In turns, and the quickest of each, since the difference is less than the noise.
-            pairs = [
-                [
-                    cold(*PYTEST, *off, cwd=folder, rounds=1)[1]
-                    for off in ((), ("-p", "no:agentteams"))
-                ]
-                for _ in range(15)
-            ]
-            on, off = map(min, zip(*pairs, strict=True))
-            show(f"an unrelated run of {tests:,} tests", f"{on / off - 1:+.1%}", "under 3%")
+            # Each pair is run back to back, since the difference is less than the machine's drift.
+            pairs = (
+                [cold(*PYTEST, *off, cwd=folder, rounds=1)[1] for off in ((), DISABLED)]
+                for _ in range(PAIRS)
+            )
+            low, middle, high = quantiles([on / off - 1 for on, off in pairs])
+            what = f"an unrelated run of {tests:,} tests (quartiles {low:+.1%} and {high:+.1%})"
+            show(what, f"{middle:+.1%}", "under 3%")
     show(
         "agentteams --help",
         f"{cold('-m', 'pytest_agentteams', '--help')[0] * 1000:.0f} ms",
         "under 150",
     )
-    for files in (1000, 10_000):
-        with tempfile.TemporaryDirectory() as folder:
-            for number in range(files):
-                plan = {
-                    "a": {"by": "ada", "writes": f"src{number}"},
-                    "b": {"by": "bo", "after": "a"},
-                }
-                Path(folder, f"s{number}.scenario.yaml").write_text(json.dumps({"plan": plan}))
-            show(
-                f"pytest on {files:,} scenario files",
-                f"{cold(*PYTEST, cwd=folder, rounds=1)[1]:.1f} s",
-            )
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from common import cold, per_cpu_second, show
 
-from pytest_agentteams import Call
+from pytest_agentteams import Call, run_scenario
 from pytest_agentteams.api import compose
 from pytest_agentteams.scenario.play import play
 from pytest_agentteams.scenario.usercode import SimulatedTime
@@ -39,11 +39,13 @@ def ours():
             assert (run.call_count, run.verdict) == (30, "pass")
             return 1
 
-        return 1 / per_cpu_second(episode), plan
+        in_a_batch = 1 / per_cpu_second(episode)
+    alone = 1 / per_cpu_second(lambda: run_scenario(plan=plan, lead=lead).verdict == "pass")
+    return in_a_batch, alone, plan
 
 
 def main():
-    warm, plan = ours()
+    warm, alone, plan = ours()
     with tempfile.TemporaryDirectory() as folder:
         venv.create(folder, with_pip=True)
         python, script = f"{folder}/bin/python", HERE / "_inspect_episode.py"
@@ -60,6 +62,10 @@ def main():
         f"an episode: {warm * 1000:.2f} ms, Inspect {theirs * 1000:.0f} ms",
         f"{theirs / warm:.0f} times",
         "at least 200",
+    )
+    show(
+        f"  with its own loading and freezing of the clock: {alone * 1000:.2f} ms",
+        f"{theirs / alone:.0f} times",
     )
     show(
         f"from cold: {our_start:.2f} s, Inspect {their_start:.2f} s",
