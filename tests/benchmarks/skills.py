@@ -1,9 +1,14 @@
-"""How long the text checks of `agentteams check` take."""
+"""How long it takes to check skills: one, large ones, awkward ones, and thousands."""
 
+import os
+import re
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
+from _skill_corpus import reword, write_skills
 from common import cold, show
 
 from pytest_agentteams.skills.gate import Options, check
@@ -28,11 +33,19 @@ spawn_teammate({{name: "ada", description: "Writes.", prompt: "Claim task-1, and
 team_task_update({{task_id: "task-1", expected_revision: 1, action: "claim"}})
 ```
 """
+FROM_PYTHON = """
+from pathlib import Path
+from pytest_agentteams.skills.gate import Options, check
+
+results = check([Path()], Options())
+print(*(result.path for result in results if result.evidence))
+"""
 AWKWARD = {
     "unclosed calls": 'send_message({target: "a", message: [',
     "unclosed quotes": 'wait_agent(x=" `send_message` ',
     "escaped quotes": 'send_message(a\\"b) ',
     "one long line": "`send_message(to=1)` and 12 TEAM_TASK_X, ",
+    "stacked suppressions": "<!-- agentteams: ignore bad-value -- ours -->\n",
     "nested quotes": "> " * 40 + "wait_agent(\n",
 }
 
@@ -58,9 +71,42 @@ def cpu(path):
     return min(samples)
 
 
+def in_bulk(what, number, folder, status, *args):
+    """The CPU time of a fresh process, which has to report on every skill."""
+    with tempfile.TemporaryFile() as output:
+        child = subprocess.Popen([sys.executable, *args], cwd=folder, stdout=output)
+        _, ending, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(ending)
+        output.seek(0)
+        assert child.returncode == status
+        assert len(set(re.findall(rb"[\w-]+/SKILL.md", output.read()))) == number
+    seconds = usage.ru_utime + usage.ru_stime
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    show(f"{number:,} {what}: CPU, memory", f"{seconds:.1f} s, {megabytes:.0f} MB")
+    return what, seconds
+
+
+def many(scratch, number):
+    text, pinned = scratch / f"text-{number}", scratch / f"pinned-{number}"
+    write_skills(text, number, pinned=False)
+    yield in_bulk("unpinned skills outside Git, from Python", number, text, 0, "-c", FROM_PYTHON)
+    skills = write_skills(pinned, number, pinned=True)
+    (pinned / ".git").mkdir()
+    options = ["-q", "--agentteams-scenario", *(f"--agentteams-skill={one}" for one in skills)]
+    (pinned / "options").write_text("\n".join(options), encoding="utf-8")
+    yield in_bulk("pinned skills in Git, by pytest", number, pinned, 0, "-m", "pytest", "@options")
+    reword(skills[::20])
+    command = ("-m", "pytest_agentteams", "check")
+    yield in_bulk("pinned skills in Git, some broken, by check", number, pinned, 1, *command)
+
+
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
+        # These come first, as a child's peak memory counts what its parent had.
+        few, lots = dict(many(folder, 500)), dict(many(folder, 5000))
+        for what in few:
+            show(f"5,000 against 500 {what}", f"{lots[what] / few[what]:.1f}x", "at most 10x")
         for number in range(100):
             path = write(folder / "bulk", f"lead-{number}", 9_000)
         _, seconds = cold("-m", "pytest_agentteams", "check", str(path))
@@ -73,10 +119,12 @@ def main():
         small, large = (cpu(write(folder, f"lead-{n}", n * LARGEST)) for n in (1, 10))
         show(f"check: 580 KB ({large:.2f} s) against 58 KB", f"{large / small:.1f}x", "about 10x")
         for index, (what, piece) in enumerate(AWKWARD.items()):
-            bodies = ("Each teammate:\n\n" + piece * (n * LARGEST // len(piece)) for n in (1, 10))
+            bodies = ("Each teammate:\n\n" + piece * (n * 15_000 // len(piece)) for n in (1, 10))
             small, large = (cpu(put(folder, f"odd-{index}-{len(body)}", body)) for body in bodies)
             show(
-                f"check: the same for {what} ({large:.2f} s)", f"{large / small:.1f}x", "about 10x"
+                f"check: 150 KB ({large:.2f} s) against 15 KB of {what}",
+                f"{large / small:.1f}x",
+                "about 10x",
             )
 
 
