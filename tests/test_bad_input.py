@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from row_fuzzer import slots
 
 from pytest_agentteams import InputError, run_scenario
 from pytest_agentteams.cli import main
@@ -33,14 +34,6 @@ CALLS = {
     "claude-code@2.1.358": ("TaskCreate", {"subject": "a", "description": "b"}),
     "flow-state@": ("addTask", {"goal": "a"}),
 }
-
-
-def slots(value):
-    keys = value if isinstance(value, dict) else range(len(value) * isinstance(value, list))
-    for key in keys:
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from slots(value[key])
 
 
 def mutated(data, valid):
