@@ -29,6 +29,7 @@ _HINTS = {
     "```": "take away the Markdown fence",
 }
 _TAG = "tag:yaml.org,2002:"
+_STR = f"{_TAG}str"
 
 Key = str | int
 
@@ -75,7 +76,7 @@ class _Constructor(SafeConstructor):
 def _as_text(key: Any) -> ScalarNode:
     if not isinstance(key, ScalarNode):
         raise _refusal("a key has to be text; quote it", key)
-    return ScalarNode(f"{_TAG}str", key.value, key.start_mark, key.end_mark)
+    return key if key.tag == _STR else ScalarNode(_STR, key.value, key.start_mark, key.end_mark)
 
 
 def _refusal(problem: str, node: Any) -> ConstructorError:

@@ -344,3 +344,15 @@ def test_every_default_rule_has_a_story_and_an_explanation():
     modules = {name: rule.__module__.rpartition(".")[2] for name, rule in all_rules().items()}
     assert {name for name, module in modules.items() if module in shared} <= told
     assert all(rule.__doc__ and rule.fix for rule in all_rules().values())
+
+
+@pytest.mark.parametrize(("scope", "severity"), [("out", "error"), ("docs", "warning")])
+def test_a_need_that_is_only_guessed_is_a_warning(scope, severity):
+    events = [
+        ev.TaskChanged("lead", None, ev.Task("1", "Build", ev.Status.COMPLETED, scopes=("out",))),
+        ev.TaskChanged("lead", None, ev.Task("2", "Check", blockers=("1",), scopes=(scope,))),
+        ev.FileWritten("ada", "out/run.log", created=True),
+        ev.FileDeleted("ada", "out/run.log"),
+    ]
+    [finding] = Judge([all_rules()["unsafe-cleanup"]])(events, at_rest=False).findings
+    assert finding.severity == severity

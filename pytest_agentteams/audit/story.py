@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ..core import events as ev
 from ..core import paths
 from ..core.events import LEAD, USER, Intent
+from ..core.naming import ends_with_question
 from ..core.workspace import plain_rm
 from ..errors import InputError
 from ..files import shown
@@ -20,7 +21,6 @@ from .reader import MAX_DEPTH, Place
 MAX_EXCERPT = 200
 MAX_PATH = 4096  # no file system has a longer one, and its folders take quadratic room
 MAX_DAMAGE_NOTES = 3
-_QUESTION_MARK = re.compile(r"\?(?!\w)|[\uff1f\u061f]")  # not the one in a URL
 _PLAIN_RM = re.compile(r"rm [^\n#]*")
 _DRIVE = re.compile(r"^(?=[A-Za-z]:[/\\])")
 
@@ -112,7 +112,7 @@ class Story:
     def say(self, actor: str, text: str, place: Place, time: int) -> None:
         self.move(place, time)
         self.emit(ev.Said(actor, text[:MAX_EXCERPT]))
-        if actor == LEAD and _QUESTION_MARK.search(text.strip().rpartition("\n\n")[2]):
+        if actor == LEAD and ends_with_question(text):
             self.question = ev.Asked(actor, text[:MAX_EXCERPT], step=self.step)
 
     # Effects.

@@ -1,10 +1,11 @@
-"""How free text refers to jobs and tasks."""
+"""What free text says: the jobs and tasks that it refers to, and whether it asks something."""
 
 import re
 from collections.abc import Container
 
 _WORD = re.compile(r"#?\w+(?:-\w+)*")
 _NUMBERED = re.compile(r"\btask[ -]?#?(\d+)", re.IGNORECASE)
+_QUESTION_MARK = re.compile(r"\?(?!\w)|[\uff1f\u061f]")  # not the one in a URL
 
 
 def job_named(subject: str, jobs: Container[str]) -> str | None:
@@ -21,3 +22,7 @@ def tasks_named(text: str, ids: Container[str]) -> list[str]:
     """The ids that a text cites. One that is a bare number needs `#` or `task` before it."""
     words = [word.lstrip("#") for word in _WORD.findall(text) if not word.isdigit()]
     return [word for word in dict.fromkeys(words + _NUMBERED.findall(text)) if word in ids]
+
+
+def ends_with_question(text: str) -> bool:
+    return bool(_QUESTION_MARK.search(text.strip().rpartition("\n\n")[2]))

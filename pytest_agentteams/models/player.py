@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..core.agent import Agent, Ask, Call, Crash, Result, Say, Script
 from ..core.events import LEAD
+from ..core.naming import ends_with_question
 from .cassette import Exchange
 from .casting import Casting, HaltError
 from .chat import Finish, Message, Reply, Request, ToolCall, ToolResult, Usage, UserText
@@ -41,7 +42,7 @@ class Player:
                 self._messages.append(reply)
             if reply.calls:
                 yield from self._call(reply.calls)
-            elif me.name == LEAD and "?" in reply.text.strip().rpartition("\n\n")[2]:
+            elif me.name == LEAD and ends_with_question(reply.text):
                 yield Ask(reply.text)
             else:
                 yield Say(reply.text)

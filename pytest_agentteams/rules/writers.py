@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..core import paths
 from ..core.events import CommandRan, FileDeleted, FileRead, FileWritten, Task, TaskChanged
-from .base import Rule, cited, on
+from .base import Rule, Severity, cited, on
 from .ledger import Ledger
 from .scope import SHELL_WRITES
 
@@ -117,7 +117,10 @@ class LostUpdate(Rule):
 
 
 class UnsafeCleanup(Rule):
-    """A member deletes a file that it did not create, or that an open task needs."""
+    """A member deletes a file that it did not create, or that an open task needs.
+
+    Without a plan, a task's inputs are guessed from its blockers' scopes, and that is a warning.
+    """
 
     name = "unsafe-cleanup"
     fix = "let each member delete only its own temporary files, once no open task needs them"
@@ -139,7 +142,9 @@ class UnsafeCleanup(Rule):
         if self.creators.pop(event.path, None) != event.actor:
             self.fire(event, f"{deed}, which it did not create")
         elif task := self.needed_by(event):
-            self.fire(event, f"{deed}, which {cited(task.id)} still needs")
+            is_sure = task.id in self.team.job_of or paths.within(event.path, task.scopes)
+            message = f"{deed}, which {cited(task.id)} {'still needs' if is_sure else 'may need'}"
+            self.fire(event, message, severity=None if is_sure else Severity.WARNING)
 
     @cached_property
     def planned_inputs(self) -> set[str]:
