@@ -89,11 +89,13 @@ def _options(
 
 def _with_skills(path: Path) -> Path:
     """Or a rename would lift the requirement in silence."""
-    from ..skills.repository import MAIN, real
+    from ..skills.repository import MAIN, Repository, real
 
-    if not (path.is_file() if path.name == MAIN else any(path.rglob(MAIN))):
+    place = real(path)
+    files = [place] if place.is_file() else Repository.around(place, ()).markdown_under(place)
+    if not any(file.name == MAIN for file in files):
         raise InputError(f"`require-pins` names this path, and there is no {MAIN} there", path)
-    return real(path)
+    return place
 
 
 def _report(results: "Sequence[SkillResult]", form: str) -> None:

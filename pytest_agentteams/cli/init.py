@@ -52,8 +52,9 @@ def init(folder: Path, host: str | None, github: bool) -> None:
     from ..pins.commands import pin_command
     from ..settings import load_settings
     from ..skills.gate import Options, check
+    from ..skills.repository import MAIN, real
 
-    settings = load_settings(folder.resolve())
+    settings = load_settings(real(folder))
     found = check([folder], Options()) if folder.is_dir() else []
     skills = {result.path: result.host for result in found if result.host}
     detected = Counter(label.partition("@")[0] for label in skills.values())
@@ -73,7 +74,8 @@ def init(folder: Path, host: str | None, github: bool) -> None:
             click.echo(printable(f"Wrote {folder / name}"))
     click.echo("\nNext:\n  pytest\n  agentteams check")
     for path in skills:
-        click.echo(printable(f"  {pin_command(path.parent)}"))
+        if path.name == MAIN:  # a skill of one file has no folder for its pins
+            click.echo(printable(f"  {pin_command(path.parent)}"))
 
 
 def _add_settings(path: Path, host: str) -> None:

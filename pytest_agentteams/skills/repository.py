@@ -12,6 +12,7 @@ from .markdown import Page
 
 MAIN = "SKILL.md"
 MAX_SIZE = 2 * MEGABYTE
+MAX_DEPTH = 100  # of the folders that are searched
 _UNSEARCHED = {".git", ".tox", "__pycache__", "node_modules", "site-packages"}
 
 
@@ -77,7 +78,8 @@ class Repository:
         for folder, names, files in os.walk(top, followlinks=True):
             wanted = (name for name in files if name.lower().endswith(".md") or name in others)
             yield from (Path(folder, name) for name in sorted(wanted))
-            names[:] = sorted(set(names) - _UNSEARCHED)
+            is_deepest = folder.count(os.sep) - str(top).count(os.sep) >= MAX_DEPTH
+            names[:] = [] if is_deepest else sorted(set(names) - _UNSEARCHED)
             for name in [name for name in names if Path(folder, name).is_symlink()]:
                 target = real(Path(folder, name))
                 is_seen = target in above or not seen.isdisjoint((target, *target.parents))

@@ -88,8 +88,9 @@ class Skill:
                 self.link_findings.append(page.finding(_missing(name, WARNING), line))
 
     def _find(self, name: str, page: Page) -> Path | None:
-        """A model tries a path from the file, from the skill's folder and from the project."""
-        bases = dict.fromkeys((page.path.parent, self.path.parent, self.repository.root))
+        """A model tries a path from the file, the skill's folder, the project, or past a link."""
+        behind = self.repository.real(page.path).parent
+        bases = dict.fromkeys((page.path.parent, self.path.parent, self.repository.root, behind))
         return next(filter(None, (_existing(base / name, self.repository) for base in bases)), None)
 
 

@@ -125,3 +125,14 @@ def test_init_starts_a_project_that_passes_and_overwrites_nothing(pytester, exam
     }
     pytester.runpytest().assert_outcomes(passed=1)
     assert "Wrote" not in agentteams("init", "--github", "--host=dsh").stdout
+
+
+def test_init_offers_no_pins_for_a_skill_of_one_file(agentteams):
+    Path(".dsh/skills").mkdir(parents=True)
+    Path(".dsh/skills/lead.md").write_text("Form the team with `spawn_teammate`.")
+    assert agentteams("init").stdout.endswith("  agentteams check\n")
+
+
+def test_init_refuses_a_loop_of_links(agentteams):
+    Path("loop").symlink_to("loop")
+    assert agentteams("init", "loop").exit_code == 2

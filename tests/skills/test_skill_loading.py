@@ -176,6 +176,19 @@ def test_a_slip_is_matched_among_many_skills(repo, slip):
     assert [one.fix for one in repo.findings()] == ["write `crew-mate-m`"]
 
 
+def test_links_are_followed_from_where_a_linked_skill_really_is(repo):
+    folder = repo.skill("[Rules](../../rules.md)").parent
+    repo.write("rules.md", "`wait_agent(timeout_ms=5)`")
+    repo.write(".dsh/skills/README.md", "").with_name("lead").symlink_to(folder)
+    assert repo.run(".dsh/skills").stdout.startswith("rules.md:1: error [bad-value]")
+
+
+def test_the_search_for_skills_stops_at_a_depth(repo):
+    shallow = repo.skill(folder="a/" * 98 + "a")
+    repo.skill(folder="b/" * 99 + "b")
+    assert [result.path for result in repo.results()] == [shallow]
+
+
 def test_a_teammates_skill_is_known_through_a_link(repo):
     repo.skill(SPAWN.format("Load the crew-mate skill."))
     mate = repo.skill("For help, call `spawn_teammate`.", name="crew-mate")

@@ -55,7 +55,8 @@ class Generation:
             try:
                 self._add(path, sources)
             except InputError as error:
-                self.warnings.append(f"skipped {error if error.path else f'{path}: {error}'}")
+                about = error if error.path == path else f"{path}: {error}"
+                self.warnings.append(f"skipped {about}")
         self.entries += self._stale(sources)
 
     def write(self) -> None:
