@@ -97,9 +97,8 @@ class _Gate:
         )
         self._shelves = cache(Shelf)
         self._vocabularies: dict[tuple[Dialect, ...], Vocabulary] = {}
-        # These two hold real paths.
-        self._teammates: set[Path] = set()  # the skills that others have their teammates load
-        self._leads: set[Path] = set()  # those that were judged as a Lead's, for want of that
+        self._teammates: set[Path] = set()  # real paths of the skills that teammates are to load
+        self._leads: set[Path] = set()  # and of those whose Lead-only calls were let pass
 
     def check(self, places: Iterable[Path]) -> list[SkillResult]:
         """One skill is in memory at a time, so one that proves a teammate's is read again."""
@@ -108,8 +107,9 @@ class _Gate:
         for key in self._leads & self._teammates & files.keys():
             judged[key] = self._check_file(*files[key])
         results = [result for versions in judged.values() for result in versions]
+        played = {result.path for result in results if "policy" in result.evidence}
         for result in results:
-            if "policy" not in result.evidence and self._needs_pins(result.path):
+            if result.path not in played and self._needs_pins(result.path):
                 result.findings.append(_UNPINNED.at(result.path, 1))
             result.findings = in_order(self._levelled(result.findings))
         return sorted(results, key=lambda result: result.path)
@@ -129,9 +129,8 @@ class _Gate:
         dialects = self._hosts.for_pins(pins.host) if pins else self._hosts.for_text(clues)
         if not dialects and not pins:
             return [SkillResult(path, skipped=_UNRECOGNISED if clues.of_teammates else _NO_TEAM)]
-        results = (
-            self._texts([self._read(skill, clues, one) for one in dialects]) if dialects else []
-        )
+        readings = [self._read(skill, clues, one) for one in dialects]
+        results = self._texts(readings) if readings else []
         if pins:
             self._policy.add(skill, pins, results)
         suppress(skill, results)

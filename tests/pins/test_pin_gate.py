@@ -85,7 +85,7 @@ def test_a_deleted_skill_fails_while_its_pins_remain(example, agentteams):
 def test_a_skill_that_must_have_pins_fails_without_them(example, gate, required):
     folder = example("dsh/team-lead")
     Path("pyproject.toml").write_text(f"[tool.agentteams]\nrequire-pins = '{required}'")
-    assert gate(folder)[0] == 0
+    assert gate(folder, "--host=dsh@0.1.5,dsh")[0] == 0  # the older one is not simulated
     (folder / PIN_FILE).unlink()
     for text in (
         (folder / "SKILL.md").read_text(),
