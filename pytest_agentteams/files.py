@@ -9,6 +9,7 @@ from stat import S_IMODE
 from .errors import InputError
 
 MEGABYTE = 1_000_000
+MAX_FOLDER_DEPTH = 100  # `os.walk` and `rglob` recurse on Python 3.11
 
 
 @contextmanager
@@ -30,6 +31,18 @@ def expand_home(path: str | Path) -> Path:
 def start_of(path: str | os.PathLike[str], here: Path, root: Path) -> Path:
     """Where a relative path starts: `here` if it is found there, and else at the root."""
     return here if (here / path).exists() else root
+
+
+def walk(top: Path, *, follows_links: bool = False) -> Iterator[tuple[str, list[str], list[str]]]:
+    """`os.walk`, down to the limit."""
+    for folder, names, files in os.walk(top, followlinks=follows_links):
+        if folder.count(os.sep) - str(top).count(os.sep) >= MAX_FOLDER_DEPTH:
+            names.clear()
+        yield folder, names, files
+
+
+def files_under(top: Path) -> Iterator[Path]:
+    return (Path(folder, name) for folder, _, names in walk(top) for name in names)
 
 
 def read_text(path: Path, limit: int) -> str:

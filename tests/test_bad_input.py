@@ -18,7 +18,7 @@ from pytest_agentteams.files import read_text, write_text
 from pytest_agentteams.hosts.patterns import PatternError, glob, regex
 from pytest_agentteams.pins.pinfile import PinFile
 from pytest_agentteams.scenario.fakes import fake_files, load_fake
-from pytest_agentteams.scenario.library import library
+from pytest_agentteams.scenario.library import library, scenarios_under
 from pytest_agentteams.settings import load_settings
 from pytest_agentteams.yamlfile import Document, parse_yaml
 
@@ -285,3 +285,16 @@ def test_check_refuses_an_unknown_host_in_the_settings(tmp_path, monkeypatch):
     (tmp_path / "pyproject.toml").write_text("[tool.agentteams]\ncheck_hosts = 'dhs'")
     result = CliRunner().invoke(main, ["check"])
     assert (result.exit_code, "did you mean 'dsh'" in result.output) == (2, True)
+
+
+def test_folders_are_searched_only_so_deep(tmp_path):
+    folder = tmp_path
+    for level in range(1, 1100):
+        (folder := folder / "d").mkdir()
+        if level in (100, 101):
+            (folder / f"at-{level}.scenario.yaml").write_text(PLAN)
+    try:
+        assert [path.name for path in scenarios_under(tmp_path)] == ["at-100.scenario.yaml"]
+        assert [command(name, tmp_path).exit_code for name in ("audit", "conform")] == [2, 2]
+    finally:
+        os.removedirs(folder)  # pytest's own clean-up recurses

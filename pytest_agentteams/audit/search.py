@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ..errors import InputError, pick
-from ..files import shown, usable_paths
+from ..files import files_under, shown, usable_paths
 from ..hosts import hosts_with, profiles_of
 from ..rules import STYLES, all_rules
 from ..rules.base import Severity
@@ -105,7 +105,7 @@ def _files(path: Path) -> set[Path]:
     if not full.is_dir():
         why = "this is a pipe or a device" if full.exists() else "there is no such file or folder"
         raise InputError(why, shown(full))
-    return set(filter(_is_log, full.rglob("*")))
+    return set(filter(_is_log, files_under(full)))
 
 
 def _is_log(file: Path) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
+from ..files import files_under
 from ..report.text import count, printable
 from .status import CLEAN, FAILED, UNUSABLE
 
@@ -24,7 +25,7 @@ def _recordings(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     # macOS keeps a file's attributes in `._NAME` when it copies to another file system.
-    named = path.rglob("*.[jJ][sS][oO][nN][lL]")
+    named = (file for file in files_under(path) if file.suffix.lower() == ".jsonl")
     found = sorted(file for file in named if not file.name.startswith("._"))
     if not found:
         raise InputError("there is no *.jsonl recording in this folder; unpack any archive", path)

@@ -1,11 +1,10 @@
 """Where scenarios are, and which of them a name, family, file or folder selects."""
 
-import os
 from functools import cache
 from pathlib import Path
 
 from ..errors import InputError, canonical, unknown
-from ..files import expand_home, shipped, usable_paths
+from ..files import expand_home, shipped, usable_paths, walk
 
 SUFFIXES = (".scenario.yaml", ".scenario.yml")
 LIBRARY = shipped("scenarios")
@@ -26,7 +25,7 @@ def in_library(path: Path) -> bool:
 
 def scenarios_under(folder: Path) -> list[Path]:
     found: list[Path] = []
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in walk(folder):
         folders[:] = [name for name in folders if name[0] != "." and name not in _NEVER_SEARCHED]
         found += filter(is_scenario, (Path(parent, name) for name in files))
     return sorted(found)
