@@ -63,6 +63,12 @@ def test_the_bare_option_finds_the_projects_own_from_anywhere(project, monkeypat
         result.assert_outcomes(passed=1, failed=1)
 
 
+def test_the_bare_option_finds_them_outside_the_root_directory(project):
+    project.makeini("[pytest]").rename(project.mkdir("ci") / "tox.ini")
+    result = project.runpytest("-c", "ci/tox.ini", "--agentteams-scenario", "-k", ".scenario.yaml")
+    result.assert_outcomes(passed=1, failed=1)
+
+
 @pytest.mark.parametrize(
     ("options", "passed", "failed"),
     [

@@ -1,5 +1,6 @@
 """The options and settings of one pytest session, and the scenarios that they add to it."""
 
+import os
 from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,8 +47,8 @@ class Project:
         self.selected = list(dict.fromkeys(path for paths in found for path in paths))
         self.scenarios_only = bool(wanted) and not has_paths
         self._has_selection = has_paths or bool(wanted)
-        if self.scenarios_only:  # the project's own, whatever the current folder and `testpaths`
-            config.args = [] if all(wanted) else [str(config.rootpath)]
+        if self.scenarios_only:
+            config.args = [] if all(wanted) else _whole_project(config)
 
     def on_runtime(
         self, item: pytest.Item, scenario: Scenario, profile: Profile, *, with_faults: bool = False
@@ -102,6 +103,15 @@ class Project:
             if call.when == "call" and key in item.stash:
                 vars(report)[name] = item.stash[key]
         return report
+
+
+def _whole_project(config: pytest.Config) -> list[str]:
+    """Where pytest would look, widened to the root directory if it was started inside that."""
+    root, here = config.rootpath, config.invocation_params.dir
+    if not here.is_relative_to(root):
+        return config.args
+    places = (Path(os.path.normpath(here / arg)) for arg in config.args)
+    return [str(root), *(str(place) for place in places if not place.is_relative_to(root))]
 
 
 def _may_play(item: pytest.Item) -> bool:
