@@ -1,7 +1,8 @@
 """Asks a model for a reply, through its provider's official SDK."""
 
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC
@@ -85,26 +86,36 @@ def _keys(client: Any) -> list[str]:
     return [header.removeprefix("Bearer ") for header in client.auth_headers.values()]
 
 
+def _without(keys: Iterable[str], text: str) -> str:
+    """A server may repeat a key, in an error or as if the model had said it, and in any of the
+    ways that JSON can spell its punctuation."""
+    for key in filter(None, keys):
+        spellings = (
+            one
+            if one.isalnum()
+            else rf"(?:\\{{0,3}}{re.escape(one)}|\\{{1,2}}u(?i:{ord(one):04x}))"
+            for one in key
+        )
+        text = re.sub("".join(spellings), "[key]", text)
+    return text
+
+
 def _asking(client: Any, casting: Casting) -> Complete:
     dialect, failure = casting.dialect, sdk_of(casting.dialect).APIError
-
-    def without_keys(text: str) -> str:
-        """A server may repeat a key, in an error or as if the model had said it."""
-        for key in _keys(client):
-            text = text.replace(key, "[key]") if len(key) >= _SHORTEST_KEY else text
-        return text
+    keys = _keys(client)
+    secrets = [key for key in keys if len(key) >= _SHORTEST_KEY]
 
     def complete(request: Request) -> Reply:
         body = dialect.write_request(request, casting.reply_tokens)
         try:
             response = dialect.send(client, body).http_response
         except failure as error:
-            text = without_keys(f"{type(error).__name__}: {error}")
+            text = _without(keys, f"{type(error).__name__}: {error}")
             raise ProviderError(f"the provider failed: {text}") from None
         except (ValueError, RecursionError) as error:  # such as for half a surrogate pair, or NaN
             raise ProviderError(f"the conversation cannot be sent as JSON: {error}") from None
         try:
-            reply = dialect.read_reply(json.loads(without_keys(response.text)))
+            reply = dialect.read_reply(json.loads(_without(secrets, response.text)))
         except MISREAD as error:
             raise ProviderError(f"the provider's reply is malformed: {error!r}") from None
         if reply.usage and all(0 <= tokens <= MAX_TOKENS for tokens in reply.usage):

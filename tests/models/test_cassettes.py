@@ -10,6 +10,7 @@ from stand_in import KEY, StandIn, write_skill
 from pytest_agentteams import Call, InputError
 from pytest_agentteams.models import cassette
 from pytest_agentteams.models.chat import Reply, Usage
+from pytest_agentteams.models.client import _without
 from pytest_agentteams.models.player import Player
 from pytest_agentteams.models.scripted import listed
 
@@ -151,6 +152,11 @@ def test_a_key_that_the_server_repeats_is_not_recorded(lab, provider):
     lab.run(record=True)
     assert KEY not in lab.cassette.read_text()
     assert lab.cassette.read_text().count("[key]") == 2
+
+
+@pytest.mark.parametrize("spelt", ["sk/a+1", r"sk\/a\u002B1", r"sk\\\/a\\u002b1"])
+def test_a_key_is_masked_however_json_spells_it(spelt):
+    assert _without(["sk/a+1"], f'"Bad {spelt}."') == '"Bad [key]."'
 
 
 def test_a_placeholder_key_leaves_replies_whole(lab, monkeypatch):

@@ -6,7 +6,7 @@ from typing import Any
 from ...core.events import Reason
 from ...core.workspace import Workspace
 from ..bounds import workspace_path
-from ..toolkit import Args, View, error, is_below_a_file, undeclared
+from ..toolkit import Args, View, error, is_below_a_file
 from .board import Entry
 from .catalogue import BASH, READ
 
@@ -17,7 +17,7 @@ def use_tool(workspace: Workspace, actor: str, tool: str, args: Args) -> Any:
     if tool == BASH:
         command = workspace.run(actor, args["command"])
         if command is None:
-            raise error(undeclared(args["command"]), Reason.OTHER)
+            raise error("the scenario does not declare this command", Reason.OTHER)
         return {"output": command.output, "exit": command.exit}
     path = workspace_path(args["path"])
     if workspace.is_folder(path):
