@@ -156,7 +156,8 @@ class Story:
         """Only of a file that the log shows being created is it known whose it was."""
         line = str(call.args.get("command"))
         is_plain = _PLAIN_RM.fullmatch(line) and len(line) < MAX_EXCERPT
-        if not is_plain or self.path(".", cwd) != ".":
+        is_relative = not all(word[0] in "-/" for word in line.split()[1:])
+        if not is_plain or (is_relative and self.path(".", cwd) != "."):
             return
         command = plain_rm(line.replace(f"{self._root}/", ""))
         for target in command.deletes if command else ():

@@ -5,17 +5,17 @@ from collections.abc import Container
 
 _WORD = re.compile(r"#?\w+(?:-\w+)*")
 _NUMBERED = re.compile(r"\btask[ -]?#?(\d+)", re.IGNORECASE)
+_CODE = re.compile(r"`[^`]*`")
 _QUESTION_MARK = re.compile(r"\?(?!\w)|[\uff1f\u061f]")  # not the one in a URL
 
 
 def job_named(subject: str, jobs: Container[str]) -> str | None:
-    """The job that a task's subject stands for: all of it, what follows a label, or a word."""
+    """The job that a task's subject stands for: all of it, or else its first part that is one."""
     if subject in jobs:
         return subject
-    if (labelled := subject.partition(": ")[2]) in jobs:
-        return labelled
-    words = _WORD.findall(subject)
-    return next((form for word in words for form in (word, word.lower()) if form in jobs), None)
+    label, _, labelled = subject.partition(": ")
+    parts = [label, *_WORD.findall(label), labelled, *_WORD.findall(labelled)]
+    return next((form for part in parts for form in (part, part.lower()) if form in jobs), None)
 
 
 def tasks_named(text: str, ids: Container[str]) -> list[str]:
@@ -25,4 +25,4 @@ def tasks_named(text: str, ids: Container[str]) -> list[str]:
 
 
 def ends_with_question(text: str) -> bool:
-    return bool(_QUESTION_MARK.search(text.strip().rpartition("\n\n")[2]))
+    return bool(_QUESTION_MARK.search(_CODE.sub("", text.strip().rpartition("\n\n")[2])))

@@ -122,6 +122,7 @@ def test_a_shell_may_have_done_the_writing(tmp_path, tool, found):
         ("ada", {"command": "rm -r out unseen.txt"}, []),
         ("lead", {"command": "rm -r out unseen.txt"}, ["unsafe-cleanup"]),
         ("lead", {"command": "rm /home/me/app/out/run.log", "workdir": "."}, ["unsafe-cleanup"]),
+        ("lead", {"command": "rm -r /home/me/app/out", "workdir": "web"}, ["unsafe-cleanup"]),
         ("lead", {"command": "rm -r out", "workdir": "web"}, []),
         ("lead", {"command": "rm old.txt\nls out"}, []),
         ("lead", {"command": "rm old.txt # but keep out"}, []),
