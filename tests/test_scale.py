@@ -50,3 +50,9 @@ def test_a_run_that_raises_leaves_the_collector_as_it_was(is_on):
         assert gc.isenabled() is is_on
     finally:
         gc.enable()
+
+
+def test_the_lead_does_all_its_own_jobs_before_it_waits():
+    plan = {"slow": {"by": "ada", "takes": 900}} | {f"own-{n}": {"by": "lead"} for n in range(30)}
+    run = run_scenario(plan=plan)
+    assert run.calls("lead team_task_update complete")[29].step < run.calls("* wait_agent")[0].step

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count, islice
 from operator import attrgetter
 
-from ..core.events import Status
+from ..core.events import LEAD, Status
 from .moves import Card, Presence
 from .plan import Job, Plan
 from .protocol import Report
@@ -109,8 +109,8 @@ class Notebook:
     def next_in_line(self) -> list[Track]:
         """Ready jobs that need a worker, oldest first."""
         tracks: list[Track] = []
-        for line in self._lines.values():
-            tracks += islice(filter(_NEEDS_WORKER, line), LOOKAHEAD)
+        for member, line in self._lines.items():  # the Lead does all its own in one round
+            tracks += islice(filter(_NEEDS_WORKER, line), None if member == LEAD else LOOKAHEAD)
         return sorted(tracks, key=self.ready.__getitem__)
 
     def adopt(self, cards: Iterable[Card]) -> None:
