@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .api import new_team as new_team
     from .api import run_scenario as run_scenario
+    from .audit import Audit as Audit
     from .audit import audit_logs as audit_logs
     from .core import events as events
     from .core.agent import Agent as Agent
@@ -30,6 +31,11 @@ if TYPE_CHECKING:
     from .hosts.dsh.machine import DshMachine as DshMachine
     from .hosts.flow_state.machine import FlowStateMachine as FlowStateMachine
     from .hosts.synapse.machine import SynapseMachine as SynapseMachine
+    from .models.chat import Cut as Cut
+    from .models.chat import Finish as Finish
+    from .models.chat import HttpError as HttpError
+    from .models.chat import Reply as Reply
+    from .models.chat import ToolCall as ToolCall
     from .rules.base import Finding as Finding
     from .rules.base import Rule as Rule
     from .rules.base import Severity as Severity
@@ -39,7 +45,7 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     ".api": ("new_team", "run_scenario"),
-    ".audit": ("audit_logs",),
+    ".audit": ("Audit", "audit_logs"),
     ".core": ("events",),
     ".core.agent": ("Agent", "Ask", "Call", "Crash", "Result", "Say", "Think"),
     ".errors": ("InputError",),
@@ -51,6 +57,7 @@ _EXPORTS = {
     ".hosts.dsh.machine": ("DshMachine",),
     ".hosts.flow_state.machine": ("FlowStateMachine",),
     ".hosts.synapse.machine": ("SynapseMachine",),
+    ".models.chat": ("Cut", "Finish", "HttpError", "Reply", "ToolCall"),
     ".rules.base": ("Finding", "Rule", "Severity", "on"),
     ".scenario.run": ("Run",),
     ".scenario.team": ("Team",),

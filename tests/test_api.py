@@ -1,5 +1,9 @@
+import re
+from pathlib import Path
+
 import pytest
 
+import pytest_agentteams
 from pytest_agentteams import InputError, Rule, run_scenario
 
 PLAN = {"editor": {"by": "impl", "writes": "src"}}
@@ -11,6 +15,12 @@ class Named(Rule):
 
 class Nameless(Rule):
     pass
+
+
+def test_type_checkers_see_the_names_that_python_does():
+    source = Path(pytest_agentteams.__file__).read_text()
+    assert sorted(re.findall(r"import (\w+) as \1", source)) == pytest_agentteams.__all__
+    assert all(getattr(pytest_agentteams, name) for name in pytest_agentteams.__all__)
 
 
 def test_a_lone_rule_stands_for_a_list():
