@@ -37,6 +37,10 @@ def _skill_record(result: SkillResult) -> dict[str, Any]:
         "skipped": result.skipped or None,
         "files": result.files,
         "calls": result.calls,
+        "counter_examples": [
+            {"path": shown(one.path), "line": one.line, "tool": one.tool}
+            for one in result.counter_examples
+        ],
         "examples": result.examples,
         "pins": result.pins,
         "upgrade_from": result.upgrade_from,
@@ -114,6 +118,8 @@ def _outcome(result: SkillResult, has_pins: bool) -> str:
     )
     evidence = f"{', '.join(result.evidence)} ({', '.join(seen)})"
     line = f"{verdict} on {printable(result.host)}{basis}; evidence: {evidence}"
+    if result.counter_examples:
+        line += f"; {count(len(result.counter_examples), 'counter-example')} not checked"
     if result.pins:
         line += f"; {result.pins['summary']}; {_played(result.runs)}"
     elif not has_pins:

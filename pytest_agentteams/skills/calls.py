@@ -11,9 +11,10 @@ from ..core.events import Intent
 from ..errors import InputError
 from . import wording
 from .frontmatter import read_mapping
+from .labels import REACH
 from .markdown import Block
 from .names import Meaning, Vocabulary, is_compound
-from .stance import REACH, Stance
+from .stance import Stance
 from .syntax import Arguments, Opaque, Reader, bare, is_literal
 
 MAX_NESTING = 3  # a call in a prompt in a call

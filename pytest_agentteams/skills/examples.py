@@ -16,9 +16,9 @@ from ..core.host import Setup
 from .calls import Use
 from .dialect import Board
 from .findings import Finding, Problem
+from .labels import REACH
 from .markdown import Page
 from .reading import Reading
-from .stance import REACH
 from .tool_checks import call_problems
 
 MAX_CALLS = 1000  # of one example

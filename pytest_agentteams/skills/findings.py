@@ -39,6 +39,14 @@ class Problem(NamedTuple):
         return Finding(self.rule, self.severity, path, line, self.message, fix, source)
 
 
+class CounterExample(NamedTuple):
+    """A call that was not judged, since the text shows it as wrong, forbidden or out of date."""
+
+    path: Path
+    line: int
+    tool: str
+
+
 @dataclass
 class SkillResult:
     """One skill on one host version."""
@@ -51,6 +59,7 @@ class SkillResult:
     skipped: str = ""  # why nothing was checked
     basis: str = ""  # how the host's facts are known
     calls: int = 0
+    counter_examples: list[CounterExample] = field(default_factory=list)
     examples: int = 0
     files: int = 0
     upgrade_from: str | None = None

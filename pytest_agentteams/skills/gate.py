@@ -182,6 +182,7 @@ class _Gate:
             in_order(findings),
             basis=dialect.basis,
             calls=sum(1 for _ in reading.calls()),
+            counter_examples=list(reading.counter_examples()),
             examples=examples,
             files=len(skill.pages),
         )

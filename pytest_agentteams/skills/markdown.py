@@ -40,11 +40,7 @@ class Block:
     lead_in: "Block | None" = field(default=None, repr=False)  # the text that introduces it
     language: str | None = None  # None unless it is fenced
     columns: tuple[str, ...] = ()  # the header of a row's table
-    is_titled: bool = False  # the first of `headings` is the title of the page
-
-    @property
-    def sections(self) -> tuple[str, ...]:
-        return self.headings[self.is_titled :]
+    sections: tuple[str, ...] = ()  # `headings`, less the page's title and those of past quotes
 
     def line_at(self, offset: int) -> int:
         return self.first + (self.language is not None) + bisect_left(self._breaks, offset)
@@ -142,6 +138,7 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
     openers: list[Block | None] = [None]  # what introduces each list that is open
     previous: Block | None = None  # the text just above, in the same list item
     columns: tuple[str, ...] = ()
+    scopes: list[dict[str, str]] = [{}]  # the outline in each open quote, which ends with it
     titles = 0
     for index, token in enumerate(tokens):
         kind, text, language = _KINDS.get(token.type), token.content, None
@@ -153,8 +150,12 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
                 previous = None
             case "list_item_open":
                 previous = None
+            case "blockquote_open":
+                scopes.append(dict(scopes[-1]))
+            case "blockquote_close":
+                scopes.pop()
             case "heading_open":
-                outline = {tag: title for tag, title in outline.items() if tag < token.tag}
+                outline, scopes[-1] = _above(token.tag, outline), _above(token.tag, scopes[-1])
                 kind, text = "heading", tokens[index + 1].content
             case "paragraph_open":
                 kind, text = "paragraph", tokens[index + 1].content
@@ -169,15 +170,20 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
             continue
         block = Block(kind, text, token.map[0] + 1, token.map[1], tuple(outline.values()))
         block.language, block.columns = language, columns if kind == "row" else ()
-        block.is_titled = titles == 1 and "h1" in outline
+        is_titled = titles == 1 and "h1" in scopes[-1] and scopes[-1]["h1"] == scopes[0].get("h1")
+        block.sections = tuple(scopes[-1].values())[is_titled:]
         is_led = kind in ("code", "row") or (kind == "paragraph" and _announces(previous))
         block.lead_in = (previous if is_led else None) or openers[-1]
         if kind == "heading":
-            outline[token.tag] = text[:MAX_TITLE]
-            titles += token.tag == "h1"
+            outline[token.tag] = scopes[-1][token.tag] = text[:MAX_TITLE]
+            titles += token.tag == "h1" and len(scopes) == 1
         if kind in ("heading", "paragraph", "code"):
             previous = None if kind == "code" else block
         yield block
+
+
+def _above(level: str, outline: dict[str, str]) -> dict[str, str]:
+    return {tag: title for tag, title in outline.items() if tag < level}
 
 
 def _announces(block: Block | None) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from ..core.events import Intent
 from .calls import Finder, Use
 from .dialect import Dialect
+from .findings import CounterExample
 from .markdown import Page, per_page
 from .names import Vocabulary
 from .skill import Skill
@@ -35,6 +36,13 @@ class Reading:
             for use in uses:
                 if use.tool and use.arguments and intent in (None, use.intent) and use.is_meant:
                     yield page, use
+
+    def counter_examples(self) -> Iterator[CounterExample]:
+        """The calls that no check looks at, since the text disowns them."""
+        for page, uses in self.uses.items():
+            for use in uses:
+                if (use.arguments or (use.meaning.problem and use.is_ordered)) and not use.is_meant:
+                    yield CounterExample(page.path, use.line(), use.name)
 
     @cached_property
     def spawned(self) -> set[str]:

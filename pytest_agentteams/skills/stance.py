@@ -3,26 +3,22 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
+from functools import cached_property
 
-from . import wording
+from . import labels, wording
+from .labels import MARK, REACH, SENTENCE_END, SPAN
 from .markdown import CELL, Block
 
-REACH = 300  # characters either side of a name
-_SENTENCE_END = re.compile(r"[.!?](?=[*_\"')]*(?:\s|$))|[。！？│]")
-_CLAUSE_END = re.compile(r"[;；—–]|\s-+\s|[:：](?=\s*\w)|(?<!`)[,，](?!\s*(?:or|nor|and)\b)|\(\w")
-_NEXT_CLAUSE = re.compile(
-    r"[;；，]|[,:](?!\s*(?:`|or\b|and\b|which\b))|\b(?:then|so|if|when|that)\b"
-)
 _REMARK = re.compile(r"(?:^|\s)(?://|#|/\*|<!--|←|<-|→|->|=>)")
-_LABEL = re.compile(r"[^\w❌✗✘🚫⛔👎✅✓✔👍]*+([^:：—–(.,，。\n]{0,40}+)(?:[:：—–(.,，。]|$)")
-_NO_LABEL = re.compile(r"[`={]|^[Tt]o \w+ \w")  # code, or a purpose: "To avoid a clash"
-_MARK = re.compile(r"^\W*?([❌✗✘🚫⛔👎✅✓✔👍]|(?:BAD|WRONG|GOOD|RIGHT|CORRECT)\b)")
-_BEFORE = re.compile(r"before|vorher|avant|antes|修改前|変更前", re.IGNORECASE)
-_THIS = re.compile(r"(?: do)?(?: this)?|这样.?|事项|示例", re.IGNORECASE)
-_SPAN = re.compile(r"`[^`]*`")
+_BREAK = re.compile(r"[.。;；:：—–→]|\s->?\s|\n(?![a-z])")
+_ORDER = re.compile(r"\W*+(?:call|use|run|invoke) ", re.IGNORECASE)
 _REMOVAL = re.compile(r"remov(?:ed|al)|dropped|retired|gone|renamed|replaced", re.IGNORECASE)
-_REFUSAL = re.compile(r"(?i:refus|reject|\bfails?\b|\berror\b)|拒绝|失败|[A-Z]+_[A-Z]+")
+_REFUSAL = re.compile(
+    r"(?:^|[:,;—(])\W*+(?i:(?:this|it|is|gets|will|be|returns|gives|an|the|host) )*+"
+    r"(?:(?i:refused|rejected|(?:fails?|error|refuses|rejects)\b(?! (?!with|this|it|as|because)\w))"
+    r"|[A-Z]+_[A-Z]+)|被拒绝|[会则]失败|^\W*(?:拒绝|失败)(?![\w])"
+)
 
 
 class Stance:
@@ -36,15 +32,16 @@ class Stance:
             return True
         if self._block.kind == "code" and (remark := _REMARK.search(after)):
             said = after[remark.end() :]
-            if _verdict(said) is False or _REFUSAL.search(said.partition(",")[0][:30]):
+            if labels.label(said) is False or _REFUSAL.search(said[:60]):
                 return not wording.SUPPOSES.search(said)
-        clause = _CLAUSE_END.split(wording.RESUMES.split(before)[-1])[-1]
-        if _is_negative(clause):
+        if labels.forbids(before):
             return True
-        if (_MARK.match(after) or re.match(r"\s*[(（]", after)) and _verdict(after) is False:
+        if (MARK.match(after) or re.match(r"\s*[(（]", after)) and labels.label(after) is False:
             return True
-        rest = _NEXT_CLAUSE.split(after, maxsplit=1)[0]
-        return bool(wording.DISOWNS.search(rest)) and not wording.SUPPOSES.search(clause + rest)
+        clause = labels.last_clause(before)
+        # In "call X after a test fails", it is not X that fails.
+        is_object = _ORDER.match(clause) and not after.startswith(", which")
+        return labels.rejects(after) and not is_object and not wording.SUPPOSES.search(clause)
 
     def doubts(self, start: int, end: int) -> bool:
         """Whether anything in the sentence is negative. A bare name deserves that much doubt."""
@@ -61,95 +58,65 @@ class Stance:
         elif span := self._block.span_at(start):
             start, end = span[0] - 1, span[1] + 1
         before, after = text[max(low, start - REACH) : start], text[end : min(high, end + REACH)]
-        before, after = (_SPAN.sub("``", side).replace("\n", " ") for side in (before, after))
-        return _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after, maxsplit=1)[0]
+        before, after = (SPAN.sub("``", side).replace("\n", " ") for side in (before, after))
+        return SENTENCE_END.split(before)[-1], SENTENCE_END.split(after, maxsplit=1)[0]
 
     def is_bad_example(self, offset: int) -> bool:
         offsets, verdicts = self._labels
         index = bisect_right(offsets, offset)
         verdict = verdicts[index - 1] if index else None
-        return (self._setting if verdict is None else verdict) is False
+        if verdict is not None:
+            return not verdict
+        is_prose = self._block.kind != "code"
+        return self._setting is False and not (
+            is_prose and labels.prescribes(" ".join(self.sentence(offset, offset)))
+        )
 
     @cached_property
     def _setting(self) -> bool | None:
         """The verdict that the block's lead-in, or else its headings, pass on all of it."""
-        block = self._block
-        verdicts = [_introduction(block.lead_in.visible)] if block.lead_in else []
-        verdicts += map(_heading_verdict, reversed(block.sections))
+        lead_in = self._block.lead_in
+        is_led = lead_in is not None and lead_in.kind != "heading"
+        verdicts = [labels.introduction(lead_in.visible)] if lead_in and is_led else []
+        verdicts += map(labels.heading, reversed(self._block.sections))
         return next((verdict for verdict in verdicts if verdict is not None), None)
 
     @cached_property
     def _labels(self) -> tuple[list[int], list[bool | None]]:
         """Each place from which a label says that things are good or bad."""
-        labels: dict[int, bool | None] = {}
-        block, offset = self._block, 0
-        if block.kind == "row":
-            cells = block.text.split(CELL)
-            row = next(
-                (_verdict(cell) for cell in cells if len(cell) < 8 and _MARK.match(cell)), None
-            )
-            for column, cell in zip(block.columns, cells, strict=False):
-                verdicts = (_verdict(cell), row, _heading_verdict(column))
-                labels[offset] = next((one for one in verdicts if one is not None), None)
-                offset += len(cell) + len(CELL)
-        elif block.kind == "code":
-            is_fresh = True
-            for line in block.text.split("\n"):
-                is_remark = bool(_REMARK.match(line.lstrip()))
-                verdict = _introduction(line) if is_remark else _verdict(line)
-                if verdict is not None or (is_remark and is_fresh):
-                    labels[offset] = verdict
-                offset, is_fresh = offset + len(line) + 1, not line.strip()
-        else:
-            for end in (0, *(end.end() for end in re.finditer(r"[.。\n]", block.text))):
-                if (verdict := _verdict(block.text[end : end + 60])) is not None:
-                    labels[end] = verdict
-        return list(labels), list(labels.values())
+        read = {"row": _row_labels, "code": _code_labels}.get(self._block.kind, _prose_labels)
+        found = dict(read(self._block))
+        return list(found), list(found.values())
 
 
-def _is_negative(clause: str) -> bool:
-    """Whether a clause rules out what follows it. "Never skip" and "not without" demand it."""
-    if wording.FORBIDS.search(clause):
-        return not wording.OMITS.search(_last_words(clause.rstrip("*_ "), 1))
-    return bool(wording.NEGATES.search(_last_words(clause, 2)))
+def _row_labels(block: Block) -> Iterator[tuple[int, bool | None]]:
+    cells, offset = block.text.split(CELL), 0
+    row = next((labels.label(cell) for cell in cells if len(cell) < 8 and MARK.match(cell)), None)
+    for column, cell in zip(block.columns, cells, strict=False):
+        verdicts = (labels.label(cell), row, labels.heading(column))
+        yield offset, next((one for one in verdicts if one is not None), None)
+        offset += len(cell) + len(CELL)
 
 
-def _verdict(text: str) -> bool | None:
-    """What a label at the start of the text says: good, bad or neither."""
-    label = _MARK.match(text[:60]) or _LABEL.match(text[:60])
-    words = label[1].strip("*_ ") if label else ""
-    if len(words.split()) > 3 or _NO_LABEL.search(words) or wording.SUPPOSES.search(words):
-        return None
-    if (rule := wording.FORBIDS.match(words)) and not _THIS.fullmatch(words, rule.end()):
-        return None  # a rule of its own, such as "Never poll", and no label
-    if wording.BAD.search(words) or _BEFORE.fullmatch(words):
-        return False
-    return True if wording.GOOD.search(words) else None
+def _code_labels(block: Block) -> Iterator[tuple[int, bool | None]]:
+    is_fresh, offset = True, 0
+    for line in block.text.split("\n"):
+        is_remark = bool(_REMARK.match(line.lstrip()))
+        verdict = labels.introduction(line) if is_remark else labels.label(line)
+        if verdict is not None or (is_remark and is_fresh):
+            yield offset, verdict
+        offset, is_fresh = offset + len(line) + 1, not line.strip()
 
 
-def _introduction(text: str) -> bool | None:
-    """What a paragraph or a comment says of the example that follows it."""
-    sentences = _SENTENCE_END.split(_SPAN.sub("``", text[-REACH:]).rstrip(" .。*_"))
-    last = sentences[-1].strip()
-    if wording.HISTORY.search(last) or wording.ILLUSTRATES.search(text[-REACH:]):
-        return False
-    for labelled in (last, text):
-        if (verdict := _verdict(labelled)) is not None:
-            return verdict
-    if wording.SUPPOSES.search(last):
-        return None
-    clause = _CLAUSE_END.split(wording.RESUMES.split(last)[-1])[-1].lstrip("#/*_ ")
-    is_bad = wording.FORBIDS.search(" ".join(clause.split()[:3])) or wording.DISOWNS.search(clause)
-    return False if is_bad else None
-
-
-@lru_cache(maxsize=256)
-def _heading_verdict(title: str) -> bool | None:
-    is_bad = wording.BAD.search(title) or wording.HISTORY.search(title) or _BEFORE.fullmatch(title)
-    if wording.GOOD.search(title) and not re.search("not to", title, re.IGNORECASE):
-        return None if is_bad else True
-    return False if is_bad and not wording.SUPPOSES.search(title) else None
-
-
-def _last_words(text: str, count: int) -> str:
-    return " ".join(text.split()[-count:])[-24:]
+def _prose_labels(block: Block) -> Iterator[tuple[int, bool | None]]:
+    """An order ends a bad example, as in "Polling. Use X", once that example has been shown."""
+    text, shown = block.text, 0
+    breaks = (one for one in _BREAK.finditer(text) if not block.span_at(one.start()))
+    for at, sign in ((0, "."), *((one.end(), one[0]) for one in breaks)):
+        rest = text[at : at + 60]
+        verdict = labels.label(rest)
+        if verdict is False and sign in ".。\n":
+            shown = text.find("`", at, at + REACH)
+            yield at, False
+        elif verdict or (at > shown >= 0 and sign != "\n" and labels.is_order(rest)):
+            yield at, True

@@ -1,6 +1,7 @@
 """The words by which text disowns what it shows, in several languages.
 
-Nearly all of them can only silence a check, so one that matches too much costs a miss at worst.
+One that matches too much hides a call from every check, so `labels` and `stance` also ask what
+the word is said of.
 """
 
 import re
@@ -29,34 +30,73 @@ RESUMES = _words(
     r"|sondern|mais|sino",
     r"而是|而要|改用|忘|말고(?= \w)|ずに(?=\w)",
 )
-OMITS = _words(r"without|skip|omit|ohne|sans|sin|sem|без", "跳过|省略")
+OMITS = _words(
+    r"without|skip\w*|omit\w*|forget|miss|ignore|neglect|hesitate|fail to|leave out|by \w+ing"
+    r"|ohne|sans|sin|sem|без",
+    "跳过|省略|忘|생략",
+)
 DISOWNS = _words(
     r"(?:is|are|was|were|be|been|gets?)\W+(?:\w+\W+)?(?:removed|gone|refused|rejected|wrong|invalid"
     r"|deprecated|ignored|dropped|forbidden|error|mistake|obsolete|unsupported|impossible)"
-    r"|(?:is|are)\W*(?:not|n.t)|no longer|do(?:es)?\W*(?:not|n.t) (?:exist|work)|fails?|throws"
+    r"|(?:is|are)\W*(?:not|n.t)(?!\W+(?:optional|negotiable|a suggestion|enough|to be skipped))"
+    r"|no longer|(?:do(?:es)?|will|wo)\W*(?:not|n.t) (?:exist|work)|(?<!never )fails?|throws"
+    r"|(?:refuses|rejects)(?= (?:this|these|it|them|the following))"
     r"|nicht|nie(?:mals)?|n.existe|no existe|não existe|échoue|falla|не существует|удал[её]н\w*",
     "移除|已删除|废弃|弃用|不存在|不支持|拒绝|失败|报错|是错|无效|禁止"
     "|ないで|ません|(?:わ|ば|し|け|ら|さ)ない|廃止|削除され|拒否|エラー"
     "|지 ?[마말않]|금지|안 ?[됩된돼]|제거|삭제[되됐]|없|거부",
 )
 SUPPOSES = _words(r"if|when|whenever|once|wenn|falls|si|se|если", "如果|若|場合|경우")
+QUALIFIES = _words(r"who|whose|that|which|where|so|to(?= avoid)")
+_OF_HOSTS = r"(?:api|call|form|format|shape|syntax|tool|name|argument|parameter|host|version)s?"
 HISTORY = _words(
-    r"legacy|(?:old|older|earlier|previous) (?:\w+ ){0,2}(?:versions?|releases?|forms?|shapes?|api)"
-    r"|previously|used to be|deprecated|removed in|(?:before|until|up to|prior to) \D{0,15}\d+\.\d+"
+    rf"(?:legacy|deprecated)(?![ -][a-z])|(?:legacy|deprecated) (?:{_OF_HOSTS}|in|since|as of|and)"
+    r"|(?:old|older|earlier|previous) (?:\w+ ){0,2}(?:versions?|releases?|forms?|shapes?|api)"
+    r"(?! of (?:the|a|your) (?!host|tool|api))"
+    r"|previously(?! (?!called|named|used)\w+(?:ed|en|nt)\b)|used to be|removed in"
+    r"|(?:before|until|up to|prior to) \D{0,15}\d+\.\d+"
     r"|\d\.\d+\S* (?:and|or) (?:earlier|older|below)|(?:if|where) (?:available|present|it exists)",
     r"[<≤]=? ?v?\d+\.\d+\.\d|旧版|舊版|以前の|旧バージョン|구버전|이전 버전",
 )
 BAD = _words(
-    r"bad|wrong|incorrect|broken|invalid|anti-?patterns?|mistakes?|pitfalls?|don.?ts?|do not"
-    r"|never|avoid|not to|deprecated|legacy|obsolete|old|falsch|schlecht|mauvais|incorrecto|mal"
-    r"|errado|sbagliato|неправильно|неверно|плохо",
-    "[❌✗✘🚫⛔👎]|错误(?!处理|码)|錯誤(?!處理|碼)|反例|反模式|禁止|不要|旧|悪い|間違|誤り|アンチパターン"
-    "|(?<![a-z])(?-i:NG)(?![a-z])|나쁜|잘못|금지|안티 ?패턴",
+    r"(?:bad|wrong|incorrect)(?: code)?|broken|invalid|don.?ts|not|deprecated|legacy|obsolete|old"
+    r"|counter-?examples?|refused|prohibited|disallowed|falsch\w*|schlecht\w*|mauvaise?s?"
+    r"|incorrect[oae]s?|mal[oa]?|errado|sbagliato|неправильн\w+|неверн\w+|плох\w+",
+    "错误|錯誤|反例|反面|反模式|旧|悪い|間違[いっ]?|誤[りっ]|アンチパターン"
+    "|(?<![a-z])(?-i:NG)(?![a-z])|나쁜|잘못된?|금지|안티 ?패턴",
 )
+FAULTS = _words(r"anti-? ?patterns?|mistakes?|pitfalls?")
 GOOD = _words(
-    r"good|right|correct|fix(?:ed)?|better|instead(?! of)|do(?!\W*n.?t|\W+not)|new|after|prefer\w*"
-    r"|richtig|gut|bon|correcto|correto|bien|правильно|хорошо",
-    "[✅✓✔👍]|正确|正確|正例|推荐|良い|正しい|(?<![a-z])(?-i:OK)(?![a-z])|좋은|올바른",
+    r"good|right|correct(?:ed|ly|ion)?|fix(?:e[ds])?|better|instead|do|new|after|prefer\w*|always"
+    r"|solutions?|remedy|recommended|proper|valid|richtig\w*|gut\w*|bon|correcto|correto|bien"
+    r"|правильн\w+|хорошо",
+    "正确|正確|正例|推荐|良い|正しい|(?<![a-z])(?-i:OK)(?![a-z])|좋은|올바른",
+)
+POINTS = _words(
+    r"this|these|following|below|both|dies\w*|folgende\w*|ceci|cela|ça|esto|así|isto|isso|assim"
+    r"|questo|così|так|это\w*",
+    "[这這][样樣么麼些种種个個]?|以下|下面|如下|下列|次の|この|これ|こう|이렇게|이런|다음|아래",
+)
+LIKENS = _words(r"like(?: this| these| so| the following)?|th(?:is|at) way|such as|as in")
+# What a label can hold besides its verdict: words for the example itself, and for writing it.
+NEUTRAL = _words(
+    rf"{_OF_HOSTS}|(?:example|sample|usage|use|way|pattern|practice|approach|thing|action|one)s?"
+    r"|(?:type|key|field|value|id|timeout|scope|order|param|arg)s?|an?|the|any|of|to|it|is|are|be"
+    r"|here(?:.s)?|what|how|you|we|please|ever|also|all|some|very|common|typical|like|so|that"
+    r"|must|should|would|will|looks?|do|doing|calling|using|write|writing|send|run|try|pass"
+    r"|invoke|beispiele?|mach\w*|exemples?|ne|faites|faire|à|ejemplos?|hagas|uses?|exemplos?|faça"
+    r"|esempio|fare|примеры?|делай\w*",
+    "示例|示范|例子?|[写寫做用]法?|[调調]用|使|方式|事[项項]|常[见見]|的|请|よくある|書き方|使い方|[なのた]"
+    "|예시|예제|예|사용법?|사항",
+)
+TOPICS = _words(
+    r"frequent|classic|known|top|other|more|critical|key|teams?|lead|tasks?|board|spawn(?:ing)?"
+    r"|messag(?:e|ing)|wait(?:ing)?|shutdown|coordination|communication|delegation|orchestration"
+)
+PRESCRIBES = _words(
+    r"instead(?! of)|always|should(?!\W*n.?t| never| have)|the (?:right|correct|proper|fix)"
+    r"|correctly",
+    "应该|应改|改用|改为|正确|代わりに|正しく|대신",
 )
 ILLUSTRATES = _words(
     r"illustrative|pseudo-?code|hypothetical|not a real", "伪代码|擬似コード|의사 ?코드"

@@ -1,0 +1,112 @@
+# ruff: noqa: RUF001
+"""A call is left out only where the text labels the call itself as wrong."""
+
+import json
+
+import pytest
+
+CALL = "`wait_agent(timeout_ms=5)`"
+FENCE = "```\nwait_agent(timeout_ms=5)\n```"
+
+
+def each(text):
+    return [one.strip() for line in text.strip().split("\n") for one in line.split("|")]
+
+
+def under(headings):
+    return [f"## {one}\n\n{body}" for one in each(headings) for body in (FENCE, f"- {CALL}")]
+
+
+def after(lead_ins):
+    return [one + body for one in each(lead_ins) for body in (f"\n\n{FENCE}", f" {CALL}")]
+
+
+def beside(remarks):
+    return [f"```\nwait_agent(timeout_ms=5)  # {one}\n```" for one in each(remarks)]
+
+
+MEANT = [
+    *under("""
+        Broken builds | Recovering from mistakes | Handling bad output | Invalid reports
+        Refactoring legacy code | Reassign an incorrect result | Fixing a wrong assignment
+        Never go idle | Avoid conflicts | How to avoid mistakes | Old branches | Do not poll
+        Finding anti-patterns | Removing deprecated endpoints | Do's and don'ts | Do / Don't
+        The build fails | Step 3: bad data | Reverting to an earlier version of the file
+        修复错误 | 旧代码重构 | 間違いからの復旧 | 잘못된 할당 수정 | Falsche Zuweisung beheben
+    """),
+    *after("""
+        Never skip this: | Never go idle silently: | Don't wait: | Do not forget the following:
+        Wrong owner: | **Broken build:** | This is not optional: | The build fails: | No reply:
+        Don't do the work yourself: | Avoid polling: | To avoid mistakes: | Do not change this:
+        Wake the teammate that you previously spawned: | Hand out the legacy module:
+        This reopens a task that is wrong: | Never finish without a call like this:
+        不要跳过这一步： | 不要空等： | Nunca termines en silencio:
+    """),
+    *beside("reject the plan | report the error | never fails | after a bad report"),
+    *(f"## Common mistakes\n\n{one}" for one in after("The right call is: | Polling. Use this:")),
+    f"## Common mistakes\n\n- Forgetting to wait: call {CALL}.",
+    f"## Pitfalls\n\nYou should wait with {CALL}.",
+    f"## Anti-patterns\n\n### What to do instead\n\n{FENCE}",
+    f"## Mistakes\n\n| Problem | Solution |\n|-|-|\n| Polling | {CALL} |",
+    f"| Bad output | Next |\n|-|-|\n| {CALL} | Read it |",
+    f"> ## Anti-pattern\n> Polling.\n\n{FENCE}",
+    f"Wrong: `list_agents(x=1)`. Use {CALL}.",
+    f"The report may be\nwrong, so read it after {CALL}.",
+    f"If a teammate does not answer call {CALL}.",
+    f"Avoid polling by calling {CALL}.",
+    f"Never skip the call to {CALL}.",
+    f"Call {CALL} after a test fails.",
+    f"{CALL} is not optional.",
+    f"No reply → {CALL}",
+    "```\n// Never skip this\nwait_agent(timeout_ms=5)\n```",
+]
+DISOWNED = [
+    *under("""
+        Common mistakes | Mistakes to avoid | What not to do | Don'ts | Bad examples | ❌ Polling
+        Polling (wrong) | Anti-pattern: polling | Mistake 2: a short wait | 4. Pitfalls
+        Messaging anti-patterns | Common mistakes when waiting | Incorrect usage | Invalid calls
+        Legacy API | Deprecated | On older versions | Things you must never do | Counter-examples
+        常见错误 | 禁止事项 | 悪い例 | よくある間違い | 잘못된 예 | Falsches Beispiel
+    """),
+    *after("""
+        Never do this: | Don't: | Avoid: | Do not use any of these: | Don't poll like this:
+        **Bad example:** | Wrong (too short): | This is wrong: | The following call is refused:
+        This will not work: | The host rejects this: | Instead of: | Here is the wrong way:
+        You must never write: | Not this: | Deprecated: | Calls that fail: | This fails:
+        不要这样写： | 以下调用会被拒绝： | Nunca hagas esto: | So nicht: | 이렇게 하지 마세요:
+    """),
+    *beside("wrong | invalid timeout | error: too short | too short, refused | this fails"),
+    f"## Common mistakes\n\n- Calling {CALL} in a loop.",
+    f"## Anti-patterns\n\n### Polling after a new spawn\n\n{FENCE}",
+    f"## Never\n\n- Call {CALL}",
+    f"Wrong: call {CALL}.",
+    f"❌ Polling: call {CALL} in a loop.",
+    f"If it is idle do not call {CALL}.",
+    f"Never wake a teammate with {CALL}.",
+    f"Calling {CALL} before a spawn is refused.",
+    f"> # Anti-pattern\n> {CALL}",
+]
+
+
+@pytest.mark.parametrize("body", MEANT)
+def test_a_negative_word_about_something_else_hides_nothing(repo, body):
+    repo.skill(body)
+    [result] = repo.results()
+    assert [one.rule for one in result.findings] == ["bad-value"]
+
+
+@pytest.mark.parametrize("body", DISOWNED)
+def test_a_counter_example_is_counted_and_not_judged(repo, body):
+    repo.skill(body)
+    [result] = repo.results()
+    assert (result.findings, result.calls, len(result.counter_examples)) == ([], 0, 1)
+
+
+def test_the_result_says_what_was_left_out(repo):
+    repo.skill(f"Never call {CALL}.\n\nCall `list_agents()`. Do not call `followup_task`.")
+    assert "(1 file, 1 call, 0 examples); 2 counter-examples not checked;" in repo.run().stdout
+    [skill] = json.loads(repo.run("--format=json").stdout)["skills"]
+    assert skill["counter_examples"] == [
+        {"path": "skills/lead/SKILL.md", "line": 7, "tool": "wait_agent"},
+        {"path": "skills/lead/SKILL.md", "line": 9, "tool": "followup_task"},
+    ]
