@@ -17,13 +17,14 @@ MARK = re.compile(r"^\W*?(?:([❌✗✘🚫⛔👎]|(?:BAD|WRONG)\b(?! [A-Z]{2})
 _CLAUSE_END = re.compile(r"[;；—–→]|\s-+>?\s|(?<!`)[,，](?!\s*(?:or|nor|and|like|such as)\b)|\(\w")
 _NEXT_CLAUSE = re.compile(
     r"[;；，]|[,:](?!\s*(?:`|or\b|and\b|which\b))"
-    r"|\b(?:then|so|if|when|whenever|that|who|whose|where|until|unless|because)\b"
+    r"|\b(?:then|so|if|when|whenever|that|who|whose|where|until|unless|because|(?:al)?though)\b"
 )
 _COLON = re.compile("[:：]")
 _LABEL = re.compile(r"\W*+([^:：—–(.,，。!`\n]{0,50}+)(?:[:：—–(.,，。!]|$)")
 _PARTS = re.compile(r"[:：—–()（）]|\s-+\s")
 _BEFORE = re.compile(r"\W*(?:before|vorher|avant|antes|修改前|変更前)\W*", re.IGNORECASE)
-_AFTER_FAULTS = re.compile(r"\W*$| (?:\d|#|to |and |& |when |while |in |with |of |for )", re.I)
+_AFTER_FAULTS = re.compile(r"\W*$| (?:[\d#&]|(?:to|is|and|when|while|in|with|of|for)\b)", re.I)
+_FAULTS_ELSEWHERE = re.compile(r"\W*mistakes? (?:in|of)\b", re.IGNORECASE)  # "in a report"
 _TOOL = re.compile(r"`[^`]*`|\b[A-Z][a-z]+[A-Z]\w+|\b[a-z]+_\w+")
 _SUBSTANCE = re.compile(r"[^\W\d_]|[/&=`{]")
 
@@ -106,7 +107,9 @@ def _condemns(lead_in: str) -> bool:
     if (rule := wording.FORBIDS.search(clause)) and wording.LIKENS.search(clause, rule.end()):
         return not wording.QUALIFIES.search(clause[: rule.end()])
     own = re.sub(r"(?i)\b(this|these|calls?) that\b", r"\1", clause)
-    return rejects(own) and bool(wording.POINTS.search(own) or _is_empty(own, wording.DISOWNS))
+    subject = wording.DISOWNS.split(own, maxsplit=1)[0]
+    is_pointed = wording.POINTS.match(subject) and len(subject.split()) <= 3  # "this short wait"
+    return rejects(own) and bool(is_pointed or wording.LIKENS.search(subject) or _is_empty(subject))
 
 
 @lru_cache(maxsize=1024)
@@ -116,7 +119,8 @@ def _phrase(words: str) -> bool | None:
     if faults := wording.FAULTS.search(words):
         kind = _TOOL.sub("", words[: faults.start()])
         is_named = _is_empty(kind, wording.TOPICS) or kind.lower().startswith("common ")
-        return False if is_named and _AFTER_FAULTS.match(words, faults.end()) else None
+        is_label = is_named and _AFTER_FAULTS.match(words, faults.end())
+        return False if is_label and not _FAULTS_ELSEWHERE.match(words) else None
     if wording.FORBIDS.search(words) or wording.BAD.search(words):
         is_turned = re.search(r"(?i)\bnot (?:wrong|bad)|^(?:how )?to avoid \w", words)
         return False if _is_empty(words, wording.FORBIDS, wording.BAD) and not is_turned else None

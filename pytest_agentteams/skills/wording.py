@@ -16,6 +16,7 @@ def _words(spaced: str, unspaced: str = "(?!)") -> re.Pattern[str]:
 FORBIDS = _words(
     r"never|do(?:es)?n.t|do(?:es)?\W+not|(?:must|should|may|can)\W*(?:not|n.t)|can.t|avoid\w*|nor"
     r"|no longer|no need|no such|instead of|rather than|in place of|unlike|replaces|formerly"
+    r"|mistake is(?= to |\W*$)|is a mistake to|how not to \w+"
     r"|stop (?:using|calling)|forbidden|nicht|nie(?:mals)?|kein\w*|(?:an)?statt|vermeide\w*"
     r"|jamais|pas|[ée]vit\w+|au lieu|nunca|não|jamás|en (?:lugar|vez) de|em vez de|invece di"
     r"|no (?:us|ll|inv)\w+|non(?!-)|mai|niet|nooit|không|đừng|jangan|не|никогда|нельзя|вместо",
@@ -27,12 +28,12 @@ NEGATES = _words(
 )
 RESUMES = _words(
     r"but|instead(?! of)|then|until|before|unless|without(?= \w+ing)|always|forget|just"
-    r"|sondern|mais|sino",
+    r"|and (?:must|should)(?!\W*n.?t)|sondern|mais|sino",
     r"而是|而要|改用|忘|말고(?= \w)|ずに(?=\w)",
 )
 OMITS = _words(
-    r"without|skip\w*|omit\w*|forget|miss|ignore|neglect|hesitate|fail to|leave out|by \w+ing"
-    r"|ohne|sans|sin|sem|без",
+    r"without|skip\w*|omit\w*|forget|miss|ignore|neglect|hesitate|hurt|fail to|leave out"
+    r"|by \w+ing|ohne|sans|sin|sem|без",
     "跳过|省略|忘|생략",
 )
 DISOWNS = _words(
@@ -60,12 +61,13 @@ HISTORY = _words(
 )
 BAD = _words(
     r"(?:bad|wrong|incorrect)(?: code)?|broken|invalid|don.?ts|not|deprecated|legacy|obsolete|old"
-    r"|counter-?examples?|refused|prohibited|disallowed|falsch\w*|schlecht\w*|mauvaise?s?"
+    r"|that (?:will be|are) (?:refused|rejected)"
+    r"|counter-?examples?|prohibited|disallowed|falsch\w*|schlecht\w*|mauvaise?s?"
     r"|incorrect[oae]s?|mal[oa]?|errado|sbagliato|неправильн\w+|неверн\w+|плох\w+",
-    "错误|錯誤|反例|反面|反模式|旧|悪い|間違[いっ]?|誤[りっ]|アンチパターン"
+    "错误|錯誤|反例|反面|反模式|旧|悪い|間違[いっ]?|誤[りっ]|アンチパターン|やってはいけない"
     "|(?<![a-z])(?-i:NG)(?![a-z])|나쁜|잘못된?|금지|안티 ?패턴",
 )
-FAULTS = _words(r"anti-? ?patterns?|mistakes?|pitfalls?")
+FAULTS = _words(r"anti-? ?patterns?|mistakes?|pitfalls?|errors(?= to avoid)")
 GOOD = _words(
     r"good|right|correct(?:ed|ly|ion)?|fix(?:e[ds])?|better|instead|do|new|after|prefer\w*|always"
     r"|solutions?|remedy|recommended|proper|valid|richtig\w*|gut\w*|bon|correcto|correto|bien"
@@ -84,7 +86,7 @@ NEUTRAL = _words(
     r"|(?:type|key|field|value|id|timeout|scope|order|param|arg)s?|an?|the|any|of|to|it|is|are|be"
     r"|here(?:.s)?|what|how|you|we|please|ever|also|all|some|very|common|typical|like|so|that"
     r"|must|should|would|will|looks?|do|doing|calling|using|write|writing|send|run|try|pass"
-    r"|invoke|beispiele?|mach\w*|exemples?|ne|faites|faire|à|ejemplos?|hagas|uses?|exemplos?|faça"
+    r"|copy|invoke|beispiele?|mach\w*|exemples?|ne|faites|faire|à|ejemplos?|hagas|uses?|exemplos?|faça"
     r"|esempio|fare|примеры?|делай\w*",
     "示例|示范|例子?|[写寫做用]法?|[调調]用|使|方式|事[项項]|常[见見]|的|请|よくある|書き方|使い方|[なのた]"
     "|예시|예제|예|사용법?|사항",

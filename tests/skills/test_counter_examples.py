@@ -32,6 +32,7 @@ MEANT = [
         Never go idle | Avoid conflicts | How to avoid mistakes | Old branches | Do not poll
         Finding anti-patterns | Removing deprecated endpoints | Do's and don'ts | Do / Don't
         The build fails | Step 3: bad data | Reverting to an earlier version of the file
+        Mistakes in a report | Refused calls
         修复错误 | 旧代码重构 | 間違いからの復旧 | 잘못된 할당 수정 | Falsche Zuweisung beheben
     """),
     *after("""
@@ -40,6 +41,7 @@ MEANT = [
         Don't do the work yourself: | Avoid polling: | To avoid mistakes: | Do not change this:
         Wake the teammate that you previously spawned: | Hand out the legacy module:
         This reopens a task that is wrong: | Never finish without a call like this:
+        Do this after a build fails: | This ensures no task is dropped:
         不要跳过这一步： | 不要空等： | Nunca termines en silencio:
     """),
     *beside("reject the plan | report the error | never fails | after a bad report"),
@@ -57,6 +59,8 @@ MEANT = [
     f"Never skip the call to {CALL}.",
     f"Call {CALL} after a test fails.",
     f"{CALL} is not optional.",
+    f"Teammates cannot poll and must wait with {CALL}.",
+    f"Wait with {CALL} even though the build is not green.",
     f"No reply → {CALL}",
     "```\n// Never skip this\nwait_agent(timeout_ms=5)\n```",
 ]
@@ -66,6 +70,7 @@ DISOWNED = [
         Polling (wrong) | Anti-pattern: polling | Mistake 2: a short wait | 4. Pitfalls
         Messaging anti-patterns | Common mistakes when waiting | Incorrect usage | Invalid calls
         Legacy API | Deprecated | On older versions | Things you must never do | Counter-examples
+        Common errors to avoid | How not to wait | Calls that will be refused | やってはいけない例
         常见错误 | 禁止事项 | 悪い例 | よくある間違い | 잘못된 예 | Falsches Beispiel
     """),
     *after("""
@@ -73,12 +78,14 @@ DISOWNED = [
         **Bad example:** | Wrong (too short): | This is wrong: | The following call is refused:
         This will not work: | The host rejects this: | Instead of: | Here is the wrong way:
         You must never write: | Not this: | Deprecated: | Calls that fail: | This fails:
+        A common mistake is to write: | Do not copy this: | This short wait is refused:
         不要这样写： | 以下调用会被拒绝： | Nunca hagas esto: | So nicht: | 이렇게 하지 마세요:
     """),
     *beside("wrong | invalid timeout | error: too short | too short, refused | this fails"),
     f"## Common mistakes\n\n- Calling {CALL} in a loop.",
     f"## Anti-patterns\n\n### Polling after a new spawn\n\n{FENCE}",
     f"## Never\n\n- Call {CALL}",
+    f"It is a mistake to call {CALL}.",
     f"Wrong: call {CALL}.",
     f"❌ Polling: call {CALL} in a loop.",
     f"If it is idle do not call {CALL}.",
