@@ -41,6 +41,11 @@ _TABLE = (
         "move detail to linked files",
     ),
     Check(
+        "empty-skill",
+        "A skill, or one that it has someone load, has no text but frontmatter and headings.",
+        "restore the skill's text, or delete the skill and whatever loads it",
+    ),
+    Check(
         "unreadable-file",
         "A skill or a linked file cannot be read, is not UTF-8, or is too large.",
         "save it as UTF-8 text of at most 2 MB, inside the repository",

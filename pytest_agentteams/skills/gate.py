@@ -17,7 +17,7 @@ from .dialect import Dialect
 from .examples import run_examples
 from .fact_checks import check_facts
 from .findings import ERROR, Finding, Problem, SkillResult, in_order
-from .load_checks import check_loading
+from .load_checks import check_body, check_loading
 from .names import Vocabulary
 from .reading import Declared, Reading
 from .repository import MAIN, Repository, real, work_tree
@@ -127,12 +127,16 @@ class _Gate:
             return [SkillResult(path, findings=findings, skipped="it cannot be read")]
         clues, pins = Clues(skill), saved_pins(skill)
         dialects = self._hosts.for_pins(pins.host) if pins else self._hosts.for_text(clues)
-        if not dialects and not pins:
+        emptied = check_body(skill)
+        if not (dialects or pins or emptied):
             return [SkillResult(path, skipped=_UNRECOGNISED if clues.of_teammates else _NO_TEAM)]
         readings = [self._read(skill, clues, one) for one in dialects]
         results = self._texts(readings) if readings else []
         if pins:
             self._policy.add(skill, pins, results)
+        results = results or [SkillResult(path, skipped="it is empty")]
+        for result in results:
+            result.findings += emptied
         suppress(skill, results)
         return results
 

@@ -5,9 +5,16 @@ from pathlib import Path
 
 from .dialect import Loader
 from .findings import WARNING, Finding, Problem
+from .markdown import is_blank
 from .repository import MAIN, placement, real
 from .shelf import Shelf
 from .skill import Skill
+
+
+def check_body(skill: Skill) -> list[Finding]:
+    """It needs no host, since an emptied skill no longer shows one."""
+    problem = Problem("empty-skill", "the skill is empty, so it teaches nothing")
+    return [skill.main.finding(problem)] if is_blank(skill.main.front.body) else []
 
 
 def check_loading(

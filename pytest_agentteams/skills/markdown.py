@@ -25,6 +25,7 @@ Kind = Literal["heading", "paragraph", "row", "code", "comment"]
 _KINDS: dict[str, Kind] = {"fence": "code", "code_block": "code", "html_block": "comment"}
 _SPAN = re.compile(r"(?<![`\\])(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_WORDED_LINE = re.compile(r"^(?! {0,3}#{1,6}\s)[^\w\n]*+\w", re.MULTILINE)
 CELL = " │ "  # between the cells of a row, whose own text may hold a `|`
 
 
@@ -91,6 +92,11 @@ class Page:
         """Without a line, the problem lies at its key in the frontmatter."""
         line = min(line or self.front.lines.get(problem.key, 1), len(self.lines))
         return problem.at(self.path, line, self.lines[line - 1][:1000].strip()[:400])
+
+
+def is_blank(body: str) -> bool:
+    """Whether a body has nothing but headings and comments, and so teaches nothing."""
+    return not _WORDED_LINE.search(COMMENT.sub("", body))
 
 
 def per_page(derive: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[Page, P], T]:

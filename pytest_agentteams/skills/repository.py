@@ -8,12 +8,13 @@ from pathlib import Path
 from ..errors import InputError
 from ..files import MEGABYTE, read_text
 from .frontmatter import Frontmatter, read_frontmatter
-from .markdown import Page
+from .markdown import Page, is_blank
 
 MAIN = "SKILL.md"
 MAX_SIZE = 2 * MEGABYTE
 MAX_DEPTH = 100  # of the folders that are searched
 _UNSEARCHED = {".git", ".tox", "__pycache__", "node_modules", "site-packages"}
+_UNREADABLE = Frontmatter("")
 
 
 class Repository:
@@ -58,8 +59,12 @@ class Repository:
             try:
                 self._fronts[path] = read_frontmatter(self.read(path))
             except InputError:
-                self._fronts[path] = Frontmatter("")
+                self._fronts[path] = _UNREADABLE
         return self._fronts[path]
+
+    def is_empty(self, path: Path) -> bool:
+        front = self.front(path)
+        return front is not _UNREADABLE and is_blank(front.body)
 
     def children(self, folder: Path) -> list[Path]:
         try:

@@ -37,6 +37,12 @@ class Shelf:
         near = self._folder(beside.parent.parent, False)
         return self.installed(self._repository.root, name) or near.get(name) or self._all.get(name)
 
+    def dropped(self, name: str, beside: Path) -> Path | None:
+        """The skill that is filed under a name, though the host does not load it."""
+        sibling = beside.parent.parent / name / MAIN
+        is_dropped = self._repository.has_file(sibling) and not self.listing(sibling).names
+        return sibling if is_dropped else self._dropped.get(name)
+
     def nearest(self, name: str, beside: Path) -> str | None:
         """The skill that a name may be a slip for."""
         if (folder := beside.parent.parent) not in self._spellings:
@@ -50,8 +56,17 @@ class Shelf:
 
     @cached_property
     def _all(self) -> dict[str, Path]:
-        paths, roots = self._repository.markdown, self._loader.flat_roots
-        return self._by_name(path for path in paths if is_skill_file(path, roots))
+        return self._by_name(self._files)
+
+    @cached_property
+    def _dropped(self) -> dict[str, Path]:
+        paths = (path for path in self._files if not self.listing(path).names)
+        return {path.parent.name if path.name == MAIN else path.stem: path for path in paths}
+
+    @cached_property
+    def _files(self) -> list[Path]:
+        roots = self._loader.flat_roots
+        return [path for path in self._repository.markdown if is_skill_file(path, roots)]
 
     def _folder(self, folder: Path, is_flat: bool) -> dict[str, Path]:
         if (folder, is_flat) not in self._folders:

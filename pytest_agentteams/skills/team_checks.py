@@ -13,7 +13,7 @@ from .dialect import Spawn
 from .findings import ERROR, WARNING, Finding, Problem
 from .markdown import Block, Page, per_page
 from .reading import Reading
-from .shelf import Shelf
+from .shelf import MAX_NAME, Shelf
 from .stance import Stance
 from .syntax import Arguments
 
@@ -110,6 +110,13 @@ def _load_problem(load: Load, reading: Reading, shelf: Shelf) -> Problem | None:
         return None
     is_own = name in reading.dialect.loader.listing(skill.path, skill.main.front).names
     path = skill.path if is_own else shelf.find(name, skill.path)
+    filed = path or shelf.dropped(name[:MAX_NAME], skill.path)
+    if filed and skill.repository.is_empty(filed):
+        return Problem("empty-skill", f"the skill `{name}`, which is to be loaded, is empty")
+    if filed and not path:
+        message = f"the skill `{name}` is there, but the host does not load it"
+        fix = "correct that skill's file; checking it says what is wrong"
+        return Problem("unknown-skill", message, fix)
     if path is None:
         close = shelf.nearest(name, skill.path)
         message = f"the repository has no skill that loads as `{name}`"

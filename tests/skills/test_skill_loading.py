@@ -170,7 +170,7 @@ def test_a_page_that_skills_share_is_judged_for_each(repo):
 def test_a_slip_is_matched_among_many_skills(repo, slip):
     for number in range(50):
         for name in (f"crew-lead-{number}", f"other-{number}-m"):
-            repo.write(f"skills/{name}/SKILL.md", f"---\nname: {name}\ndescription: a\n---\n")
+            repo.write(f"skills/{name}/SKILL.md", f"---\nname: {name}\ndescription: a\n---\nGo.")
     repo.skill(name="crew-mate-m")
     repo.skill(SPAWN.format(f"Load the {slip} skill."))
     assert [one.fix for one in repo.findings()] == ["write `crew-mate-m`"]
