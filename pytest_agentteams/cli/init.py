@@ -1,5 +1,7 @@
 """`agentteams init`."""
 
+import json
+import os
 from pathlib import Path
 
 import click
@@ -58,24 +60,43 @@ def init(folder: Path, host: str | None, github: bool) -> None:
     found = check([folder], Options()) if folder.is_dir() else []
     skills = {result.path: result.host for result in found if result.host}
     detected = Counter(label.partition("@")[0] for label in skills.values())
-    if host is None:
-        is_open = detected and "host" not in settings.model_fields_set
-        host = detected.most_common(1)[0][0] if is_open else settings.host
+    if host:
+        why = "as given"
+    elif "host" in settings.model_fields_set:
+        host, why = settings.host, "as in the settings"
+    elif detected:
+        host, why = detected.most_common(1)[0][0], "as the skills show"
+    else:
+        host = settings.host
+        why = "the default, as no skill shows one. For another, change `host` in the files below"
     profile = find_host(host)
     host = profile.label if "@" in host else profile.name
+    click.echo(printable(f"Host: {host}, {why}."))
     _add_settings(folder / "pyproject.toml", host)
-    files = {"tests/team.scenario.yaml": _SCENARIO.format(host=host)}
-    files |= {".github/workflows/skills.yml": _WORKFLOW} if github else {}
-    for name, text in files.items():
-        if (folder / name).exists():
-            click.echo(printable(f"Kept {folder / name}"))
+    files = {folder / "tests/team.scenario.yaml": _SCENARIO.format(host=host)}
+    for path, text in (files | (_workflow(folder) if github else {})).items():
+        if path.exists():
+            click.echo(printable(f"Kept {path}"))
         else:
-            write_text(folder / name, text)
-            click.echo(printable(f"Wrote {folder / name}"))
+            write_text(path, text)
+            click.echo(printable(f"Wrote {path}"))
     click.echo("\nNext:\n  pytest\n  agentteams check")
     for path in skills:
         if path.name == MAIN:  # a skill of one file has no folder for its pins
             click.echo(printable(f"  {pin_command(path.parent)}"))
+
+
+def _workflow(folder: Path) -> dict[Path, str]:
+    """GitHub runs only the workflows at the top of a repository."""
+    from ..skills.repository import real, work_tree
+
+    name, place = ".github/workflows/skills.yml", real(folder)
+    top = work_tree(place) or place
+    if top == place:
+        return {folder / name: _WORKFLOW}
+    below = place.relative_to(top).as_posix().replace("${{", "${{ '${{' }}")  # no expression
+    step = f"        working-directory: {json.dumps(below, ensure_ascii=False)}\n"
+    return {Path(os.path.relpath(top / name)): _WORKFLOW + step}
 
 
 def _add_settings(path: Path, host: str) -> None:

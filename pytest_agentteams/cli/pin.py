@@ -14,6 +14,11 @@ from ..report.text import printable
 @click.option("--host", metavar="NAME[@VERSION]", help="The skill's host, if it is not detected.")
 @click.option("--at", metavar="FILE:LINE", help="The passage at this line, in place of a quote.")
 @click.option("--remove", is_flag=True, help="Take the pin of PRACTICE away.")
+@click.option(
+    "--accept-moved",
+    is_flag=True,
+    help="Accept every pinned passage that has moved with its words unchanged.",
+)
 def pin(
     skill: Path,
     practice: str | None,
@@ -21,6 +26,7 @@ def pin(
     host: str | None,
     at: str | None,
     remove: bool,
+    accept_moved: bool,
 ) -> None:
     """Tie a practice to the passage of a skill that teaches it, or list guesses.
 
@@ -30,10 +36,14 @@ def pin(
     from ..pins.editor import Editor
 
     ways = [quote is not None, at is not None, remove]
+    if accept_moved and (practice is not None or any(ways)):
+        raise click.UsageError("give --accept-moved with DIR alone")
     if sum(ways) != (practice is not None):
         raise click.UsageError("give PRACTICE together with one of QUOTE, --at and --remove")
     editor = Editor(skill, host)
-    if practice is None:
+    if accept_moved:
+        lines = editor.accept_moves()
+    elif practice is None:
         lines = editor.overview()
     elif remove:
         lines = editor.remove(practice)

@@ -15,6 +15,10 @@ def pin_command(folder: Path, *more: str) -> str:
     return shlex.join(["agentteams", "pin", f"./{place}" if place[0] == "-" else place, *more])
 
 
+def accepting_moves(folder: Path, *options: str) -> str:
+    return pin_command(folder, "--accept-moved", *options)
+
+
 def accepting(
     folder: Path, practice: str, passage: Passage, among: Sequence[Passage], *options: str
 ) -> str:

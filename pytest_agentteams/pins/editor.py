@@ -6,12 +6,12 @@ from pathlib import Path
 from ..errors import InputError, pick
 from ..files import shown, write_text
 from ..hosts import find_host
-from ..report.text import printable
+from ..report.text import count, printable
 from ..settings import load_settings
 from ..skills.detection import Clues, modelled_hosts
-from ..skills.repository import MAIN
+from ..skills.repository import MAIN, real
 from ..skills.skill import Skill
-from .commands import accepting, pin_command
+from .commands import accepting, accepting_moves, pin_command
 from .passages import Passage, find
 from .pinfile import PIN_FILE, Pin, PinFile
 from .proposals import Proposer
@@ -30,13 +30,17 @@ class Editor:
         label = host or (saved.host if saved else _usual_host(skill))
         self._profile = find_host(label)
         self._host = self._profile.label if "@" in label else self._profile.name
+        self._skill = PinnedSkill(self._folder, self._host, self._pins, self._passages)
         self._options = [f"--host={host}"] if host else []
 
     def _at(self, place: str) -> Passage:
-        file, _, line = place.rpartition(":")
-        for passage in self._passages:
-            if passage.file == (file or MAIN) and line in map(str, passage.lines):
-                return passage
+        """The file is named from the skill's folder, or from the current one as `check` does."""
+        file, _, line = place.removesuffix(":").rpartition(":")
+        there = [one for one in self._passages if line in map(str, one.lines)]
+        for path in (self._folder / (file or MAIN), Path(file)):
+            for passage in there:
+                if real(self._folder / passage.file) == real(path):
+                    return passage
         raise InputError(f"the skill has no passage at {place}; give a place such as {MAIN}:12")
 
     def pin(self, practice: str, quote: str, place: str | None) -> Iterator[str]:
@@ -52,6 +56,19 @@ class Editor:
         self._save({other: pin for other, pin in self._pins.items() if other != name})
         yield f"Removed the pin of {name}."
 
+    def accept_moves(self) -> Iterator[str]:
+        """A pin whose words have changed is left for its author to read."""
+        broken = self._skill.broken
+        moved = {name: one.new for name, one in broken.items() if one.how == "moved" and one.new}
+        if moved:
+            self._save({**self._pins, **{name: Pin.of(new) for name, new in moved.items()}})
+        yield f"Accepted {count(len(moved), 'move')}."
+        for name, new in moved.items():
+            yield f"  {name}: {new.place}, under {' > '.join(new.under) or 'no heading'}"
+        for name, change in broken.items():
+            if name not in moved:
+                yield f"Still broken: {name}, whose passage was {change.how}."
+
     def _save(self, pins: Mapping[str, Pin]) -> None:
         path = self._folder / PIN_FILE
         if pins:
@@ -61,7 +78,7 @@ class Editor:
 
     def overview(self) -> Iterator[str]:
         """Once a skill has pins, only the practices of its role are offered."""
-        skill = PinnedSkill(self._folder, self._host, self._pins, self._passages)
+        skill = self._skill
         known, proposer = self._profile.practices, Proposer(self._passages)
         chosen = [known[name] for name in self._pins if name in known]
         roles = {one.role for one in chosen or known.values()}
@@ -79,6 +96,8 @@ class Editor:
                 yield f"{name} ({practice.role}{optional}): not pinned. {practice.does}"
                 yield from self._offers(name, proposer.propose(practice))
         yield ""
+        if any(change.how == "moved" for change in skill.broken.values()):
+            yield f"To accept every move: {accepting_moves(self._folder, *self._options)}"
         yield "These are guesses, and nothing was written. Pin only a passage that says what the"
         yield f"practice does: {pin_command(self._folder, 'PRACTICE', 'QUOTE', *self._options)}"
 

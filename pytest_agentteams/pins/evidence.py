@@ -30,6 +30,7 @@ class Policy:
             result.evidence.append("policy")
             result.findings += [*standing.findings, *standing.lost_scenarios()]
             result.pins, result.runs = standing.record(), standing.run_records()
+            result.unplayed = standing.unplayed
 
 
 def _simulated(

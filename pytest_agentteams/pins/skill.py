@@ -86,8 +86,9 @@ class PinnedSkill:
 
     def _fate(self, pin: Pin) -> Break:
         text = wording(pin.text)
-        if moved := next((one for one in self.passages if one.wording == text), None):
-            return Break("moved", pin, moved)
+        if same := [one for one in self.passages if one.wording == text]:
+            was = set(_place(pin))  # of several copies, the one that kept most of its headings
+            return Break("moved", pin, max(same, key=lambda one: len(was & set(_place(one)))))
         old, taken = _shingles(letters(pin.text)), set(self.held.values())
 
         def margin(passage: Passage) -> float:

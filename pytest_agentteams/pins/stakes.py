@@ -1,6 +1,6 @@
 """What teams win and lose with a skill's practices. Skills that teach alike share the runs."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from difflib import SequenceMatcher
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from ..scenario.loader import Scenario
 from ..scenario.play import play
 from ..scenario.run import Run, Verdict
 from .gate import FAULT_NOT_SURVIVED, Gate
-from .scenarios import Project, project_root
+from .scenarios import Plans, Project, project_root
 
 
 class Played(NamedTuple):
@@ -22,9 +22,11 @@ class Played(NamedTuple):
 class Stakes:
     """For each practice of the skill's role, a run that passes with it and fails without it."""
 
-    def __init__(self, gate: Gate, scenarios: Iterable[Scenario]) -> None:
+    def __init__(self, gate: Gate, plans: Plans) -> None:
         self._gate = gate
-        self.scenarios = [one for one in scenarios if gate.plays_in(one)]
+        self.scenarios = list(filter(gate.plays_in, (*plans.library, *plans.own.values())))
+        partless = (path for path, one in plans.own.items() if not gate.plays_in(one))
+        self.unplayed = plans.unplayed | dict.fromkeys(partless, "it leaves the skill no part")
         self._played: dict[frozenset[str], Played] = {}  # by the broken pins
 
     def played(self, gate: Gate) -> Played:

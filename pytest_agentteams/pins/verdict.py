@@ -15,7 +15,7 @@ from ..scenario.run import Run
 from ..skills.checks import CHECKS
 from ..skills.findings import Finding
 from ..skills.repository import MAIN
-from .commands import accepting, pin_command
+from .commands import accepting, accepting_moves, pin_command
 from .gate import SCHEDULES, Gate
 from .passages import Passage
 from .skill import Break, PinnedSkill
@@ -74,6 +74,10 @@ class Standing:
     def run_records(self) -> list[Record]:
         return self._stakes.played(self.gate).records
 
+    @property
+    def unplayed(self) -> dict[Path, str]:
+        return self._stakes.unplayed
+
     def lost_scenarios(self) -> list[Finding]:
         """What the pinned practices lose as they stand. A broken pin speaks for its own losses."""
         return [self._lost(run) for run in self._stakes.played(self.gate).lost]
@@ -104,7 +108,9 @@ class Standing:
         if new is None or (new.file, new.under) != (old.file, old.under):
             details.append(f"was under: {_trail(old.file, old.under)}")
             details += [f"now under: {_trail(new.file, new.under)}"] if new else []
-        if new:
+        if how == "moved":
+            details.append(f"to accept every move: {accepting_moves(skill.folder)}")
+        elif new:
             details.append(f"to accept: {accepting(skill.folder, practice, new, skill.passages)}")
         else:
             details.append(f"to pin another: {pin_command(skill.folder, practice, 'QUOTE')}")

@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.catalogue import Param
+from ..core.catalogue import Param, Tool
 from ..core.faults import FAULTS
 from ..hosts import all_practices, all_slips, host_names, profiles_of
+from ..pins.gate import FAULT_NOT_SURVIVED
 from ..policy.slips import settings_of
 from ..rules import STYLES, all_rules
 from ..scenario.fakes import fake_files, load_fake
@@ -16,6 +17,7 @@ from ..scenario.format import ScenarioFile
 from ..scenario.library import library, name_of
 from ..settings import load_settings
 from ..skills.checks import CHECKS
+from ..skills.detection import modelled_hosts
 from ..yamlfile import Document
 
 
@@ -46,14 +48,20 @@ def topics(project: Path) -> dict[str, Callable[[], Iterator[Entry]]]:
 
 def _hosts() -> Iterator[Entry]:
     for name in host_names():
-        for index, profile in enumerate(profiles_of(name)):
+        profiles = profiles_of(name)
+        for index, profile in enumerate(profiles):
             limits = ", ".join(f"{key} {value}" for key, value in profile.limits.items())
-            tools = [
-                f"`{tool.name}({', '.join(map(_signature, tool.params.values()))})`: {tool.doc}"
-                for tool in profile.catalogue.tools.values()
-            ]
+            tools = [f"{_call(tool)}: {tool.doc}" for tool in profile.catalogue.tools.values()]
             details = [f"Limits: {limits or 'none'}.", *tools]
             yield Entry(profile.label, profile.doc, details, [] if index else [name])
+        for dialect in modelled_hosts().get(name, ()):
+            if all(dialect.label != profile.label for profile in profiles):
+                summary = f"For `agentteams check` only, and not simulated: {dialect.basis}."
+                yield Entry(dialect.label, summary, list(map(_call, dialect.team_tools.values())))
+
+
+def _call(tool: Tool) -> str:
+    return f"`{tool.name}({', '.join(map(_signature, tool.params.values()))})`"
 
 
 def _signature(param: Param) -> str:
@@ -73,7 +81,15 @@ def _rules() -> Iterator[Entry]:
 
 
 def _checks() -> Iterator[Entry]:
-    return (Entry(one.name, one.description, [f"Fix: {one.fix}."]) for one in CHECKS.values())
+    yield from (Entry(one.name, one.description, [f"Fix: {one.fix}."]) for one in CHECKS.values())
+    yield Entry(
+        FAULT_NOT_SURVIVED,
+        "A pinned skill's team loses a library scenario, but only after an injected fault.",
+        [
+            "It is a warning on that run, and the skill passes: a host can have defects that no "
+            "wording survives. It has no level to set, and cannot be suppressed."
+        ],
+    )
 
 
 def _styles() -> Iterator[Entry]:

@@ -4,14 +4,12 @@ import json
 import os
 from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from ..skills.checks import CHECKS
 from ..skills.findings import Finding, SkillResult
-from ..skills.repository import work_tree
-from .skills import merged, sentence
+from .skills import in_repository, merged, sentence
 
 
 def as_sarif(results: Sequence[SkillResult]) -> str:
@@ -41,9 +39,8 @@ def as_sarif(results: Sequence[SkillResult]) -> str:
 
 
 def _result(finding: Finding, hosts: Sequence[str]) -> dict[str, Any]:
-    path = Path(os.path.relpath(finding.path, work_tree(finding.path.parent) or Path.cwd()))
     place = {
-        "artifactLocation": {"uri": quote(os.fsencode(path.as_posix()))},
+        "artifactLocation": {"uri": quote(os.fsencode(in_repository(finding.path)))},
         "region": {"startLine": finding.line},
     }
     # In a SARIF message, square brackets make a link.

@@ -12,6 +12,7 @@ import click
 
 from ..files import shown
 from ..skills.findings import ERROR, Finding, SkillResult
+from ..skills.repository import work_tree
 from .text import count, printable
 
 
@@ -43,6 +44,9 @@ def _skill_record(result: SkillResult) -> dict[str, Any]:
         ],
         "examples": result.examples,
         "pins": result.pins,
+        "unplayed_scenarios": [
+            {"path": shown(path), "reason": why} for path, why in sorted(result.unplayed.items())
+        ],
         "upgrade_from": result.upgrade_from,
         "older_findings": result.older_findings,
         "findings": list(map(finding_record, result.findings)),
@@ -91,6 +95,7 @@ def text_lines(results: Sequence[SkillResult]) -> Iterator[str]:
         has_pins = any(result.pins for result in versions)
         for result in versions:
             yield f"{printable(shown(path))}: {_outcome(result, has_pins)}"
+            yield from _unplayed_lines(result)
         if findings:
             yield ""
     yield click.style(summary(results), bold=True)
@@ -124,10 +129,20 @@ def _outcome(result: SkillResult, has_pins: bool) -> str:
         line += f"; {result.pins['summary']}; {_played(result.runs)}"
     elif not has_pins:
         line += "; no pins"
+    if result.unplayed:
+        line += f"; {len(result.unplayed):,} of the project's scenarios not played"
     if result.upgrade_from:
         added = count(sum(finding.is_upgrade for finding in result.findings), "finding")
         line += f"; the upgrade from {printable(result.upgrade_from)} adds {added}"
     return line
+
+
+def _unplayed_lines(result: SkillResult) -> Iterator[str]:
+    """One for each reason."""
+    for why in sorted(set(result.unplayed.values())):
+        first, *rest = sorted(path for path, one in result.unplayed.items() if one == why)
+        more = f" (and {len(rest):,} more like it)" if rest else ""
+        yield printable(f"    not played: {shown(first)}, as {why}{more}")
 
 
 def _played(runs: Sequence[dict[str, Any]]) -> str:
@@ -153,12 +168,16 @@ def summary(results: Sequence[SkillResult]) -> str:
     return f"Checked {count(len(checked), 'skill')}{unchecked}: {', '.join(parts)}."
 
 
+def in_repository(path: Path) -> str:
+    """A path as GitHub takes it. A checkout that was made without Git has no `.git` to go by."""
+    top = work_tree(path.parent) or os.environ.get("GITHUB_WORKSPACE", ".")
+    return Path(os.path.relpath(path, top)).as_posix()
+
+
 def github_lines(results: Sequence[SkillResult]) -> Iterator[str]:
-    """Workflow commands. GitHub takes their paths from the top of the checkout."""
-    workspace = os.environ.get("GITHUB_WORKSPACE", ".")
+    """Workflow commands."""
     for finding, hosts in merged(results).items():
-        path = Path(os.path.relpath(finding.path, workspace)).as_posix()
-        file = _escaped(path).replace(":", "%3A").replace(",", "%2C")
+        file = _escaped(in_repository(finding.path)).replace(":", "%3A").replace(",", "%2C")
         place = f"file={file},line={finding.line},title={finding.rule}"
         yield f"::{finding.severity} {place}::{_escaped(sentence(finding, hosts))}"
     yield summary(results)

@@ -66,6 +66,7 @@ class SkillResult:
     older_findings: int = 0  # left out, as they were there before the change
     pins: dict[str, Any] | None = None  # with the evidence `policy`, as are the runs
     runs: list[dict[str, Any]] = field(default_factory=list)
+    unplayed: dict[Path, str] = field(default_factory=dict)  # the project's scenarios, and why
 
     @property
     def failed(self) -> bool:

@@ -89,7 +89,7 @@ def test_a_skill_that_must_have_pins_fails_without_them(example, gate, required)
     (folder / PIN_FILE).unlink()
     for text in (
         (folder / "SKILL.md").read_text(),
-        "<!-- agentteams: ignore pins-missing -- a -->",
+        "Be kind. <!-- agentteams: ignore pins-missing -- a -->",
     ):
         (folder / "SKILL.md").write_text(text)
         status, skill, _ = gate(folder)
@@ -212,3 +212,70 @@ def test_a_bad_pin_file_is_refused_at_its_line(example, agentteams, old, new, sa
     result = agentteams("check", path.parent)
     assert result.exit_code == 2
     assert PIN_FILE + said in result.stderr
+
+
+def test_the_result_says_which_of_the_projects_scenarios_were_not_played(example, gate, agentteams):
+    folder, plan = example("claude-code/team-worker"), "plan: {a: {by: i, writes: s}}\n"
+    ours = f"host: claude-code\n{plan}"
+    files = {
+        "bare": plan + "expect: {outcome: stalled}",
+        "bare-too": plan,
+        "coded": ours + "team: {i: 'fake.py:i'}",
+        "older": f"host: claude-code@2.1.177\n{plan}",
+        "partless": ours + "team: {i: {without: [stay-in-scope]}}",
+        "played": ours,
+    }
+    for name, text in files.items():
+        Path(f"{name}.scenario.yaml").write_text(text)
+    _, skill, runs = gate(folder)
+    assert {
+        one["path"].partition(".")[0]: one["reason"] for one in skill["unplayed_scenarios"]
+    } == {
+        "bare": "it names no `host`, and so is for dsh",
+        "bare-too": "it names no `host`, and so is for dsh",
+        "coded": "it has a Python fake, which only pytest runs",
+        "older": "it is for claude-code@2.1.177",
+        "partless": "it leaves the skill no part",
+    }
+    assert files.keys() & {run["name"] for run in runs} == {"played"}
+    said = agentteams("check", folder).stdout
+    assert "; 5 of the project's scenarios not played\n" in said
+    assert "as it names no `host`, and so is for dsh (and 1 more like it)\n" in said
+
+
+@pytest.mark.parametrize("host", ["dsh", "claude-code"])
+@pytest.mark.parametrize(
+    "left",
+    ["", "\ufeff\r\n", "---\nname: team-worker\ndescription: Works.\n---\n# Work\n<!-- a -->"],
+)
+def test_an_emptied_skill_without_pins_fails_and_so_does_its_lead(example, gate, host, left):
+    lead = example(f"{host}/team-lead")
+    for pins in Path("skills").rglob(PIN_FILE):
+        pins.unlink()
+    lead.with_name("team-worker").joinpath("SKILL.md").write_bytes(left.encode())
+    for place in ("skills", lead):  # the last result of the first is the worker's
+        status, skill, _ = gate(place)
+        assert (status, rules(skill)) == (1, ["empty-skill"])
+
+
+def test_a_skill_that_the_host_drops_is_not_taken_for_a_wrong_name(example, gate):
+    lead = example("dsh/team-lead")
+    (lead / PIN_FILE).unlink()
+    lead.with_name("team-worker").joinpath("SKILL.md").write_text("Do your task.")
+    [finding] = gate(lead)[1]["findings"]
+    assert finding["message"] == "the skill `team-worker` is there, but the host does not load it"
+
+
+@pytest.mark.usefixtures("runs_once")
+def test_one_command_accepts_every_move_and_no_rewording(example, agentteams, gate):
+    path = example("dsh/team-lead") / "SKILL.md"
+    text = path.read_text().replace("# Lead a team", "# Run a team")
+    path.write_text(text.replace("Leave searching", "Leave all searching"))
+    command = "agentteams pin skills/team-lead --accept-moved"
+    assert agentteams("check", path).stdout.count(f"to accept every move: {command}\n") == 11
+    assert command in agentteams("pin", path).stdout
+    said = agentteams(*command.split()[1:]).stdout
+    assert said.startswith("Accepted 11 moves.\n")
+    assert said.endswith("Still broken: delegate-search, whose passage was reworded.\n")
+    assert gate(path)[1]["pins"]["broken"] == ["delegate-search"]
+    assert agentteams("pin", path, "delegate-search", "--accept-moved").exit_code == 2

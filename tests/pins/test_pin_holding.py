@@ -136,3 +136,18 @@ def test_proposals_are_offered_and_not_written(agentteams, rule):
     write(TEXT.replace(RULE, rule))
     assert f"agentteams pin lead {PRACTICE} " in agentteams("pin", "lead").stdout
     assert not Path("lead", PIN_FILE).exists()
+
+
+def test_a_move_goes_to_the_copy_that_kept_its_headings(edited):
+    after = TEXT.replace("# Lead\n", f"# Chief\n\n## Drafts\n\n{RULE}\n")
+    assert edited(TEXT, after).broken[PRACTICE].new.under == ("Chief", "Finish")
+
+
+@pytest.mark.parametrize(
+    "place", ["SKILL.md:10", "./SKILL.md:10", "lead/SKILL.md:10", "lead/SKILL.md:10:", "{}:10"]
+)
+def test_a_place_is_taken_from_the_skill_or_as_check_prints_it(agentteams, place):
+    write(TEXT)
+    agentteams("pin", "lead", PRACTICE, "--at", place.format(Path("lead/SKILL.md").resolve()))
+    assert read().held[PRACTICE].text == RULE
+    assert agentteams("pin", "lead", PRACTICE, "--at=other/SKILL.md:10").exit_code == 2

@@ -5,6 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from ruamel.yaml import YAML
 
 from pytest_agentteams.pins.pinfile import PIN_FILE
 
@@ -136,3 +137,24 @@ def test_init_offers_no_pins_for_a_skill_of_one_file(agentteams):
 def test_init_refuses_a_loop_of_links(agentteams):
     Path("loop").symlink_to("loop")
     assert agentteams("init", "loop").exit_code == 2
+
+
+def test_init_says_which_host_it_chose_and_why(agentteams):
+    assert agentteams("init", "a").stdout.startswith("Host: dsh, the default, as no skill shows")
+    assert agentteams("init", "b", "--host=synapse").stdout.startswith("Host: synapse, as given.")
+    assert agentteams("init", "b").stdout.startswith("Host: synapse, as in the settings.")
+
+
+def test_init_in_a_subfolder_writes_the_workflow_where_github_runs_it(
+    project, agentteams, monkeypatch
+):
+    Path(".git").mkdir()
+    Path("apps/my team").mkdir(parents=True)
+    monkeypatch.chdir("apps/my team")
+    agentteams("init", "--github")
+    workflow = YAML().load(project / ".github/workflows/skills.yml")
+    assert workflow["jobs"]["check"]["steps"][-1] == {
+        "run": "agentteams check --format github",
+        "working-directory": "apps/my team",
+    }
+    assert not Path(".github").exists()

@@ -4,9 +4,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from pytest_agentteams.cli import main
 from pytest_agentteams.skills.checks import CHECKS
 
 BAD = "`wait_agent(timeout_ms=5)`"
@@ -36,7 +38,6 @@ def test_only_errors_fail(repo, body, status):
 @pytest.mark.parametrize(
     "text",
     [
-        "",
         "Bake the bread.",
         "Team: `spawn_agent`, `send_message`, `wait_agent`, `list_agents`, `close_agent`.",
         "Team: `team_create`, `team_send_message`, `team_task_create(title=1)`.",
@@ -225,3 +226,26 @@ PIECES = [
 def test_any_text_yields_findings_on_lines_that_exist(repo, pieces, host):
     lines = repo.skill("".join(pieces), host=host).read_text().count("\n")
     assert all(1 <= one.line <= lines for one in repo.findings(hosts=[host]))
+
+
+def test_annotations_have_paths_from_the_top_of_the_repository(repo, monkeypatch):
+    monkeypatch.chdir(repo.skill("`wait_agent(timeout_ms=5)`").parent)
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(repo.root.parent))  # checked out with `path:`
+    assert repo.run("--format=github").stdout.startswith("::error file=skills/lead/SKILL.md,")
+
+
+def test_every_host_version_and_finding_in_the_manual_can_be_explained(repo):
+    docs = Path(__file__).parents[2] / "docs"
+    versions = re.findall(r"`([a-z-]+@[\d.]+)`", (docs / "check.md").read_text(encoding="utf-8"))
+    assert "dsh@0.1.5" in versions
+    for name in {*versions, "fault-not-survived"}:
+        assert CliRunner().invoke(main, ["explain", name]).output.startswith(f"{name} (")
+
+
+def test_an_empty_skill_fails_though_nothing_loads_it(repo):
+    repo.skill()
+    repo.write("skills/a/SKILL.md", "")
+    assert "skills/a/SKILL.md: skipped, as it is empty" in repo.run().stdout
+    assert (repo.run().exit_code, repo.rules()) == (1, ["empty-skill"])
+    repo.write("skills/a/SKILL.md", "<!-- agentteams: ignore empty-skill -- to be written -->")
+    assert repo.rules() == []
