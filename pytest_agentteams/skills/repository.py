@@ -6,13 +6,12 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import MEGABYTE, read_text
+from ..files import MEGABYTE, read_text, walk
 from .frontmatter import Frontmatter, read_frontmatter
 from .markdown import Page, is_blank
 
 MAIN = "SKILL.md"
 MAX_SIZE = 2 * MEGABYTE
-MAX_DEPTH = 100  # of the folders that are searched
 _UNSEARCHED = {".git", ".tox", "__pycache__", "node_modules", "site-packages"}
 _UNREADABLE = Frontmatter("")
 
@@ -80,11 +79,10 @@ class Repository:
         if not self.holds(top):
             return
         seen, above = {real(top)}, set(real(top).parents)
-        for folder, names, files in os.walk(top, followlinks=True):
+        for folder, names, files in walk(top, follows_links=True):
             wanted = (name for name in files if name.lower().endswith(".md") or name in others)
             yield from (Path(folder, name) for name in sorted(wanted))
-            is_deepest = folder.count(os.sep) - str(top).count(os.sep) >= MAX_DEPTH
-            names[:] = [] if is_deepest else sorted(set(names) - _UNSEARCHED)
+            names[:] = sorted(set(names) - _UNSEARCHED)
             for name in [name for name in names if Path(folder, name).is_symlink()]:
                 target = real(Path(folder, name))
                 is_seen = target in above or not seen.isdisjoint((target, *target.parents))
