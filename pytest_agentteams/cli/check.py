@@ -70,6 +70,7 @@ def check(
 def _options(
     paths: Sequence[Path], hosts: Sequence[str], catalogues: Sequence[Path], strict: bool
 ) -> "Options":
+    from ..pins.required import required_pins
     from ..settings import load_settings
     from ..skills.gate import Options
     from ..skills.reading import Declared
@@ -83,19 +84,8 @@ def _options(
         Declared(set(settings.tools), set(settings.skills), settings.limits),
         settings.checks,
         strict,
-        set(map(_with_skills, settings.require_pins)),
+        required_pins(settings, paths),
     )
-
-
-def _with_skills(path: Path) -> Path:
-    """Or a rename would lift the requirement in silence."""
-    from ..skills.repository import MAIN, Repository, real
-
-    place = real(path)
-    files = [place] if place.is_file() else Repository.around(place, ()).markdown_under(place)
-    if not any(file.name == MAIN for file in files):
-        raise InputError(f"`require-pins` names this path, and there is no {MAIN} there", path)
-    return place
 
 
 def _report(results: "Sequence[SkillResult]", form: str) -> None:

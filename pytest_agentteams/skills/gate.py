@@ -48,7 +48,7 @@ class Options:
     declared: Declared = field(default_factory=Declared)
     levels: Mapping[str, str] = field(default_factory=dict)
     strict: bool = False
-    require_pins: Set[Path] = frozenset()  # the real paths of skills, or of folders of them
+    require_pins: Set[Path] = frozenset()  # the real paths of skills
 
 
 def check(paths: Sequence[Path], options: Options, since: str | None = None) -> list[SkillResult]:
@@ -108,8 +108,9 @@ class _Gate:
             judged[key] = self._check_file(*files[key])
         results = [result for versions in judged.values() for result in versions]
         played = {result.path for result in results if "policy" in result.evidence}
+        required = self._options.require_pins
         for result in results:
-            if result.path not in played and self._needs_pins(result.path):
+            if required and result.path not in played and real(result.path) in required:
                 result.findings.append(_UNPINNED.at(result.path, 1))
             result.findings = in_order(self._levelled(result.findings))
         return sorted(results, key=lambda result: result.path)
@@ -145,12 +146,6 @@ class _Gate:
         from ..pins.evidence import Policy  # the simulator, which text alone does not need
 
         return Policy()
-
-    def _needs_pins(self, path: Path) -> bool:
-        if not self._options.require_pins or path.name == PIN_FILE:
-            return False
-        places = (place for one in (path, real(path)) for place in (one, *one.parents))
-        return not self._options.require_pins.isdisjoint(places)
 
     def _texts(self, readings: Sequence[Reading]) -> list[SkillResult]:
         first = readings[0]
