@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ..errors import InputError, pick
-from ..files import shown, write_text
+from ..files import read_text, shown, write_text
 from ..hosts import find_host
 from ..report.text import count, printable
 from ..settings import load_settings
 from ..skills.detection import Clues, modelled_hosts
 from ..skills.repository import MAIN, real
 from ..skills.skill import Skill
+from ..yamlfile import MAX_SIZE
 from .commands import accepting, accepting_moves, pin_command
 from .passages import Passage, find
 from .pinfile import PIN_FILE, Pin, PinFile
@@ -62,7 +63,7 @@ class Editor:
         moved = {name: one.new for name, one in broken.items() if one.how == "moved" and one.new}
         if moved:
             self._save({**self._pins, **{name: Pin.of(new) for name, new in moved.items()}})
-        yield f"Accepted {count(len(moved), 'move')}."
+        yield f"Accepted {count(len(moved), 'move')} on {self._host}."
         for name, new in moved.items():
             yield f"  {name}: {new.place}, under {' > '.join(new.under) or 'no heading'}"
         for name, change in broken.items():
@@ -72,7 +73,8 @@ class Editor:
     def _save(self, pins: Mapping[str, Pin]) -> None:
         path = self._folder / PIN_FILE
         if pins:
-            write_text(path, PinFile(version=1, host=self._host, pins=dict(pins)).render())
+            replaced = read_text(path, MAX_SIZE) if path.exists() else ""
+            write_text(path, PinFile(version=1, host=self._host, pins=dict(pins)).render(replaced))
         else:
             path.unlink()
 

@@ -1,13 +1,15 @@
 """The file of pins that lies beside a SKILL.md."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections import defaultdict
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..errors import pick
+from ..errors import canonical, pick
 from ..hosts import all_practices, find_host
 from ..schema import Many, Schema, one_of
 from ..skills.markdown import Page
@@ -17,6 +19,7 @@ from .passages import Passage, find, passages_of
 
 PIN_FILE = "agentteams.pins.yaml"
 _HEADER = "# The passage of this skill that teaches each practice. Set one with `agentteams pin`."
+_LINE = re.compile(r'(?P<content>(?:"(?:\\.|[^"\\])*+"?|[^#]|(?<=\S)#)*+)(?P<comment>#.*)?')
 
 
 class Pin(Schema):
@@ -42,9 +45,18 @@ class PinFile(Schema):
             find_host(pins.host)
         return pins
 
-    def render(self) -> str:
-        lines = [_HEADER, f"version: {self.version}", f"host: {self.host}", "pins:"]
+    def render(self, replaced: str = "") -> str:
+        """The comments of the `replaced` text are kept: above their pin, or else at the top."""
+        comments = _comments(replaced, self.pins)
+        lines = [
+            _HEADER,
+            *comments[None],
+            f"version: {self.version}",
+            f"host: {self.host}",
+            "pins:",
+        ]
         for practice, pin in sorted(self.pins.items()):
+            lines += (f"  {comment}" for comment in comments[practice])
             lines.append(f"  {practice}:")
             lines += [f"    file: {_scalar(pin.file)}"] if pin.file != MAIN else []
             lines.append(f"    under: [{', '.join(map(_scalar, pin.under))}]")
@@ -61,6 +73,24 @@ def make_pins(text: str, host: str, quotes: Mapping[str, str]) -> PinFile:
         for practice, quote in quotes.items()
     }
     return PinFile(version=1, host=host, pins=pins)
+
+
+def _comments(text: str, practices: Container[str]) -> dict[str | None, list[str]]:
+    """A comment belongs to the entry on its line, or else to that of the next line."""
+    found: dict[str | None, list[str]] = defaultdict(list)
+    waiting, owner = [], None
+    for line in map(_LINE.match, text.split("\n")):
+        assert line is not None
+        if line["comment"] not in (None, _HEADER):
+            waiting.append(line["comment"])
+        key = canonical(line["content"].partition(":")[0])
+        if key and key not in Pin.known_keys():
+            owner = key if key in practices else None
+        if key:
+            found[owner] += waiting
+            waiting.clear()
+    found[None] += waiting
+    return found
 
 
 def _scalar(text: str) -> str:

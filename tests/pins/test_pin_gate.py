@@ -96,6 +96,31 @@ def test_a_skill_that_must_have_pins_fails_without_them(example, gate, required)
         assert (bool(status), rules(skill)) == (True, ["pins-missing"])
 
 
+@pytest.mark.parametrize(("folder", "listed"), [(".", "links"), ("sub", "../skills/team-lead")])
+def test_pins_are_required_through_links_and_by_inner_projects(example, gate, folder, listed):
+    lead = example("dsh/team-lead")
+    (lead / PIN_FILE).unlink()
+    shutil.rmtree("skills/team-worker")
+    for name in (".git", "links", "sub", "template"):
+        Path(name).mkdir(exist_ok=True)
+    Path("links/team-lead").symlink_to("../skills/team-lead")
+    Path("template/pyproject.toml").write_text("{% if not_toml %}")
+    Path(folder, "pyproject.toml").write_text(f"[tool.agentteams]\nrequire-pins = '{listed}'")
+    status, skill, _ = gate(".")
+    assert (status, "pins-missing" in rules(skill)) == (1, True)
+
+
+def test_saving_pins_keeps_their_comments(example, agentteams):
+    path = example("dsh/team-lead") / PIN_FILE
+    text = path.read_text().replace("host: dsh", "host: dsh # for now")
+    text = text.replace("  respect-caps:", "  # see the outage\n  respect-caps: # don't cut")
+    path.write_text(text.replace("  correct-drift:", "  correct-drift: # going"))
+    for practice in ("correct-drift", "delegate-search"):
+        assert agentteams("pin", path.parent, practice, "--remove").exit_code == 0
+        assert "\n  # see the outage\n  # don't cut\n  respect-caps:\n" in path.read_text()
+        assert path.read_text().split("\n")[1:4] == ["# for now", "# going", "version: 1"]
+
+
 def test_required_pins_spare_other_skills_and_outlast_a_rename(example, agentteams):
     folder = example("dsh/team-lead")
     Path("pyproject.toml").write_text("[tool.agentteams]\nrequire-pins = 'skills/team-worker'")
@@ -275,7 +300,7 @@ def test_one_command_accepts_every_move_and_no_rewording(example, agentteams, ga
     assert agentteams("check", path).stdout.count(f"to accept every move: {command}\n") == 11
     assert command in agentteams("pin", path).stdout
     said = agentteams(*command.split()[1:]).stdout
-    assert said.startswith("Accepted 11 moves.\n")
+    assert said.startswith("Accepted 11 moves on dsh.\n")
     assert said.endswith("Still broken: delegate-search, whose passage was reworded.\n")
     assert gate(path)[1]["pins"]["broken"] == ["delegate-search"]
     assert agentteams("pin", path, "delegate-search", "--accept-moved").exit_code == 2
