@@ -21,6 +21,7 @@ plan:
 expect:
   outcome: delivered
 """
+_WORKFLOWS = ".github/workflows"
 _WORKFLOW = """\
 name: skills
 on: [push, pull_request]
@@ -90,13 +91,14 @@ def _workflow(folder: Path) -> dict[Path, str]:
     """GitHub runs only the workflows at the top of a repository."""
     from ..skills.repository import real, work_tree
 
-    name, place = ".github/workflows/skills.yml", real(folder)
+    place = real(folder)
     top = work_tree(place) or place
     if top == place:
-        return {folder / name: _WORKFLOW}
+        return {folder / _WORKFLOWS / "skills.yml": _WORKFLOW}
+    name = f"{'-'.join(['skills', *place.relative_to(top).parts])}.yml"
     below = place.relative_to(top).as_posix().replace("${{", "${{ '${{' }}")  # no expression
     step = f"        working-directory: {json.dumps(below, ensure_ascii=False)}\n"
-    return {Path(os.path.relpath(top / name)): _WORKFLOW + step}
+    return {Path(os.path.relpath(top / _WORKFLOWS / name)): _WORKFLOW + step}
 
 
 def _add_settings(path: Path, host: str) -> None:

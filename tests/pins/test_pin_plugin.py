@@ -152,7 +152,7 @@ def test_init_in_a_subfolder_writes_the_workflow_where_github_runs_it(
     Path("apps/my team").mkdir(parents=True)
     monkeypatch.chdir("apps/my team")
     agentteams("init", "--github")
-    workflow = YAML().load(project / ".github/workflows/skills.yml")
+    workflow = YAML().load(project / ".github/workflows/skills-apps-my team.yml")
     assert workflow["jobs"]["check"]["steps"][-1] == {
         "run": "agentteams check --format github",
         "working-directory": "apps/my team",
