@@ -181,6 +181,11 @@ def github_lines(results: Sequence[SkillResult]) -> Iterator[str]:
         place = f"file={file},line={finding.line},title={finding.rule}"
         yield f"::{finding.severity} {place}::{_escaped(sentence(finding, hosts))}"
     yield summary(results)
+    calls = {(one.path, one.line, one.tool) for each in results for one in each.counter_examples}
+    if calls:
+        yield f"Not checked: {count(len(calls), 'counter-example')}."
+    if unplayed := {path for result in results for path in result.unplayed}:
+        yield f"Not played by every pinned skill: {count(len(unplayed), 'scenario')}."
 
 
 def _escaped(text: str) -> str:

@@ -25,6 +25,10 @@ _PARTS = re.compile(r"[:：—–()（）]|\s-+\s")
 _BEFORE = re.compile(r"\W*(?:before|vorher|avant|antes|修改前|変更前)\W*", re.IGNORECASE)
 _AFTER_FAULTS = re.compile(r"\W*$| (?:[\d#&]|(?:to|is|and|when|while|in|with|of|for)\b)", re.I)
 _FAULTS_ELSEWHERE = re.compile(r"\W*mistakes? (?:in|of)\b", re.IGNORECASE)  # "in a report"
+# "Testing older versions" is work to do, while "Migrating from older versions" shows their calls.
+_ACTIVITY = re.compile(r"\W*(?!us|migrat|upgrad|support|runn|mov|port|break)[a-z]+ing ", re.I)
+_ONLY_IF = re.compile(r"(?:if|when|whenever|unless)\b")
+_OPEN_BAN = re.compile(r"\b(?:must|should|may|do|does)\W*(?:not|n.t|never)\W*$", re.IGNORECASE)
 _TOOL = re.compile(r"`[^`]*`|\b[A-Z][a-z]+[A-Z]\w+|\b[a-z]+_\w+")
 _SUBSTANCE = re.compile(r"[^\W\d_]|[/&=`{]")
 
@@ -44,14 +48,18 @@ def heading(title: str) -> bool | None:
     verdicts = marks or {label(title), *map(_phrase, _PARTS.split(title))} - {None}
     if verdicts:
         return verdicts.pop() if len(verdicts) == 1 else None
-    return False if wording.HISTORY.search(title) and not wording.SUPPOSES.search(title) else None
+    is_about_work = wording.SUPPOSES.search(title) or _ACTIVITY.match(title)
+    return False if wording.HISTORY.search(title) and not is_about_work else None
 
 
 def introduction(text: str) -> bool | None:
     """What a paragraph or a comment says of the example that follows it."""
     sentences = SENTENCE_END.split(SPAN.sub("``", text[-REACH:]).rstrip(" .。*_:："))
     last = sentences[-1].strip()
-    if wording.HISTORY.search(last) or wording.ILLUSTRATES.search(text[-REACH:]):
+    on_the_example = (
+        one for one in sentences if one is sentences[-1] or wording.POINTS.search(one)
+    )
+    if wording.HISTORY.search(last) or any(map(wording.ILLUSTRATES.search, on_the_example)):
         return False
     if (verdict := label(last)) is not None:
         return verdict
@@ -81,7 +89,8 @@ def forbids(before: str) -> bool:
 def rejects(predicate: str) -> bool:
     """Whether the rest of a sentence says that its subject is wrong, or is gone."""
     clause = _NEXT_CLAUSE.split(predicate, maxsplit=1)[0]
-    return bool(wording.DISOWNS.search(clause)) and not wording.SUPPOSES.search(clause)
+    is_conditional = wording.SUPPOSES.search(clause) or _ONLY_IF.match(predicate, len(clause))
+    return bool(wording.DISOWNS.search(clause)) and not is_conditional
 
 
 def prescribes(sentence: str) -> bool:
@@ -102,10 +111,11 @@ def _condemns(lead_in: str) -> bool:
     clause = _COLON.split(last_clause(lead_in))[-1].strip("#/*_ ")
     if wording.OMITS.search(clause) or wording.SUPPOSES.match(clause):
         return False
-    if _phrase(clause) is False:
+    if _phrase(clause) is False or _OPEN_BAN.search(clause):
         return True
     if (rule := wording.FORBIDS.search(clause)) and wording.LIKENS.search(clause, rule.end()):
-        return not wording.QUALIFIES.search(clause[: rule.end()])
+        is_contrast = rule.start() and rule[0].lower() in ("instead of", "rather than")
+        return not (is_contrast or wording.QUALIFIES.search(clause[: rule.end()]))
     own = re.sub(r"(?i)\b(this|these|calls?) that\b", r"\1", clause)
     subject = wording.DISOWNS.split(own, maxsplit=1)[0]
     is_pointed = wording.POINTS.match(subject) and len(subject.split()) <= 3  # "this short wait"

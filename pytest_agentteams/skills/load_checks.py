@@ -14,7 +14,8 @@ from .skill import Skill
 def check_body(skill: Skill) -> list[Finding]:
     """It needs no host, since an emptied skill no longer shows one."""
     problem = Problem("empty-skill", "the skill is empty, so it teaches nothing")
-    return [skill.main.finding(problem)] if is_blank(skill.main.front.body) else []
+    line = skill.main.blocks[-1].first if skill.main.blocks else None  # where a comment excuses it
+    return [skill.main.finding(problem, line)] if is_blank(skill.main.front.body) else []
 
 
 def check_loading(

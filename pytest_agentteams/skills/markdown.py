@@ -26,6 +26,8 @@ _KINDS: dict[str, Kind] = {"fence": "code", "code_block": "code", "html_block": 
 _SPAN = re.compile(r"(?<![`\\])(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _WORDED_LINE = re.compile(r"^(?! {0,3}#{1,6}\s)[^\w\n]*+\w", re.MULTILINE)
+# Underlined headings, the lines that open a fence, and the numbers of a list.
+_FRAMES = re.compile(r"^(?:.*+\n {0,3}[=-]++ *+$| *+(?:```|~~~).*| *+\d++[.)])", re.MULTILINE)
 CELL = " │ "  # between the cells of a row, whose own text may hold a `|`
 
 
@@ -96,7 +98,7 @@ class Page:
 
 def is_blank(body: str) -> bool:
     """Whether a body has nothing but headings and comments, and so teaches nothing."""
-    return not _WORDED_LINE.search(COMMENT.sub("", body))
+    return not _WORDED_LINE.search(_FRAMES.sub("", COMMENT.sub("", body)))
 
 
 def per_page(derive: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[Page, P], T]:

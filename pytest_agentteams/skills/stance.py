@@ -28,7 +28,8 @@ class Stance:
     def disowns(self, start: int, end: int) -> bool:
         """Whether the text between two offsets is forbidden, a bad example, or history."""
         before, after = self.sentence(start, end)
-        if self.is_bad_example(start) or wording.HISTORY.search(before + after):
+        is_dated = any(one.search(before + after) for one in (wording.HISTORY, wording.OPTIONAL))
+        if is_dated or self.is_bad_example(start):
             return True
         if self._block.kind == "code" and (remark := _REMARK.search(after)):
             said = after[remark.end() :]

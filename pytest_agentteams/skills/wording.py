@@ -39,7 +39,8 @@ OMITS = _words(
 DISOWNS = _words(
     r"(?:is|are|was|were|be|been|gets?)\W+(?:\w+\W+)?(?:removed|gone|refused|rejected|wrong|invalid"
     r"|deprecated|ignored|dropped|forbidden|error|mistake|obsolete|unsupported|impossible)"
-    r"|(?:is|are)\W*(?:not|n.t)(?!\W+(?:optional|negotiable|a suggestion|enough|to be skipped))"
+    r"|(?:is|are)\W*(?:not|n.t)(?=\W*$|\W+(?:an?(?! suggestion)|the|how|for|in|on|one|part|yours"
+    r"|valid|real|right|correct|legal|ok(?:ay)?|there|necessary|[a-z]+(?:ed|[ai]ble)(?<!negotiable))\b)"
     r"|no longer|(?:do(?:es)?|will|wo)\W*(?:not|n.t) (?:exist|work)|(?<!never )fails?|throws"
     r"|(?:refuses|rejects)(?= (?:this|these|it|them|the following))"
     r"|nicht|nie(?:mals)?|n.existe|no existe|não existe|échoue|falla|не существует|удал[её]н\w*",
@@ -55,10 +56,11 @@ HISTORY = _words(
     r"|(?:old|older|earlier|previous) (?:\w+ ){0,2}(?:versions?|releases?|forms?|shapes?|api)"
     r"(?! of (?:the|a|your) (?!host|tool|api))"
     r"|previously(?! (?!called|named|used)\w+(?:ed|en|nt)\b)|used to be|removed in"
-    r"|(?:before|until|up to|prior to) \D{0,15}\d+\.\d+"
-    r"|\d\.\d+\S* (?:and|or) (?:earlier|older|below)|(?:if|where) (?:available|present|it exists)",
+    r"|(?:before|until|up to|prior to) (?!\w+ing )\D{0,15}\d+\.\d+"
+    r"|\d\.\d+\S* (?:and|or) (?:earlier|older|below)",
     r"[<≤]=? ?v?\d+\.\d+\.\d|旧版|舊版|以前の|旧バージョン|구버전|이전 버전",
 )
+OPTIONAL = _words(r"(?:if|where) (?:available|present|it exists)")
 BAD = _words(
     r"(?:bad|wrong|incorrect)(?: code)?|broken|invalid|don.?ts|not|deprecated|legacy|obsolete|old"
     r"|that (?:will be|are) (?:refused|rejected)"
@@ -83,7 +85,7 @@ LIKENS = _words(r"like(?: this| these| so| the following)?|th(?:is|at) way|such 
 # What a label can hold besides its verdict: words for the example itself, and for writing it.
 NEUTRAL = _words(
     rf"{_OF_HOSTS}|(?:example|sample|usage|use|way|pattern|practice|approach|thing|action|one)s?"
-    r"|(?:type|key|field|value|id|timeout|scope|order|param|arg)s?|an?|the|any|of|to|it|is|are|be"
+    r"|(?:prompt|spawn|type|key|field|value|id|timeout|scope|order|param|arg)s?|an?|the|any|of|to|it|is|are|be"
     r"|here(?:.s)?|what|how|you|we|please|ever|also|all|some|very|common|typical|like|so|that"
     r"|must|should|would|will|looks?|do|doing|calling|using|write|writing|send|run|try|pass"
     r"|copy|invoke|beispiele?|mach\w*|exemples?|ne|faites|faire|à|ejemplos?|hagas|uses?|exemplos?|faça"

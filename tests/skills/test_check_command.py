@@ -249,3 +249,22 @@ def test_an_empty_skill_fails_though_nothing_loads_it(repo):
     assert (repo.run().exit_code, repo.rules()) == (1, ["empty-skill"])
     repo.write("skills/a/SKILL.md", "<!-- agentteams: ignore empty-skill -- to be written -->")
     assert repo.rules() == []
+
+
+@pytest.mark.parametrize("body", ["Worker\n======\n", "# Steps\n\n1.\n2.\n\n```js\n```\n"])
+def test_an_outline_is_empty_too(repo, body):
+    head = "---\nname: a\ndescription: Works.\n---\n"
+    repo.skill()
+    repo.write("skills/a/SKILL.md", head + body)
+    assert repo.rules() == ["empty-skill"]
+    repo.write(
+        "skills/a/SKILL.md", f"{head}{body}\n<!-- agentteams: ignore empty-skill -- soon -->"
+    )
+    assert repo.rules() == []
+
+
+def test_annotations_say_what_was_left_out(repo):
+    repo.skill(
+        "Call `team_task_list()` and `list_agents()`. Never call `wait_agent(timeout_ms=5)`."
+    )
+    assert "Not checked: 1 counter-example." in repo.run("--format=github").stdout
