@@ -288,6 +288,24 @@ def test_fixtures_and_markers(pytester):
     result.stdout.no_fnmatch_line("PASSED*test_fails*")
 
 
+def test_a_finished_test_keeps_no_run(pytester):
+    pytester.makepyfile(
+        """
+        import gc, weakref
+
+        runs = []
+
+        def test_play(team_run):
+            runs.append(weakref.ref(team_run(plan={"a": {"by": "impl"}})))
+
+        def test_later():
+            gc.collect()
+            assert runs[0]() is None
+        """
+    )
+    pytester.runpytest_subprocess().assert_outcomes(passed=2)
+
+
 def test_an_unused_plugin_imports_nothing_heavy(pytester):
     pytester.makepyfile(
         """

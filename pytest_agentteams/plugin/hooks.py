@@ -78,6 +78,7 @@ def _case(item: pytest.Item, host: str | None) -> Case:
 
     if CASE not in item.stash:
         item.stash[CASE] = Case(item, host)
+        item.addfinalizer(lambda: item.stash.__delitem__(CASE))  # or the session keeps every run
     return item.stash[CASE]
 
 

@@ -9,6 +9,7 @@ from ..core.agent import Agent, Model, Script
 from ..errors import InputError
 
 EPOCH = datetime(2030, 1, 1, tzinfo=UTC)
+_ON_REAL_TIME = ["_pytest", "hypothesis", "concurrent.futures"]  # they time things, or wait
 
 
 class SimulatedTime(ExitStack):
@@ -22,7 +23,7 @@ class SimulatedTime(ExitStack):
         if self._frozen is None:
             from freezegun import freeze_time
 
-            freeze = freeze_time(EPOCH, ignore=["_pytest", "hypothesis"], real_asyncio=True)
+            freeze = freeze_time(EPOCH, ignore=_ON_REAL_TIME, real_asyncio=True)
             self._frozen = self.enter_context(freeze)
         self._frozen.move_to(EPOCH + timedelta(milliseconds=now))
 
