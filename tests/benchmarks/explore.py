@@ -119,9 +119,9 @@ def memory():
 
 
 def main():
+    memory()  # first, since a child's peak starts from its parent's
     planted()
     library()
-    memory()
 
 
 if __name__ == "__main__":

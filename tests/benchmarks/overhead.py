@@ -1,5 +1,9 @@
 """What the plugin costs those who do not use it, and how quickly the command starts."""
 
+import os
+import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from statistics import quantiles
@@ -9,6 +13,15 @@ from common import cold, show
 PYTEST = ("-m", "pytest", "-q", "-p", "no:cacheprovider")
 DISABLED = ("-p", "no:agentteams")
 PAIRS = 60
+
+
+def instructions(folder, *options):
+    """Unlike time, this is the same in every run."""
+    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=counts"]
+    command = [*counter, sys.executable, *PYTEST, *options]
+    env = os.environ | {"PYTHONHASHSEED": "0"}
+    subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
+    return int(Path(folder, "counts").read_text().split()[-1])
 
 
 def main():
@@ -26,6 +39,9 @@ def main():
             low, middle, high = quantiles([on / off - 1 for on, off in pairs])
             what = f"an unrelated run of {tests:,} tests (quartiles {low:+.1%} and {high:+.1%})"
             show(what, f"{middle:+.1%}", "under 3%")
+            if shutil.which("valgrind"):
+                more = instructions(folder) / instructions(folder, *DISABLED) - 1
+                show("  in machine instructions", f"{more:+.1%}", "under 3%")
     show(
         "agentteams --help",
         f"{cold('-m', 'pytest_agentteams', '--help')[0] * 1000:.0f} ms",

@@ -44,12 +44,19 @@ def ours():
     return in_a_batch, alone, plan
 
 
+def alone_with(package, folder):
+    """The Python of a new environment, so that no other pytest plugin counts in a cold start."""
+    venv.create(folder, with_pip=True)
+    python = f"{folder}/bin/python"
+    subprocess.run([python, "-m", "pip", "-qq", "install", package], check=True)
+    return python
+
+
 def main():
     warm, alone, plan = ours()
     with tempfile.TemporaryDirectory() as folder:
-        venv.create(folder, with_pip=True)
-        python, script = f"{folder}/bin/python", HERE / "_inspect_episode.py"
-        subprocess.run([python, "-m", "pip", "-q", "install", "inspect-ai"], check=True)
+        python, script = alone_with("inspect-ai", f"{folder}/theirs"), HERE / "_inspect_episode.py"
+        our_python = alone_with(HERE.parents[1], f"{folder}/ours")
         home = {"HOME": folder}
         theirs = float(subprocess.check_output([python, script, "20"], env=home, cwd=folder))
         _, their_start = cold(script, "1", python=python, env=home, rounds=3)
@@ -57,7 +64,7 @@ def main():
         Path(folder, "one.scenario.yaml").write_text(json.dumps(story))
         source = f"from pytest_agentteams import Call\n{inspect.getsource(lead)}"
         Path(folder, "episode.py").write_text(source)
-        _, our_start = cold("-m", "pytest", "one.scenario.yaml", cwd=folder)
+        _, our_start = cold("-m", "pytest", "one.scenario.yaml", python=our_python, cwd=folder)
     show(
         f"an episode: {warm * 1000:.2f} ms, Inspect {theirs * 1000:.0f} ms",
         f"{theirs / warm:.0f} times",
