@@ -19,7 +19,6 @@ from ..hosts.profile import Profile
 from .reader import MAX_DEPTH, Place
 
 MAX_EXCERPT = 200
-MAX_PATH = 4096  # no file system has a longer one, and its folders take quadratic room
 MAX_DAMAGE_NOTES = 3
 _PLAIN_RM = re.compile(r"rm [^\n#]*")
 _DRIVE = re.compile(r"^(?=[A-Za-z]:[/\\])")
@@ -155,9 +154,10 @@ class Story:
     def follow_rm(self, call: ev.Called, cwd: str) -> None:
         """Only of a file that the log shows being created is it known whose it was."""
         line = str(call.args.get("command"))
-        is_plain = _PLAIN_RM.fullmatch(line) and len(line) < MAX_EXCERPT
+        if len(line) >= MAX_EXCERPT or not _PLAIN_RM.fullmatch(line):
+            return
         is_relative = not all(word[0] in "-/" for word in line.split()[1:])
-        if not is_plain or (is_relative and self.path(".", cwd) != "."):
+        if is_relative and self.path(".", cwd) != ".":
             return
         command = plain_rm(line.replace(f"{self._root}/", ""))
         for target in command.deletes if command else ():
@@ -174,7 +174,9 @@ class Story:
         self.emit(event)
 
     def path(self, given: str, cwd: str = "") -> str:
-        return paths.relative(posixpath.join(_posix(cwd), _posix(given))[:MAX_PATH], self._root)
+        return paths.relative(
+            posixpath.join(_posix(cwd), _posix(given))[: paths.MAX_PATH], self._root
+        )
 
     # What the logs leave open.
 

@@ -35,6 +35,11 @@ class Clock:
         self.now = max(self.now, timer.deadline)
         timer.action()
 
+    def fire_for(self, actor: str) -> None:
+        """Fire the timer that the actor waits on, if there is one."""
+        if timer := self.timer_of(actor):
+            self.fire(timer)
+
     def advance(self, duration: int) -> None:
         """Let time pass, firing every timer on the way."""
         until = self.now + duration

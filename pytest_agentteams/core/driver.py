@@ -48,9 +48,8 @@ class Driver:
         self._begin(actor)
 
     def time_out(self, actor: str) -> None:
-        """Fire the timer that the actor waits on, if there is one. This is not a step."""
-        if timer := self.host.clock.timer_of(actor):
-            self.host.clock.fire(timer)
+        """This is not a step."""
+        self.host.clock.fire_for(actor)
 
     def drain_until(self, actor: str = LEAD) -> None:
         """Have stand-ins play any drain, a step for each move, until the actor can move."""

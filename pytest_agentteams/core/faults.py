@@ -61,11 +61,6 @@ def _waiting_while_others_work(host: Host) -> list[str]:
     return [timer.option.actor for timer in timers if timer.option.kind == "timeout"]
 
 
-def _time_out(host: Host, actor: str) -> None:
-    if timer := host.clock.timer_of(actor):
-        host.clock.fire(timer)
-
-
 def _hang(host: Host, actor: str) -> None:
     del host.ready[host.seats[actor].move]
 
@@ -83,7 +78,7 @@ EARLY_TIMEOUT = Fault(
     "A wait runs out while other members are still working.",
     is_real=True,
     targets=_waiting_while_others_work,
-    effect=_time_out,
+    effect=lambda host, actor: host.clock.fire_for(actor),
 )
 COMPACTION = Fault(
     "compaction",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 ROOT = "/workspace"
+MAX_PATH = 4096  # no file system has a longer one, and its folders take quadratic time and room
 
 
 @lru_cache(maxsize=4096)

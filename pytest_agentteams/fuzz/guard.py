@@ -6,17 +6,14 @@ import reprlib
 import sys
 from asyncio import CancelledError
 from collections.abc import Callable, Mapping
-from hashlib import sha256
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
 from operator import attrgetter
-from os import fsencode
 from pathlib import Path
 from traceback import walk_tb
-from types import ModuleType
 from typing import Any
 
 from ..errors import InputError
+from ..pyfile import import_file
 from .model import Factory
 from .problem import EXCEPTION, MALFORMED, ProblemError
 
@@ -75,25 +72,9 @@ def _imported(name: str) -> Any:
     if folder not in sys.path:
         sys.path.insert(0, folder)
     try:
-        return attrgetter(attribute)(_import_file(file) if file else import_module(module))
+        return attrgetter(attribute)(import_file(file) if file else import_module(module))
     except _FAILURES as error:
         raise InputError(f"cannot load {name}: {_describe(error)}") from None
-
-
-def _import_file(file: Path) -> ModuleType:
-    """Under a name made from its whole path, since its stem may be another module's."""
-    name = f"{file.stem.replace('.', '_')}_{sha256(fsencode(file)).hexdigest()[:8]}"
-    if name not in sys.modules:
-        spec = spec_from_file_location(name, file)
-        assert spec is not None
-        assert spec.loader is not None
-        sys.modules[name] = module_from_spec(spec)
-        try:
-            spec.loader.exec_module(sys.modules[name])
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
 
 
 def _describe(error: BaseException) -> str:

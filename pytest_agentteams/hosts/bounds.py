@@ -4,13 +4,12 @@ from ..core import paths
 from ..errors import InputError
 from ..files import MEGABYTE
 
-MAX_PATH = 4096
 MAX_FILE = 10 * MEGABYTE
 
 
 def workspace_path(given: str) -> str:
-    if len(given) > MAX_PATH:
-        raise InputError(f"the path is over the limit of {MAX_PATH:,} characters")
+    if len(given) > paths.MAX_PATH:
+        raise InputError(f"the path is over the limit of {paths.MAX_PATH:,} characters")
     return paths.relative(given)
 
 

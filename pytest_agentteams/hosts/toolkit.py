@@ -1,6 +1,6 @@
 """What the tools of several hosts have in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, count, filterfalse
 from typing import Any
 
@@ -19,7 +19,13 @@ def error(sentence: str, reason: Reason = Reason.INVALID) -> RefusalError:
     return RefusalError(reason, None, sentence)
 
 
-def dropped_arguments(tool: Tool, args: Args, *, is_strict: bool = False) -> list[str]:
+def dropped_arguments(
+    tool: Tool,
+    args: Args,
+    *,
+    is_strict: bool = False,
+    refuse: Callable[[str], RefusalError] = error,
+) -> list[str]:
     """Refuses what breaks the schema. A strict tool also refuses what others would drop."""
     if tool.takes(args):
         return []
@@ -27,7 +33,7 @@ def dropped_arguments(tool: Tool, args: Args, *, is_strict: bool = False) -> lis
     if is_strict:
         problems += (f'"{name}" is unexpected' for name in unused)
     if problems:
-        raise error(f"the arguments are invalid: {'; '.join(problems)}")
+        raise refuse(f"the arguments are invalid: {'; '.join(problems)}")
     return unused
 
 
@@ -46,3 +52,14 @@ def is_below_a_file(workspace: Workspace, path: str) -> bool:
 def free_name(wanted: str, is_taken: Callable[[str], bool]) -> str:
     """The name itself, or else the first of `-2`, `-3` and so on that makes it free."""
     return next(filterfalse(is_taken, chain([wanted], (f"{wanted}-{n}" for n in count(2)))))
+
+
+def reachable(starts: Iterable[str], links: Callable[[str], Iterable[str]]) -> Iterator[str]:
+    """The starts and all that they lead to, each once, nearest first."""
+    queue = list(dict.fromkeys(starts))
+    found = set(queue)
+    for current in queue:
+        yield current
+        fresh = [one for one in dict.fromkeys(links(current)) if one not in found]
+        found.update(fresh)
+        queue += fresh

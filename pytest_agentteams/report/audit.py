@@ -10,7 +10,7 @@ from ..files import shown
 from ..rules.base import Finding
 from .data import Record, finding_record
 from .lanes import Row, rows_of
-from .terminal import MAX_STORIES, explain_findings, headline
+from .terminal import MAX_STORIES, explain_findings, first_of_each_rule, headline
 from .text import count, printable
 
 if TYPE_CHECKING:
@@ -61,10 +61,8 @@ def _findings(audit: "Audit") -> Iterator[str]:
 
 
 def _stories(audit: "Audit") -> list[str]:
-    firsts: dict[str, Finding] = {}
-    for finding in audit.errors:
-        firsts.setdefault(finding.rule, finding)
-    told = {one.step: one for one in reversed(firsts.values())}  # the same lanes only once
+    firsts = first_of_each_rule(audit.errors)
+    told = {one.step: one for one in reversed(firsts)}  # the same lanes only once
     if not told:
         return []
     # A failure, an interrupt or a change by a member whose log is missing has no call to show.

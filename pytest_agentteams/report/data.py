@@ -53,6 +53,9 @@ def finding_record(finding: Finding) -> Record:
     }
 
 
+def report_of(runs: Iterable[Record], skills: Iterable[Record]) -> Record:
+    return {"version": VERSION, "runs": list(runs), "skills": list(skills)}
+
+
 def as_json(runs: Iterable[Record] = (), skills: Iterable[Record] = ()) -> str:
-    report = {"version": VERSION, "runs": list(runs), "skills": list(skills)}
-    return json.dumps(report, indent=2) + "\n"
+    return json.dumps(report_of(runs, skills), indent=2) + "\n"

@@ -18,14 +18,13 @@ from .text import count, printable
 
 def write_json(results: Sequence[SkillResult], file: TextIO) -> None:
     """Piece by piece, since each pinned skill adds about 100 KB."""
-    from .data import VERSION  # which imports the simulator
+    from .data import report_of  # which imports the simulator
 
     runs: list[dict[str, Any]] = []
     for result in results:
         skill = {"skill": shown(result.path)}
         runs += (run | skill for run in result.runs)
-    report = {"version": VERSION, "runs": runs, "skills": list(map(_skill_record, results))}
-    json.dump(report, file, indent=2)
+    json.dump(report_of(runs, map(_skill_record, results)), file, indent=2)
     file.write("\n")
 
 

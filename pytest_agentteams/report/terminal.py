@@ -36,16 +36,20 @@ def explain_run(run: Run) -> str:
 
 def explain_findings(findings: Sequence[Finding], rows: Mapping[int, Row]) -> list[str]:
     """The first finding of each rule as a story, and the rest as a line each."""
-    firsts: dict[str, Finding] = {}
-    for finding in findings:
-        firsts.setdefault(finding.rule, finding)
-    told = list(firsts.values())[:MAX_STORIES]
+    told = first_of_each_rule(findings)[:MAX_STORIES]
     rest = [f"  step {one.step}: {headline(one)}" for one in findings if one not in told]
     if len(rest) > MAX_OTHERS:
         rest[MAX_OTHERS:] = [f"  and {len(rest) - MAX_OTHERS} more"]
     return [_story(finding, rows) for finding in told] + (
         ["\n".join(["also:", *rest])] if rest else []
     )
+
+
+def first_of_each_rule(findings: Sequence[Finding]) -> list[Finding]:
+    firsts: dict[str, Finding] = {}
+    for finding in findings:
+        firsts.setdefault(finding.rule, finding)
+    return list(firsts.values())
 
 
 def headline(finding: Finding) -> str:

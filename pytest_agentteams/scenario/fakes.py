@@ -1,10 +1,10 @@
 """Finds the fake that a scenario names, and turns a `team` entry into a part."""
 
 import inspect
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
-from importlib import import_module, util
+from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,6 +18,7 @@ from ..hosts.profile import Profile
 from ..policy.cast import Part
 from ..policy.practices import PRACTICES, switch
 from ..policy.slips import SLIPS, settings_of
+from ..pyfile import import_file
 from ..yamlfile import MAX_SIZE, Document, Key, parse_yaml
 from .format import FakeFile, FilePath, MemberEntry, Seconds, Switches
 
@@ -29,18 +30,17 @@ def _is_yaml(name: str) -> bool:
 def fake_files(folders: Sequence[Path] = ()) -> dict[str, Path]:
     """Every fake by name. Earlier folders win, and ours come last."""
     found: dict[str, Path] = {}
-    for fakes in (*map(_fakes_in, folders), _shipped_fakes()):
-        found |= {name: path for name, path in fakes.items() if name not in found}
+    for path in chain(*map(_fakes_in, folders), _shipped_fakes()):
+        found.setdefault(canonical(path.stem).removesuffix(".fake"), path)
     return found
 
 
-def _fakes_in(folder: Path) -> dict[str, Path]:
-    paths = (path for path in sorted(folder.glob("*")) if _is_yaml(path.name))
-    return {canonical(path.stem).removesuffix(".fake"): path for path in paths}
+def _fakes_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if _is_yaml(path.name))
 
 
 @cache
-def _shipped_fakes() -> dict[str, Path]:
+def _shipped_fakes() -> list[Path]:
     return _fakes_in(shipped("fakes"))
 
 
@@ -167,21 +167,11 @@ def _python_model(fake: object, base: Path) -> Callable[..., Any] | None:
 def _module(source: str, base: Path) -> ModuleType:
     path = (base / (source if source.endswith(".py") else f"{source}.py")).resolve()
     if path.is_file():
-        return _module_at(path)
+        return import_file(path)
     try:
         return import_module(source)
     except (ModuleNotFoundError, TypeError, ValueError) as error:
         raise InputError(f"cannot load {source}: there is no {path}, and {error}") from None
-
-
-@cache
-def _module_at(path: Path) -> ModuleType:
-    spec = util.spec_from_file_location(f"agentteams-fake:{path}", path)
-    assert spec is not None
-    assert spec.loader is not None
-    module = sys.modules[spec.name] = util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 def _bound(model: Callable[..., Any], settings: Mapping[str, Any]) -> Callable[..., Any]:

@@ -14,8 +14,8 @@ from pydantic import (
 from ..core import paths
 from ..core.events import LEAD
 from ..core.faults import FAULTS
+from ..core.paths import MAX_PATH
 from ..hosts import all_practices, all_slips
-from ..hosts.bounds import MAX_PATH
 from ..policy.practices import PRACTICES
 from ..policy.slips import SLIPS
 from ..rules import STYLES

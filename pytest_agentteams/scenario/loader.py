@@ -198,7 +198,8 @@ def _expect(spec: ScenarioFile, rules: Iterable[str], document: Document) -> Exp
     for job in expect.finished_by:
         if spec.plan and job not in spec.plan:
             raise document.error(["expect", "finished_by", job], unknown("job", job, spec.plan))
-    known = {folder for path in spec.files for folder in paths.lineage(path)}
+    files = spec.files if expect.unchanged else ()
+    known = {folder for path in files for folder in paths.lineage(path)}
     for scope in expect.unchanged:
         # A path that is not there must not appear, unless it looks like a slip for one that is.
         if scope not in known and get_close_matches(scope, known, n=1, cutoff=0.85):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
+from ..core.paths import MAX_PATH
 from ..errors import InputError
 from ..rules.base import Severity
 from .findings import ERROR, WARNING, Finding, Problem
@@ -17,7 +18,6 @@ from .stance import Stance
 _LINK = re.compile(r"(?<=\])\(\s*+(?:<([^<>\n]++)>|([^\s()]++))(?:\s++\"[^\"\n]*+\")?\s*+\)")
 _PATH = re.compile(r"(?<![\w./~$}>*-])(?:\./)?[\w.-]++(?:/[\w.-]++)*+(?<=\.md)")
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[#/~]|.*[<>{}$*…\0]|.*\.\.\.|[^./]*$")
-_LONGEST_PATH = 4096  # no system takes more, and resolving one takes quadratic time
 _RESOURCES = ("references", "reference")
 
 
@@ -123,7 +123,7 @@ def _links(page: Page, repository: Repository) -> list[tuple[str, int]]:
                 targets.append((link[1] or link[2], block.line_at(link.start())))
     links = []
     for written, line in targets:
-        name = unquote(re.split("[#?]", written)[0])[:_LONGEST_PATH]
+        name = unquote(re.split("[#?]", written)[0])[:MAX_PATH]
         if not _ELSEWHERE.match(written) and not _ELSEWHERE.match(name):
             found = _existing(page.path.parent / name, repository)
             if found is None or _is_prose(found):

@@ -8,7 +8,7 @@ from ...core import paths
 from ...core.agent import Call, Script
 from ...errors import InputError
 from ...policy.plan import Job
-from .graph import reachable
+from ..toolkit import reachable
 from .keys import keys_of
 from .worker import JOB
 

@@ -7,9 +7,8 @@ from ...core.contracts import AttemptBegan, AttemptReported, Contracted, Kind
 from ...core.events import LEAD, Event, Status, Task, TaskChanged
 from ...core.workspace import Command
 from ..bounds import workspace_path
-from ..toolkit import Args, View
+from ..toolkit import Args, View, reachable
 from .catalogue import refusal
-from .graph import reachable
 from .roster import Roster
 
 MOVES = {

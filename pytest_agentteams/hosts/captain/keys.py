@@ -9,8 +9,8 @@ from ...core.contracts import Kind
 from ...errors import canonical
 from ...policy.plan import Job, Plan
 from ...schema import Many, Schema, one_of
+from ..toolkit import reachable
 from .catalogue import SEVERITIES, VERDICTS
-from .graph import reachable
 
 Verdict = Annotated[
     str,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...core import paths
 from ...core.events import LEAD, Event, Status, Task, TaskChanged
-from ..toolkit import Args, View
+from ..toolkit import Args, View, reachable
 from .catalogue import CURSOR, PAGE_SIZE, refusal
 from .checks import (
     MAX_SUBJECT,
@@ -146,12 +146,7 @@ class Board:
         if "blocked_by" not in args:
             raise refusal("TEAM_INVALID_ARGUMENT", "set_dependencies needs blocked_by")
         blockers = self._checked_blockers(task.id, args["blocked_by"])
-        upstream, frontier = set(blockers), list(blockers)
-        while frontier:
-            fresh = set(self._live[frontier.pop()].blockers) - upstream
-            upstream |= fresh
-            frontier += fresh
-        if task.id in upstream:
+        if task.id in reachable(blockers, lambda one: self._live[one].blockers):
             raise refusal("TEAM_TASK_DEPENDENCY_CYCLE", f"that makes a cycle through {task.id}")
         return {"blockers": blockers}
 

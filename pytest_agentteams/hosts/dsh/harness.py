@@ -1,15 +1,18 @@
 """What the DSH harness gives any session, with or without a team: files, search and skills."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from ...core.catalogue import Catalogue, Tool
 from ...core.events import Called, Event
 from ...core.workspace import Workspace
-from ..toolkit import Args, not_simulated
+from ..toolkit import Args, dropped_arguments, not_simulated
 from .catalogue import refusal
 from .files import FileTools
 from .search import SearchTools
 from .skills import Skills
+
+_INVALID_ARGS = partial(refusal, "INVALID_ARGS")
 
 
 class Harness:
@@ -37,8 +40,4 @@ def admitted(catalogue: Catalogue, call: Called) -> tuple[Tool, list[str]]:
         if call.tool in catalogue.others:
             raise refusal(None, not_simulated(call.tool))
         raise refusal("UNKNOWN_TOOL", f'there is no tool named "{call.tool}"')
-    if tool.takes(call.args):
-        return tool, []
-    if problems := "; ".join(tool.problems(call.args)):
-        raise refusal("INVALID_ARGS", f"the arguments are invalid: {problems}")
-    return tool, tool.unused(call.args)
+    return tool, dropped_arguments(tool, call.args, refuse=_INVALID_ARGS)

@@ -148,8 +148,7 @@ class FlowState(Host, Draining):
             self.finish_as_stand_in(self.workers()[0])
 
     def finish_as_stand_in(self, seat: Seat) -> None:
-        if timer := self.clock.timer_of(seat.name):
-            self.clock.fire(timer)  # it was slow
+        self.clock.fire_for(seat.name)  # if it was slow
         agent = seat.name if seat.name in self._roster.agents else DEFAULT_WORKER
         outcome = stand_in_outcome(self.task_of(seat.name), agent)
         if "error" in outcome:
