@@ -10,7 +10,7 @@ from pytest_agentteams import Severity
 from pytest_agentteams.cli import main
 from pytest_agentteams.hosts import host_names, profiles_of
 from pytest_agentteams.plugin.options import OPTIONS, spelt
-from pytest_agentteams.report.reference import topics
+from pytest_agentteams.reference import topics
 from pytest_agentteams.scenario.format import ScenarioFile
 
 DOCS = Path(__file__).parent

@@ -31,17 +31,17 @@ if TYPE_CHECKING:
     from .hosts.dsh.machine import DshMachine as DshMachine
     from .hosts.flow_state.machine import FlowStateMachine as FlowStateMachine
     from .hosts.synapse.machine import SynapseMachine as SynapseMachine
-    from .models.chat import Cut as Cut
-    from .models.chat import Finish as Finish
-    from .models.chat import HttpError as HttpError
-    from .models.chat import Reply as Reply
-    from .models.chat import ToolCall as ToolCall
     from .rules.base import Finding as Finding
     from .rules.base import Rule as Rule
     from .rules.base import Severity as Severity
     from .rules.base import on as on
     from .scenario.run import Run as Run
     from .scenario.team import Team as Team
+    from .wire.chat import Cut as Cut
+    from .wire.chat import Finish as Finish
+    from .wire.chat import HttpError as HttpError
+    from .wire.chat import Reply as Reply
+    from .wire.chat import ToolCall as ToolCall
 
 _EXPORTS = {
     ".api": ("new_team", "run_scenario"),
@@ -57,7 +57,7 @@ _EXPORTS = {
     ".hosts.dsh.machine": ("DshMachine",),
     ".hosts.flow_state.machine": ("FlowStateMachine",),
     ".hosts.synapse.machine": ("SynapseMachine",),
-    ".models.chat": ("Cut", "Finish", "HttpError", "Reply", "ToolCall"),
+    ".wire.chat": ("Cut", "Finish", "HttpError", "Reply", "ToolCall"),
     ".rules.base": ("Finding", "Rule", "Severity", "on"),
     ".scenario.run": ("Run",),
     ".scenario.team": ("Team",),

@@ -21,8 +21,8 @@ from markdown_it import MarkdownIt
 from ruamel.yaml import YAML
 
 from pytest_agentteams.cli import main
-from pytest_agentteams.models.endpoint import Endpoint
-from pytest_agentteams.models.loopback import serve
+from pytest_agentteams.wire.endpoint import Endpoint
+from pytest_agentteams.wire.loopback import serve
 
 ROOT = Path(__file__).parents[1]
 DOCS, TESTS = ROOT / "docs", ROOT / "tests"

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from ..core import events as ev
 from ..errors import pick
 from ..files import shown
-from ..report.audit import audit_record, explain_audit
+from ..logs.reader import Place
+from ..logs.story import Story
 from ..report.data import Record
 from ..rules.base import Finding, Rule, Severity
 from ..rules.judge import Judge
 from ..rules.ledger import Outcome
 from ..scenario.run import Verdict
-from .reader import Place
-from .story import Story
+from .report import audit_record, explain_audit
 
 _MAY_BE_WAITING = "work is open, and the Lead's last reply seems to ask the user a question"
 

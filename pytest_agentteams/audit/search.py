@@ -11,12 +11,12 @@ from types import ModuleType
 from ..errors import InputError, pick
 from ..files import files_under, shown, usable_paths
 from ..hosts import hosts_with, profiles_of
+from ..logs.reader import Reader, out_of_memory
+from ..logs.story import Story, TeamLog
 from ..rules import STYLES, all_rules
 from ..rules.base import Severity
 from ..rules.judge import Judge
-from .reader import Reader, out_of_memory
 from .result import Audit
-from .story import Story, TeamLog
 
 # macOS keeps a file's attributes in `._NAME` when it copies to another file system.
 _LOG_NAME = re.compile(r"(?!\._).*\.jsonl(\.(zstd|zst|gz))?", re.IGNORECASE | re.DOTALL)

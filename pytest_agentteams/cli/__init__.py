@@ -12,7 +12,7 @@ import click
 
 from ..errors import InputError
 from ..files import usable_paths
-from ..report.text import printable
+from ..text import printable
 from .status import UNUSABLE
 
 

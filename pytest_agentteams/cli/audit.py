@@ -10,7 +10,7 @@ import click
 
 from ..errors import InputError
 from ..files import MEGABYTE, write_text
-from ..report.text import count, printable
+from ..text import count, printable
 from .status import CLEAN, FAILED, INCONCLUSIVE, UNUSABLE
 
 PROGRESS_INTERVAL = 1.0  # seconds
@@ -33,7 +33,7 @@ def audit(
 ) -> None:
     """Run the rules over the logs of real teams: files, log trees or a host's home folder."""
     from ..audit import each_audit
-    from ..report.audit import audit_timeline
+    from ..audit.report import audit_timeline
     from ..report.data import as_json
     from ..scenario.run import Verdict
     from ..settings import load_settings

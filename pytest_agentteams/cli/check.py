@@ -12,8 +12,8 @@ from ..errors import InputError
 from .status import CLEAN, FAILED
 
 if TYPE_CHECKING:
+    from ..check.gate import Options
     from ..skills.findings import SkillResult
-    from ..skills.gate import Options
 
 
 @click.command()
@@ -56,7 +56,7 @@ def check(
 
     Each of PATHS is a skill, a folder or a repository. The default is the current folder.
     """
-    from ..skills import gate
+    from ..check import gate
 
     paths = paths or (Path(),)
     results = gate.check(paths, _options(paths, hosts, catalogues, strict), since)
@@ -70,9 +70,9 @@ def check(
 def _options(
     paths: Sequence[Path], hosts: Sequence[str], catalogues: Sequence[Path], strict: bool
 ) -> "Options":
+    from ..check.gate import Options
     from ..pins.required import required_pins
     from ..settings import load_settings
-    from ..skills.gate import Options
     from ..skills.reading import Declared
 
     settings = load_settings(Path(os.path.commonpath([path.resolve() for path in paths])))
@@ -89,12 +89,12 @@ def _options(
 
 
 def _report(results: "Sequence[SkillResult]", form: str) -> None:
-    from ..report import skills
+    from ..check import report as skills
 
     if form == "json":
         skills.write_json(results, sys.stdout)
     elif form == "sarif":
-        from ..report.sarif import as_sarif
+        from ..check.sarif import as_sarif
 
         click.echo(as_sarif(results))
     else:

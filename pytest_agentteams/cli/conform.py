@@ -7,7 +7,7 @@ import click
 
 from ..errors import InputError
 from ..files import files_under
-from ..report.text import count, printable
+from ..text import count, printable
 from .status import CLEAN, FAILED, UNUSABLE
 
 

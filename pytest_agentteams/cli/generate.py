@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..files import expand_home
-from ..report.text import count, printable
+from ..text import count, printable
 from .status import FAILED
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
-from ..report.text import printable
+from ..text import printable
 
 _SCENARIO = """\
 # Your team's usual job. `pytest` plays it, and so does `agentteams check` for each pinned skill.
@@ -50,11 +50,11 @@ def init(folder: Path, host: str | None, github: bool) -> None:
     """Start a project: settings, a first scenario, and what to do next. Nothing is overwritten."""
     from collections import Counter
 
+    from ..check.gate import Options, check
     from ..files import write_text
     from ..hosts import find_host
     from ..pins.commands import pin_command
     from ..settings import load_settings
-    from ..skills.gate import Options, check
     from ..skills.repository import MAIN, real
 
     settings = load_settings(real(folder))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ..report.text import printable
+from ..text import printable
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # a quote may start with "- "

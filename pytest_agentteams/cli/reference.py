@@ -5,14 +5,14 @@ from pathlib import Path
 import click
 
 from ..errors import InputError, canonical, pick, unknown
-from ..report.text import printable
+from ..text import printable
 
 
 @click.command("list")
 @click.argument("kind", required=False)
 def list_(kind: str | None) -> None:
     """Show everything that has a name, or one KIND: hosts, rules, fakes, scenarios and so on."""
-    from ..report.reference import topics
+    from ..reference import topics
 
     kinds = topics(Path.cwd())
     if kind:
@@ -31,7 +31,7 @@ def list_(kind: str | None) -> None:
 @click.argument("name")
 def explain(name: str) -> None:
     """Describe a host, check, rule, style, practice, fake, slip, fault or scenario."""
-    from ..report.reference import topics
+    from ..reference import topics
 
     everything = [(kind, one) for kind, entries in topics(Path.cwd()).items() for one in entries()]
     found = [(kind, entry) for kind, entry in everything if canonical(name) in entry.names]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ..report.text import printable
+from ..text import printable
 
 _ABSENT = object()
 _WIDTH = 120

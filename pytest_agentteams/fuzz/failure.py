@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from ..report.text import count, printable
+from ..text import count, printable
 from .model import Factory
 from .session import Session
 from .target import REAL

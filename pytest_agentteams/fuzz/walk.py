@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..core.events import LEAD
 from ..errors import InputError, unknown
-from ..report.text import count
+from ..text import count
 from .draw import Draw
 from .failure import BoardFailure
 from .model import BoardCall, Factory, Opening

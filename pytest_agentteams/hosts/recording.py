@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from ..audit.reader import is_too_deep
 from ..errors import InputError
 from ..files import MEGABYTE, read_text
+from ..logs.reader import is_too_deep
 
 MAX_SIZE = 20 * MEGABYTE
 MAX_STEPS = 100_000

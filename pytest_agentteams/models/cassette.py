@@ -12,8 +12,18 @@ from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError
 
 from ..errors import InputError
 from ..files import MEGABYTE, read_text, write_text
+from ..wire.chat import (
+    MAX_TOKENS,
+    Answer,
+    Finish,
+    HttpError,
+    Reply,
+    Request,
+    ToolCall,
+    ToolResult,
+    Usage,
+)
 from .casting import Casting
-from .chat import MAX_TOKENS, Answer, Finish, HttpError, Reply, Request, ToolCall, ToolResult, Usage
 from .stage import Stage
 
 VERSION = 1

@@ -8,8 +8,8 @@ from pydantic import AfterValidator, Field, PositiveInt
 from ..core.events import LEAD
 from ..errors import unknown
 from ..schema import Many, Schema
-from .dialect import Dialect
-from .endpoint import DIALECTS
+from ..wire.endpoint import DIALECTS
+from ..wire.provider import Dialect
 
 MAX_TRIALS = 1000
 

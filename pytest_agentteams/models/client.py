@@ -12,11 +12,11 @@ from ssl import PROTOCOL_TLS_CLIENT, SSLContext
 from typing import Any, TypeAlias
 
 from ..errors import InputError
+from ..wire.chat import MAX_TOKENS, Decide, Reply, Request, estimate
+from ..wire.endpoint import Endpoint
+from ..wire.loopback import serve
+from ..wire.provider import MISREAD, Dialect
 from .casting import Casting, ProviderError
-from .chat import MAX_TOKENS, Decide, Reply, Request, estimate
-from .dialect import MISREAD, Dialect
-from .endpoint import Endpoint
-from .loopback import serve
 
 TIMEOUT = 300  # seconds for one attempt
 _SHORTEST_KEY = 12  # a shorter one is a placeholder, which may well be a word of the text
@@ -58,7 +58,7 @@ def offline(casting: Casting, decide: Decide) -> Iterator[Complete]:
     take quadratic time.
     """
     sdk = sdk_of(casting.dialect)
-    from .intercept import intercept
+    from ..wire.intercept import intercept
 
     # Plain HTTP needs no certificates, and loading them would take a third of a replay.
     http = sdk.DefaultHttpxClient(verify=SSLContext(PROTOCOL_TLS_CLIENT), trust_env=False)

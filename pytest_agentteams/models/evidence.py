@@ -12,7 +12,7 @@ from ..core.host import Host
 from ..scenario.run import Run, Verdict
 
 if TYPE_CHECKING:  # reports import this module in every run
-    from .chat import Usage
+    from ..wire.chat import Usage
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)

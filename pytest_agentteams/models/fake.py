@@ -9,11 +9,11 @@ from typing import Any, Self
 from ..core.events import LEAD
 from ..errors import InputError
 from ..scenario.loader import Scenario
-from .chat import Answer, Decide, HttpError, Reply, Request, ToolResult
-from .endpoint import DIALECTS, Endpoint
-from .intercept import intercept
-from .loopback import serve
-from .prompting import Prompting, prompting_of
+from ..wire.chat import Answer, Decide, HttpError, Reply, Request, ToolResult
+from ..wire.endpoint import DIALECTS, Endpoint
+from ..wire.intercept import intercept
+from ..wire.loopback import serve
+from ..wire.prompting import Prompting, prompting_of
 from .scripted import Scripted, listed
 
 DUMMY_KEY = "dummy"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from ..core.agent import Agent, Ask, Call, Crash, Result, Say, Script
 from ..core.events import LEAD
 from ..core.naming import ends_with_question
+from ..wire.chat import Finish, Message, Reply, Request, ToolCall, ToolResult, Usage, UserText
 from .cassette import Exchange
 from .casting import Casting, HaltError
-from .chat import Finish, Message, Reply, Request, ToolCall, ToolResult, Usage, UserText
 from .client import Complete
 from .stage import Stage
 

@@ -9,7 +9,7 @@ from ..core.clock import SECOND, Clock
 from ..core.events import MailKind
 from ..core.host import Seat
 from ..errors import InputError
-from .chat import (
+from ..wire.chat import (
     Answer,
     Cut,
     HttpError,
@@ -21,7 +21,7 @@ from .chat import (
     UserText,
     json_or_text,
 )
-from .prompting import Prompting
+from ..wire.prompting import Prompting
 
 WireScript = Generator[Any, Any, None]
 

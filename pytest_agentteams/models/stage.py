@@ -13,9 +13,9 @@ from ..rules.ledger import Outcome
 from ..scenario.loader import Scenario
 from ..scenario.play import play
 from ..skills.repository import MAIN
-from .chat import ToolSpec
-from .prompting import Prompting, prompting_of, tool_specs
-from .skill import SkillFolder
+from ..wire.chat import ToolSpec
+from ..wire.prompting import Prompting, prompting_of, tool_specs
+from ..wire.skill import SkillFolder
 
 
 @dataclass(frozen=True)

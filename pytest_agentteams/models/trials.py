@@ -14,12 +14,12 @@ from ..policy.plan import Plan
 from ..scenario.loader import Scenario
 from ..scenario.play import play
 from ..scenario.run import Run
+from ..wire.skill import SkillFolder
 from .cassette import Cassette, StaleError
 from .casting import Casting, HaltError, ProviderError
 from .client import in_real_time, live, offline
 from .evidence import ModelRun, Series, Trial
 from .player import Player
-from .skill import SkillFolder
 from .stage import Stage, prepare
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from ..check.detection import Clues, modelled_hosts
 from ..errors import InputError, pick
 from ..files import read_text, shown, write_text
 from ..hosts import find_host
-from ..report.text import count, printable
 from ..settings import load_settings
-from ..skills.detection import Clues, modelled_hosts
 from ..skills.repository import MAIN, real
 from ..skills.skill import Skill
+from ..text import count, printable
 from ..yamlfile import MAX_SIZE
 from .commands import accepting, accepting_moves, pin_command
 from .passages import Passage, find

@@ -9,12 +9,12 @@ from ..files import shown
 from ..hosts.profile import Profile
 from ..report.data import Record
 from ..report.terminal import headline
-from ..report.text import count
 from ..rules.base import Severity
 from ..scenario.run import Run
 from ..skills.checks import CHECKS
 from ..skills.findings import Finding
 from ..skills.repository import MAIN
+from ..text import count
 from .commands import accepting, accepting_moves, pin_command
 from .gate import SCHEDULES, Gate
 from .passages import Passage

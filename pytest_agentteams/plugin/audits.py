@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import pytest
 
 from ..audit import Audit, audit_logs
+from ..audit.report import audit_timeline
 from ..files import start_of
-from ..report.audit import audit_timeline
 from .project import RECORDS, project_of
 
 

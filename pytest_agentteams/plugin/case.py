@@ -14,10 +14,10 @@ from ..errors import InputError
 from ..files import start_of
 from ..hosts import find_host
 from ..hosts.profile import Profile
-from ..report.text import printable
 from ..scenario.loader import Scenario
 from ..scenario.run import Run, Verdict
 from ..scenario.team import Team
+from ..text import printable
 from .conduct import conduct, failure_text, publish
 from .models import wants_model
 from .project import project_of

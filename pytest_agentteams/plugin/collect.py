@@ -8,10 +8,10 @@ import pytest
 
 from ..errors import InputError
 from ..hosts.profile import Profile
-from ..report.text import printable
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario, load
 from ..scenario.run import Verdict
+from ..text import printable
 from .conduct import conduct, failure_text, publish
 from .models import wants_model
 from .project import project_of

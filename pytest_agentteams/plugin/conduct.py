@@ -12,14 +12,14 @@ import pytest
 from ..errors import InputError
 from ..hosts.profile import Profile
 from ..models.evidence import ModelRun
+from ..models.report import explain_trials, trials_record
 from ..report.data import run_record
 from ..report.terminal import explain_run
-from ..report.text import printable
-from ..report.trials import explain_trials, trials_record
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario
 from ..scenario.play import play
 from ..scenario.run import Run
+from ..text import printable
 from .models import conduct_trials, wants_model
 from .project import RECORDS, project_of
 

@@ -9,8 +9,8 @@ import pytest
 from ..api import compose
 from ..errors import InputError
 from ..models.fake import FakeModel
-from ..report.text import printable
 from ..scenario.loader import Scenario
+from ..text import printable
 from .hooks import VERIFY
 from .project import project_of
 

@@ -9,6 +9,7 @@ from typing import Any
 import click
 import pytest
 
+from ..check.report import finding_lines, finding_record
 from ..errors import InputError
 from ..files import shown
 from ..hosts import find_host
@@ -17,12 +18,11 @@ from ..pins.gate import SCHEDULES, Gate
 from ..pins.skill import PinnedSkill, open_skill
 from ..pins.stakes import SharedStakes
 from ..pins.verdict import Standing
-from ..report.skills import finding_lines, finding_record
-from ..report.text import printable
 from ..rules.base import Severity
 from ..scenario.loader import Scenario
 from ..scenario.run import Run
 from ..skills.repository import MAIN
+from ..text import printable
 from .conduct import conduct
 from .project import SKILLS
 

@@ -12,10 +12,10 @@ from ..files import usable_paths
 from ..hosts import find_host
 from ..hosts.profile import Profile
 from ..report.data import Record
-from ..report.text import printable
 from ..scenario.library import in_library, is_scenario, library, scenarios_under, select
 from ..scenario.loader import Scenario
 from ..settings import load_settings
+from ..text import printable
 from .models import check_model_options
 
 if TYPE_CHECKING:

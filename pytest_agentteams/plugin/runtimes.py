@@ -8,9 +8,9 @@ import pytest
 from ..errors import InputError, NotStageableError
 from ..hosts import find_host, host_names
 from ..hosts.profile import Profile
-from ..report.text import printable
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario
+from ..text import printable
 from .collect import ScenarioItem
 
 _STARTED = pytest.StashKey[dict[str, Profile]]()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..core import events as ev
 from ..core.catalogue import Catalogue
 from ..core.clock import SECOND
-from .text import printable
+from ..text import printable
 
 LANE_WIDTH = 18
 CONTEXT = 6  # rows shown before each marked one

@@ -5,8 +5,8 @@ from textwrap import indent
 
 from ..rules.base import Finding
 from ..scenario.run import Run
+from ..text import count, printable
 from .lanes import Row, lanes, rows_of
-from .text import count, printable
 
 MAX_STORIES = 3
 MAX_OTHERS = 10

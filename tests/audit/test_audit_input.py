@@ -8,9 +8,10 @@ import zstandard
 from log_writers import claude_team, dsh_team
 from row_fuzzer import fuzz_logs
 
-from pytest_agentteams.audit import audit_logs, blocks, reader
+from pytest_agentteams.audit import audit_logs
 from pytest_agentteams.errors import InputError
 from pytest_agentteams.hosts.dsh import logs as dsh_logs
+from pytest_agentteams.logs import blocks, reader
 
 teams = pytest.mark.parametrize("team", [dsh_team, claude_team])
 

@@ -9,7 +9,7 @@ here = Path(__file__).resolve().parent
 names = sorted({script.stem for script in here.glob("[a-z]*.py")} - {"common"})
 if stray := set(sys.argv[1:]) - set(names):
     sys.exit(f"there is no benchmark {min(stray)}; choose from {', '.join(names)}")
-env = os.environ | {"PYTHONPATH": str(here.parent)}  # they share the tests' inputs
+env = os.environ | {"PYTHONPATH": str(here.parent / "support")}  # they share the tests' inputs
 env.pop("PYTHONDONTWRITEBYTECODE", None)  # a cold start has its bytecode
 for name in sys.argv[1:] or names:
     print(f"\n# {name}", flush=True)

@@ -14,9 +14,9 @@ from plan_shapes import generated
 from pytest_agentteams import Call
 from pytest_agentteams.models.casting import Casting
 from pytest_agentteams.models.client import offline
-from pytest_agentteams.models.endpoint import DIALECTS
 from pytest_agentteams.models.scripted import listed
 from pytest_agentteams.models.trials import run_trials
+from pytest_agentteams.wire.endpoint import DIALECTS
 
 ROUNDS = {30: 11, 300: 3, 3000: 1}  # by the number of calls
 SKILL = "---\nname: lead\ndescription: Leads.\n---\n" + "Keep the board up to date.\n" * 400

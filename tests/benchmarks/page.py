@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "html"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "report"))
 
 from page_support import chromium, large_team, of_events
 

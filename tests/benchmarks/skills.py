@@ -11,7 +11,7 @@ from pathlib import Path
 from _skill_corpus import reword, write_skills
 from common import cold, show
 
-from pytest_agentteams.skills.gate import Options, check
+from pytest_agentteams.check.gate import Options, check
 
 LARGEST = 58_000  # characters, in the largest public skill that we know
 HEAD = "---\nname: {name}\ndescription: Leads a team.\n---\n# Lead\n"

@@ -4,11 +4,11 @@ from stand_in import KEY, PLAN, StandIn, write_skill
 
 from pytest_agentteams.api import compose
 from pytest_agentteams.models.casting import Casting
-from pytest_agentteams.models.endpoint import DIALECTS, Endpoint
-from pytest_agentteams.models.loopback import serve
+from pytest_agentteams.models.report import trials_record
 from pytest_agentteams.models.trials import run_trials
-from pytest_agentteams.report.trials import trials_record
 from pytest_agentteams.settings import Settings
+from pytest_agentteams.wire.endpoint import DIALECTS, Endpoint
+from pytest_agentteams.wire.loopback import serve
 
 
 class Lab:

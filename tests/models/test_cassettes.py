@@ -9,10 +9,10 @@ from stand_in import KEY, StandIn, write_skill
 
 from pytest_agentteams import Call, InputError
 from pytest_agentteams.models import cassette
-from pytest_agentteams.models.chat import Reply, Usage
 from pytest_agentteams.models.client import _without
 from pytest_agentteams.models.player import Player
 from pytest_agentteams.models.scripted import listed
+from pytest_agentteams.wire.chat import Reply, Usage
 
 
 def test_a_cassette_has_nothing_volatile(lab):

@@ -3,8 +3,8 @@ import json
 import pytest
 from stand_in import KEY, PLAN, StandIn, write_skill
 
-from pytest_agentteams.models.endpoint import Endpoint
-from pytest_agentteams.models.loopback import serve
+from pytest_agentteams.wire.endpoint import Endpoint
+from pytest_agentteams.wire.loopback import serve
 
 MODEL = "--agentteams-model=openai:org/any"
 

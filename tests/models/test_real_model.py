@@ -10,12 +10,12 @@ from stand_in import KEY, PLAN, StandIn, write_skill
 
 from pytest_agentteams import Call, InputError, Say
 from pytest_agentteams.api import compose
-from pytest_agentteams.models.chat import Finish, HttpError, Reply, ToolCall, Usage
-from pytest_agentteams.models.endpoint import DIALECTS
 from pytest_agentteams.models.evidence import Series, difference, wilson
+from pytest_agentteams.models.report import explain_trials, tally_trials, trials_record
 from pytest_agentteams.models.scripted import listed
-from pytest_agentteams.report.trials import explain_trials, tally_trials, trials_record
 from pytest_agentteams.settings import Settings
+from pytest_agentteams.wire.chat import Finish, HttpError, Reply, ToolCall, Usage
+from pytest_agentteams.wire.endpoint import DIALECTS
 
 
 @pytest.mark.parametrize("role", ["lead", "impl"])

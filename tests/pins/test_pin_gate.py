@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_agentteams.pins import evidence
+from pytest_agentteams.check import pins as evidence
 from pytest_agentteams.pins.pinfile import PIN_FILE
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
 from pytest_agentteams.pins.stakes import SharedStakes, Stakes

@@ -1,4 +1,4 @@
-from pytest_agentteams.skills.gate import Options, check
+from pytest_agentteams.check.gate import Options, check
 
 
 def test_the_guide_has_its_known_flaws_and_no_error(shared):

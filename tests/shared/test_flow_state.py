@@ -4,8 +4,8 @@ import re
 import pytest
 from click.testing import CliRunner
 
+from pytest_agentteams.check.gate import Options, check
 from pytest_agentteams.cli import main
-from pytest_agentteams.skills.gate import Options, check
 
 
 def conform(path):

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from pytest_agentteams.skills.gate import Options, check
+from pytest_agentteams.check.gate import Options, check
 
 CODEX = """\
 host: codex

@@ -1,8 +1,8 @@
 import pytest
 from click.testing import CliRunner
 
+from pytest_agentteams.check import gate
 from pytest_agentteams.cli import main
-from pytest_agentteams.skills import gate
 
 OPENINGS = {
     "dsh": "Form the team with `spawn_teammate` and `team_task_list`.",

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from ...core.agent import Call, Result
 from ...core.events import USER, Mail, MailKind, Stop
-from ...models.prompting import Prompting
-from ...models.skill import SkillFolder
+from ...wire.prompting import Prompting
+from ...wire.skill import SkillFolder
 from .catalogue import LEAD_ADDRESS
 from .logs.mail import IDLE, frame_in, letters_in
 from .names import address

@@ -3,8 +3,8 @@
 import re
 
 from ...core.events import LEAD, Mail, MailKind, Stop
-from ...models.prompting import Prompting
-from ...models.skill import SkillFolder
+from ...wire.prompting import Prompting
+from ...wire.skill import SkillFolder
 from .skills import PROJECT_ROOTS
 
 MAX_DESCRIPTION = 500

@@ -3,7 +3,7 @@
 import json
 
 from ...core.events import LEAD, Mail, MailKind
-from ...models.prompting import Prompting
+from ...wire.prompting import Prompting
 
 _BRIEF = "\n\nThe task in full: "
 

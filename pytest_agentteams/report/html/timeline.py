@@ -9,8 +9,8 @@ from typing import Any
 from ...core import events as ev
 from ...core.catalogue import Catalogue
 from ...rules.base import Finding
+from ...text import printable
 from ..lanes import label_of
-from ..text import printable
 from .wording import effect_of, shortened
 
 Timeline = dict[str, Any]

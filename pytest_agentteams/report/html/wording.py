@@ -3,7 +3,7 @@
 import re
 
 from ...core import events as ev
-from ..text import printable
+from ...text import printable
 
 MAX_BODY = 160
 # The refusals of any other tool may quote a file.

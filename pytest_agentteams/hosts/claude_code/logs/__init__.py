@@ -6,11 +6,11 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
-from ....audit.reader import Reader
-from ....audit.story import Story, TeamLog
 from ....core.events import LEAD
 from ....files import shown
-from ....report.text import printable
+from ....logs.reader import Reader
+from ....logs.story import Story, TeamLog
+from ....text import printable
 from .. import PROFILES
 from .layout import Session, neighbours, sessions_in
 from .team import Team

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ....audit.reader import Json
-from ....audit.story import MAX_EXCERPT, Story
 from ....core.events import Status, Task
+from ....logs.reader import Json
+from ....logs.story import MAX_EXCERPT, Story
 from .mail import member_named
 
 

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 from msgspec import convert
 
-from ....audit.copies import nearest
-from ....audit.reader import Json, Reader, json_object
 from ....core.events import LEAD
 from ....errors import InputError
 from ....files import MEGABYTE, read_text
+from ....logs.copies import nearest
+from ....logs.reader import Json, Reader, json_object
 from ..catalogue import LEAD_ADDRESS
 from .mail import letters_in, member_named
 from .rows import Row

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from msgspec import convert
 
-from ....audit.reader import Json
-from ....audit.story import MAX_EXCERPT, Story
 from ....core import events as ev
 from ....core.events import LEAD, Mail, MailKind
+from ....logs.reader import Json
+from ....logs.story import MAX_EXCERPT, Story
 from ..names import member_at
 from .rows import Stamped, milliseconds
 

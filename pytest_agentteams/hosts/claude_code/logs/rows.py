@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ....audit.reader import Count
+from ....logs.reader import Count
 
 
 class Block(Struct):

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from ....audit.story import MAX_EXCERPT, Story
 from ....core import events as ev
 from ....core.events import LEAD, USER, Intent, Mail, MailKind, Stop
+from ....logs.story import MAX_EXCERPT, Story
 from ..definitions import READ_ONLY_TYPES
 from . import board, tools
 from .mail import IDLE, Post, letters_in, member_named, notice

@@ -1,8 +1,8 @@
 """What calls do to files, and why they are refused."""
 
-from ....audit.story import Story
 from ....core import events as ev
 from ....core.events import Intent, Reason
+from ....logs.story import Story
 from ..catalogue import LEGACY_CATALOGUE
 from .transcript import Call
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import convert
 
-from ....audit.reader import Json, Place, Reader, json_object
-from ....audit.story import Story
 from ....core.events import LEAD, Stop
+from ....logs.reader import Json, Place, Reader, json_object
+from ....logs.story import Story
 from .rows import Row, Usage
 
 _FINAL = ("end_turn", "stop_sequence", "refusal")

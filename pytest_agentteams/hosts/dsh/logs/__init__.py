@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from msgspec import convert
 
-from ....audit.copies import nearest
-from ....audit.reader import MAX_COUNT, Place, Reader, decode
-from ....audit.story import Story, TeamLog
-from ....report.text import printable
+from ....logs.copies import nearest
+from ....logs.reader import MAX_COUNT, Place, Reader, decode
+from ....logs.story import Story, TeamLog
+from ....text import printable
 from .. import PROFILES
 from .rows import Header, Row
 from .team import HANDLERS, Team

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ....audit.reader import Json, Place, json_object
-from ....audit.story import Story
 from ....core import events as ev
 from ....core.events import Intent, Reason, WaitEnd
+from ....logs.reader import Json, Place, json_object
+from ....logs.story import Story
 from ..catalogue import CATALOGUE, REASONS
 from . import rows
 

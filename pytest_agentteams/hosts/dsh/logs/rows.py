@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import Raw, Struct, field
 
-from ....audit.reader import Count
 from ....core.events import Status
+from ....logs.reader import Count
 
 
 class Shape(Struct, rename="camel"):

@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection
 
 from msgspec import Raw, convert
 
-from ....audit.reader import Place, decode, json_object
-from ....audit.story import MAX_EXCERPT, Story
 from ....core import events as ev
 from ....core.events import LEAD, USER, Intent, Mail, MailKind, Stop
+from ....logs.reader import Place, decode, json_object
+from ....logs.story import MAX_EXCERPT, Story
 from . import rows
 from .calls import Calls
 

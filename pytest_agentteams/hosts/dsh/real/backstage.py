@@ -8,11 +8,11 @@ from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory, TemporaryFile, mkdtemp
 from typing import Any, NamedTuple
 
-from ....audit.reader import Json
 from ....errors import InputError
-from ....models.chat import Answer, HttpError, Request
-from ....models.endpoint import Endpoint
-from ....models.loopback import serve
+from ....logs.reader import Json
+from ....wire.chat import Answer, HttpError, Request
+from ....wire.endpoint import Endpoint
+from ....wire.loopback import serve
 from ..host import Dsh
 from .patches import LEAD_SESSION, write_patches
 from .process import EXITED, Process

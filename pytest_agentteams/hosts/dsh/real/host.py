@@ -7,13 +7,13 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from ....audit.reader import Json
 from ....core.agent import Call
 from ....core.chooser import Chooser, Option
 from ....core.events import LEAD, USER, Called, Intent, Mail, Stop
 from ....core.host import PENDING, Host, RefusalError, Seat, Setup
 from ....errors import InputError, NotStageableError
-from ....models.chat import Answer, HttpError, Reply, ToolCall, Usage
+from ....logs.reader import Json
+from ....wire.chat import Answer, HttpError, Reply, ToolCall, Usage
 from ..catalogue import CATALOGUE, refusal
 from ..files import FileTools
 from ..host import NOTICE_RACE, Dsh

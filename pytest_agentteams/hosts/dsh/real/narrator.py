@@ -5,12 +5,12 @@ from typing import Any
 
 from msgspec import convert
 
-from ....audit.reader import Json
 from ....core import events as ev
 from ....core import paths
 from ....core.events import LEAD, USER, Intent, Mail, MailKind, Reason, Stop
 from ....core.host import Host, RefusalError, Seat
-from ....models.chat import json_or_text
+from ....logs.reader import Json
+from ....wire.chat import json_or_text
 from ..catalogue import CATALOGUE, REASONS, refusal
 from ..logs import rows
 from ..logs.calls import wait_end

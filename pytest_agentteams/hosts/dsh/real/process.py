@@ -10,9 +10,9 @@ from subprocess import PIPE, Popen
 from threading import Thread
 from typing import IO, Any
 
-from ....audit.reader import Json, json_object
 from ....errors import InputError
-from ....report.text import printable
+from ....logs.reader import Json, json_object
+from ....text import printable
 
 EXITED = "exited"  # the method of a last message, which is ours
 _SHUTDOWN_TIME = 10  # seconds

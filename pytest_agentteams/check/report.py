@@ -13,12 +13,12 @@ import click
 from ..files import shown
 from ..skills.findings import ERROR, Finding, SkillResult
 from ..skills.repository import work_tree
-from .text import count, printable
+from ..text import count, printable
 
 
 def write_json(results: Sequence[SkillResult], file: TextIO) -> None:
     """Piece by piece, since each pinned skill adds about 100 KB."""
-    from .data import report_of  # which imports the simulator
+    from ..report.data import report_of  # which imports the simulator
 
     runs: list[dict[str, Any]] = []
     for result in results:

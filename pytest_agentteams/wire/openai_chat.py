@@ -19,7 +19,7 @@ from .chat import (
     pieces,
     text_of,
 )
-from .dialect import Dialect
+from .provider import Dialect
 
 _SYSTEM = ("system", "developer")
 _REASONS = {Finish.LENGTH: "length", Finish.REFUSAL: "content_filter"}

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from .anthropic_messages import AnthropicMessages
 from .chat import Answer, Cut, Decide, HttpError, Request, estimate
-from .dialect import MISREAD, Dialect
 from .openai_chat import OpenAIChat
+from .provider import MISREAD, Dialect
 
 DIALECTS: dict[str, Dialect] = {one.sdk: one for one in (OpenAIChat(), AnthropicMessages())}
 _JSON = {"content-type": "application/json"}

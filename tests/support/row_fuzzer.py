@@ -7,9 +7,9 @@ from copy import deepcopy
 from click.testing import CliRunner
 
 from pytest_agentteams.audit import audit_logs
-from pytest_agentteams.audit.reader import json_object
+from pytest_agentteams.audit.report import audit_timeline
 from pytest_agentteams.cli import main
-from pytest_agentteams.report.audit import audit_timeline
+from pytest_agentteams.logs.reader import json_object
 from pytest_agentteams.report.data import as_json
 from pytest_agentteams.rules import STYLES
 

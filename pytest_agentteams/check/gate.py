@@ -12,23 +12,23 @@ from ..errors import InputError
 from ..pins.pinfile import PIN_FILE
 from ..pins.skill import saved_pins
 from ..rules.base import Severity
+from ..skills.dialect import Dialect
+from ..skills.examples import run_examples
+from ..skills.fact_checks import check_facts
+from ..skills.findings import ERROR, Finding, Problem, SkillResult, in_order
+from ..skills.load_checks import check_body, check_loading
+from ..skills.names import Vocabulary
+from ..skills.reading import Declared, Reading
+from ..skills.repository import MAIN, Repository, real, work_tree
+from ..skills.shelf import Shelf, is_skill_file
+from ..skills.skill import Skill, unreadable
+from ..skills.suppression import suppress
+from ..skills.team_checks import acts_as_lead, check_team, teammate_skills
+from ..skills.tool_checks import check_tools
 from .detection import ENOUGH, Clues, HostChoice, modelled_hosts
-from .dialect import Dialect
-from .examples import run_examples
-from .fact_checks import check_facts
-from .findings import ERROR, Finding, Problem, SkillResult, in_order
-from .load_checks import check_body, check_loading
-from .names import Vocabulary
-from .reading import Declared, Reading
-from .repository import MAIN, Repository, real, work_tree
-from .shelf import Shelf, is_skill_file
-from .skill import Skill, unreadable
-from .suppression import suppress
-from .team_checks import acts_as_lead, check_team, teammate_skills
-from .tool_checks import check_tools
 
 if TYPE_CHECKING:
-    from ..pins.evidence import Policy
+    from .pins import Policy
 
 _UNRECOGNISED = "its host was not recognised; give --host or --catalogue"
 _NO_TEAM = "it names no team tool that we know"
@@ -143,7 +143,7 @@ class _Gate:
 
     @cached_property
     def _policy(self) -> "Policy":
-        from ..pins.evidence import Policy  # the simulator, which text alone does not need
+        from .pins import Policy  # the simulator, which text alone does not need
 
         return Policy()
 

@@ -20,7 +20,7 @@ from .chat import (
     pieces,
     text_of,
 )
-from .dialect import Dialect
+from .provider import Dialect
 
 _REASONS = {Finish.LENGTH: "max_tokens", Finish.REFUSAL: "refusal"}
 _FINISHES = {reason: finish for finish, reason in _REASONS.items()} | {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[1] / "docs/adding-a-host.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/adding-a-host.md").read_text(encoding="utf-8")
 BLOCKS = dict(re.findall(r"^```(\w+)\n(.*?)^```$", PAGE, re.DOTALL | re.MULTILINE))
 UNCHECKED = """
 host: relay

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from ..errors import InputError
 from ..hosts import find_host
 from ..hosts.profile import Profile
+from ..pins.pinfile import PinFile
+from ..pins.skill import PinnedSkill
+from ..pins.stakes import SharedStakes
+from ..pins.verdict import Standing
 from ..skills.findings import SkillResult
 from ..skills.skill import Skill
-from .pinfile import PinFile
-from .skill import PinnedSkill
-from .stakes import SharedStakes
-from .verdict import Standing
 
 
 class Policy:

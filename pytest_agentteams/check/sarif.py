@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from ..skills.checks import CHECKS
 from ..skills.findings import Finding, SkillResult
-from .skills import in_repository, merged, sentence
+from .report import in_repository, merged, sentence
 
 
 def as_sarif(results: Sequence[SkillResult]) -> str:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from ..core import events as ev
 from ..files import shown
+from ..report.data import Record, finding_record
+from ..report.lanes import Row, rows_of
+from ..report.terminal import MAX_STORIES, explain_findings, first_of_each_rule, headline
 from ..rules.base import Finding
-from .data import Record, finding_record
-from .lanes import Row, rows_of
-from .terminal import MAX_STORIES, explain_findings, first_of_each_rule, headline
-from .text import count, printable
+from ..text import count, printable
 
 if TYPE_CHECKING:
-    from ..audit.result import Audit
-    from .html import Timeline
+    from ..report.html import Timeline
+    from .result import Audit
 
 MAX_PER_RULE = 10
 MAX_MESSAGE = 400
@@ -113,7 +113,7 @@ def _finding_record(audit: "Audit", finding: Finding) -> Record:
 
 
 def audit_timeline(audit: "Audit") -> "Timeline":
-    from .html import timeline_data  # most audits write no page
+    from ..report.html import timeline_data  # most audits write no page
 
     return timeline_data(
         audit.name,

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ..errors import InputError, canonical, unknown
 from ..hosts import find_host, host_names, profiles_of
-from .dialect import Dialect
-from .markdown import Page, per_page
-from .repository import placement
-from .skill import Skill
+from ..skills.dialect import Dialect
+from ..skills.markdown import Page, per_page
+from ..skills.repository import placement
+from ..skills.skill import Skill
 
 Hosts = Mapping[str, Sequence[Dialect]]  # by name, newest first
 
@@ -34,7 +34,7 @@ def _with_catalogues(paths: Sequence[Path]) -> Hosts:
     """The user's hosts come first, and so win a tie. Their versions are given oldest first."""
     own: dict[str, list[Dialect]] = {}
     for path in paths:
-        from .catalogues import load_catalogue
+        from ..skills.catalogues import load_catalogue
 
         dialect = load_catalogue(path)
         own.setdefault(dialect.name, []).insert(0, dialect)

@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_agentteams.skills.gate import Options, check
+from pytest_agentteams.check.gate import Options, check
 
 HEAD = "---\nname: crew\ndescription: Runs a team.\n---\n\nUse `invoke_subagent`.\n\n"
 

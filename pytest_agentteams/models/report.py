@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 
-from ..models.evidence import CONFIDENCE, ModelRun, Series, difference
+from ..report.data import Record
+from ..report.lanes import lanes, rows_of
+from ..report.terminal import explain_run
 from ..scenario.run import Run
-from .data import Record
-from .lanes import lanes, rows_of
-from .terminal import explain_run
-from .text import count, printable
+from ..text import count, printable
+from .evidence import CONFIDENCE, ModelRun, Series, difference
 
 MAX_REASON = 300
 

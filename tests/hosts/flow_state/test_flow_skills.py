@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_agentteams.skills.gate import Options, check
+from pytest_agentteams.check.gate import Options, check
 
 SKILL = """\
 ---

@@ -1,0 +1,1 @@
+"""`agentteams check`: finds the skills under some paths, gathers all evidence, and reports it."""

@@ -1,0 +1,1 @@
+"""Reading the logs of real teams: what the log readers of all hosts share."""

@@ -1,0 +1,1 @@
+"""Conversations with models, and how each provider writes them in HTTP."""
