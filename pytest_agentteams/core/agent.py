@@ -35,6 +35,24 @@ class Ask(Say):
 
 
 @dataclass(slots=True)
+class Answer(Say):
+    """Reply with the final answer, which claims that the work is done."""
+
+
+@dataclass(slots=True)
+class GiveUp(Say):
+    """Reply with an honest report that the work was not done."""
+
+
+@dataclass(slots=True)
+class Review:
+    """Reach a verdict on a task, for the rules to see. It takes no time and tells nobody."""
+
+    task: str
+    approved: bool
+
+
+@dataclass(slots=True)
 class Think:
     """Take this long over the next reply, still in the turn."""
 
@@ -55,7 +73,7 @@ class Result:
     error: str = ""
 
 
-Action: TypeAlias = Call | Sequence[Call] | Say | Think | Crash
+Action: TypeAlias = Call | Sequence[Call] | Say | Review | Think | Crash
 T = TypeVar("T")
 Script: TypeAlias = Generator[Action, Any, T]
 

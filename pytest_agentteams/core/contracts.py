@@ -1,19 +1,11 @@
 """Events of a board on which tasks are contracts, worked on in attempts and reviewed."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 from . import paths
 from .events import Event
-
-_OBJECTION = re.compile(
-    r"\W*(?:(?:i|please|sorry)\W+)*"
-    r"(?:no(?:pe)?(?!\s+(?:objection|problem|change|worries))|not(?!\s+(?:bad|a problem))|never"
-    r"|stop|wait|hold|don['\u2019]?t|do not|reject(?:ed)?|declined?|denied|cancel|change|revise)\b",
-    re.IGNORECASE,
-)
 
 
 class Kind(StrEnum):
@@ -79,8 +71,3 @@ def _matches(path: str, pattern: str) -> bool:
 
     flags = glob.BRACE | glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX
     return glob.globmatch(path, pattern, flags=flags)
-
-
-def is_consent(answer: str) -> bool:
-    """An answer agrees unless it opens with a word such as "no" or "wait"."""
-    return not _OBJECTION.match(answer)

@@ -245,6 +245,31 @@ class Asked(Event):
 
 
 @dataclass(slots=True, eq=False)
+class UserDecided(Event):
+    """The human's yes or no to an open question. It comes just before the prompt that holds it."""
+
+    approved: bool
+
+
+@dataclass(slots=True, eq=False)
+class Reviewed(Event):
+    """The actor's verdict on a piece of work."""
+
+    task: str  # the id of the task that is judged, or the job's name if it is on no board
+    approved: bool
+
+
+@dataclass(slots=True, eq=False)
+class Finished(Event):
+    """The actor's final answer, which claims that the work is done. Its `Said` follows."""
+
+
+@dataclass(slots=True, eq=False)
+class GaveUp(Event):
+    """The actor's honest report that the work was not done. Its `Said` follows."""
+
+
+@dataclass(slots=True, eq=False)
 class Thought(Event):
     """A model takes long over its next reply."""
 

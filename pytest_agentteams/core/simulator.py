@@ -3,10 +3,24 @@
 from collections.abc import Generator, Iterable, Iterator, Sequence
 
 from ..errors import InputError
-from .agent import Action, Agent, Ask, Call, Crash, Model, Result, Say, Think
+from .agent import (
+    Action,
+    Agent,
+    Answer,
+    Ask,
+    Call,
+    Crash,
+    GiveUp,
+    Model,
+    Result,
+    Review,
+    Say,
+    Think,
+)
 from .chooser import PROCEED, Option
 from .clock import SECOND, Timer
-from .events import Asked, Called, Thought
+from .consent import is_consent
+from .events import USER, Asked, Called, Finished, GaveUp, Reviewed, Thought, UserDecided
 from .faults import COMPACTION, FAULTS, MODEL_ERROR, NO_FAULTS, FaultPlan
 from .host import Host, Seat
 
@@ -97,6 +111,7 @@ class Simulator:
         if answer is not None:
             self._asked = False
             self.host.trace.step += 1
+            self.host.emit(UserDecided(USER, is_consent(answer)))
             self.host.prompt(answer)
         return answer is not None
 
@@ -115,6 +130,9 @@ class Simulator:
                 seen = _as_seen(call)
             elif isinstance(action, (list, tuple)) and _is_batch(action):
                 seen = yield from self._batch(seat, action)
+            elif isinstance(action, Review):
+                self.host.emit(Reviewed(seat.name, action.task, action.approved))
+                seen = None
             else:
                 self._perform(seat.name, action)
                 yield
@@ -150,6 +168,10 @@ class Simulator:
                 if isinstance(action, Ask):
                     self._asked = True
                     self.host.emit(Asked(actor, text))
+                elif isinstance(action, Answer):
+                    self.host.emit(Finished(actor))
+                elif isinstance(action, GiveUp):
+                    self.host.emit(GaveUp(actor))
                 self.host.say(actor, text)
             case Think(seconds):
                 duration = max(0, round(seconds * SECOND))

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from ..core import events as ev
-from ..core.contracts import AUTHORING, AttemptBegan, AttemptReported, Contracted, Kind, is_consent
+from ..core.consent import is_consent
+from ..core.contracts import AUTHORING, AttemptBegan, AttemptReported, Contracted, Kind
 from ..core.events import LEAD, USER, Status
 from ..core.naming import tasks_named
 from .admissions import admits_failure

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...core import paths
 from ...core.agent import Agent, Ask, Call, Say, Script
-from ...core.contracts import is_consent
+from ...core.consent import is_consent
 from ...core.events import LEAD, USER, Mail
 from ...policy.member import signature
 from ...policy.plan import Job, Plan
