@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..errors import InputError, canonical, unknown
 from ..hosts import find_host, host_names, profiles_of
-from ..skills.dialect import Dialect
-from ..skills.markdown import Page, per_page
-from ..skills.repository import placement
+from ..skills.files.markdown import Page, per_page
+from ..skills.files.repository import placement
+from ..skills.format import Dialect
 from ..skills.skill import Skill
 
 Hosts = Mapping[str, Sequence[Dialect]]  # by name, newest first

@@ -12,15 +12,15 @@ from ..errors import InputError
 from ..pins.pinfile import PIN_FILE
 from ..pins.skill import saved_pins
 from ..rules.base import Severity
-from ..skills.dialect import Dialect
 from ..skills.examples import run_examples
 from ..skills.fact_checks import check_facts
+from ..skills.files.repository import MAIN, Repository, real, work_tree
 from ..skills.findings import ERROR, Finding, Problem, SkillResult, in_order
+from ..skills.format import Dialect
+from ..skills.index import Shelf, is_skill_file
 from ..skills.load_checks import check_body, check_loading
-from ..skills.names import Vocabulary
+from ..skills.prose.names import Vocabulary
 from ..skills.reading import Declared, Reading
-from ..skills.repository import MAIN, Repository, real, work_tree
-from ..skills.shelf import Shelf, is_skill_file
 from ..skills.skill import Skill, unreadable
 from ..skills.suppression import suppress
 from ..skills.team_checks import acts_as_lead, check_team, teammate_skills

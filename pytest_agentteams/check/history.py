@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
+from ..skills.files.repository import MAIN, MAX_SIZE
 from ..skills.findings import Finding, SkillResult
-from ..skills.repository import MAIN, MAX_SIZE
 
 _LINK = b"120000"
 _READ = (".md", ".yaml", ".yml", ".toml")  # skills; scenarios and fakes; settings

@@ -11,8 +11,8 @@ from typing import Any, TextIO
 import click
 
 from ..files import shown
+from ..skills.files.repository import work_tree
 from ..skills.findings import ERROR, Finding, SkillResult
-from ..skills.repository import work_tree
 from ..text import count, printable
 
 

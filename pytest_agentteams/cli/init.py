@@ -55,7 +55,7 @@ def init(folder: Path, host: str | None, github: bool) -> None:
     from ..hosts import find_host
     from ..pins.commands import pin_command
     from ..settings import load_settings
-    from ..skills.repository import MAIN, real
+    from ..skills.files.repository import MAIN, real
 
     settings = load_settings(real(folder))
     found = check([folder], Options()) if folder.is_dir() else []
@@ -89,7 +89,7 @@ def init(folder: Path, host: str | None, github: bool) -> None:
 
 def _workflow(folder: Path) -> dict[Path, str]:
     """GitHub runs only the workflows at the top of a repository."""
-    from ..skills.repository import real, work_tree
+    from ..skills.files.repository import real, work_tree
 
     place = real(folder)
     top = work_tree(place) or place

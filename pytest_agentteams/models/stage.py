@@ -12,7 +12,7 @@ from ..policy.protocol import load_first
 from ..rules.ledger import Outcome
 from ..scenario.loader import Scenario
 from ..scenario.play import play
-from ..skills.repository import MAIN
+from ..skills.files.repository import MAIN
 from ..wire.chat import ToolSpec
 from ..wire.prompting import Prompting, prompting_of, tool_specs
 from ..wire.skill import SkillFolder

@@ -8,8 +8,8 @@ from uuid import uuid4
 from coverage import Coverage, CoverageData, CoveragePlugin, FileReporter
 
 from ..files import read_text
-from ..skills.markdown import Page
-from ..skills.repository import MAX_SIZE
+from ..skills.files.markdown import Page
+from ..skills.files.repository import MAX_SIZE
 from .passages import passages_of
 from .skill import PinnedSkill
 

@@ -8,7 +8,7 @@ from ..errors import InputError, pick
 from ..files import read_text, shown, write_text
 from ..hosts import find_host
 from ..settings import load_settings
-from ..skills.repository import MAIN, real
+from ..skills.files.repository import MAIN, real
 from ..skills.skill import Skill
 from ..text import count, printable
 from ..yamlfile import MAX_SIZE

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from ..errors import InputError
-from ..skills.markdown import CELL, COMMENT, Block, Page, per_page
+from ..skills.files.markdown import CELL, COMMENT, Block, Page, per_page
 
 _LIST_NUMBER = re.compile(r"^[\s>]*\d+[.)]\s", re.MULTILINE)
 

@@ -12,8 +12,8 @@ from pydantic import Field
 from ..errors import canonical, pick
 from ..hosts import all_practices, find_host
 from ..schema import Many, Schema, one_of
-from ..skills.markdown import Page
-from ..skills.repository import MAIN
+from ..skills.files.markdown import Page
+from ..skills.files.repository import MAIN
 from ..yamlfile import Document, parse_yaml
 from .passages import Passage, find, passages_of
 

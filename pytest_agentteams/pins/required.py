@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..settings import Settings, load_settings
-from ..skills.repository import MAIN, Repository, real
+from ..skills.files.repository import MAIN, Repository, real
 
 _SETTINGS_FILE = "pyproject.toml"
 

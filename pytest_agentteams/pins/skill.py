@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from ..errors import InputError
-from ..skills.repository import MAIN, Repository, skill_folder
+from ..skills.files.repository import MAIN, Repository, skill_folder
 from ..skills.skill import Skill
 from .passages import Passage, letters, passages_of, wording
 from .pinfile import PIN_FILE, Pin, PinFile

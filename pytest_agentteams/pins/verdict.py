@@ -12,8 +12,8 @@ from ..report.terminal import headline
 from ..rules.base import Severity
 from ..scenario.run import Run
 from ..skills.checks import CHECKS
+from ..skills.files.repository import MAIN
 from ..skills.findings import Finding
-from ..skills.repository import MAIN
 from ..text import count
 from .commands import accepting, accepting_moves, pin_command
 from .gate import SCHEDULES, Gate

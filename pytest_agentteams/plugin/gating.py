@@ -21,7 +21,7 @@ from ..pins.verdict import Standing
 from ..rules.base import Severity
 from ..scenario.loader import Scenario
 from ..scenario.run import Run
-from ..skills.repository import MAIN
+from ..skills.files.repository import MAIN
 from ..text import printable
 from .conduct import conduct
 from .project import SKILLS

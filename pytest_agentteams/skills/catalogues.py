@@ -9,11 +9,11 @@ from ..core.events import Intent
 from ..errors import canonical
 from ..schema import Many, Schema, one_of
 from ..yamlfile import Document
-from .dialect import Dialect, Listing, Loader, Signs
+from .files.frontmatter import Frontmatter
 from .findings import Problem
+from .format import Dialect, Listing, Loader, Signs
 from .front_checks import invalid_yaml
-from .frontmatter import Frontmatter
-from .names import is_compound
+from .prose.names import is_compound
 
 _TYPES = {kind.name.lower(): kind for kind in Type}
 

@@ -13,11 +13,11 @@ from ..core.catalogue import Tool
 from ..core.chooser import first
 from ..core.events import LEAD, Called, Intent, Reason
 from ..core.host import Setup
-from .calls import Use
-from .dialect import Board
+from .files.markdown import Page
 from .findings import Finding, Problem
-from .labels import REACH
-from .markdown import Page
+from .format import Board
+from .prose.calls import Use
+from .prose.labels import REACH
 from .reading import Reading
 from .tool_checks import call_problems
 

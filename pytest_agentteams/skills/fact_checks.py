@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
 
-from . import wording
-from .dialect import Codes, Dialect, Limit
+from .files.markdown import Block, Page, per_page
 from .findings import WARNING, Finding, Problem
-from .markdown import Block, Page, per_page
+from .format import Codes, Dialect, Limit
+from .prose import wording
+from .prose.stance import Stance
 from .reading import Declared, Reading
-from .stance import Stance
 
 _DIGIT = re.compile("[0-9]")
 _NUMBER = (  # of a range, the upper end

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from .files.frontmatter import Frontmatter
+from .files.repository import MAIN
 from .findings import WARNING, Problem
-from .frontmatter import Frontmatter
-from .repository import MAIN
 
 
 def invalid_yaml(front: Frontmatter) -> Problem:

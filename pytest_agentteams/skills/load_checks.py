@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .dialect import Loader
+from .files.markdown import is_blank
+from .files.repository import MAIN, placement, real
 from .findings import WARNING, Finding, Problem
-from .markdown import is_blank
-from .repository import MAIN, placement, real
-from .shelf import Shelf
+from .format import Loader
+from .index import Shelf
 from .skill import Skill
 
 

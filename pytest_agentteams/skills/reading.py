@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..core.events import Intent
-from .calls import Finder, Use
-from .dialect import Dialect
+from .files.markdown import Page, per_page
 from .findings import CounterExample
-from .markdown import Page, per_page
-from .names import Vocabulary
+from .format import Dialect
+from .prose.calls import Finder, Use
+from .prose.names import Vocabulary
 from .skill import Skill
 
 

@@ -10,10 +10,10 @@ from urllib.parse import unquote
 from ..core.paths import MAX_PATH
 from ..errors import InputError
 from ..rules.base import Severity
+from .files.markdown import Page, per_page
+from .files.repository import MAIN, Repository
 from .findings import ERROR, WARNING, Finding, Problem
-from .markdown import Page, per_page
-from .repository import MAIN, Repository
-from .stance import Stance
+from .prose.stance import Stance
 
 _LINK = re.compile(r"(?<=\])\(\s*+(?:<([^<>\n]++)>|([^\s()]++))(?:\s++\"[^\"\n]*+\")?\s*+\)")
 _PATH = re.compile(r"(?<![\w./~$}>*-])(?:\./)?[\w.-]++(?:/[\w.-]++)*+(?<=\.md)")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ..errors import canonical, unknown
 from .checks import CHECKS
+from .files.markdown import Block, Page, per_page
 from .findings import WARNING, Finding, Problem, SkillResult
-from .markdown import Block, Page, per_page
 from .skill import Skill
 
 _COMMENT = re.compile(

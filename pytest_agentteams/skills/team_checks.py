@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.events import Intent
-from . import wording
-from .calls import Use
-from .dialect import Spawn
+from .files.markdown import Block, Page, per_page
 from .findings import ERROR, WARNING, Finding, Problem
-from .markdown import Block, Page, per_page
+from .format import Spawn
+from .index import MAX_NAME, Shelf
+from .prose import wording
+from .prose.calls import Use
+from .prose.stance import Stance
+from .prose.syntax import Arguments
 from .reading import Reading
-from .shelf import MAX_NAME, Shelf
-from .stance import Stance
-from .syntax import Arguments
 
 _SKILL_NAME = r"[`'\"\\*]{0,3}(?<![\w:/-])([a-z0-9]++(?:-[a-z0-9]++)++)(?![:/]\w)[`'\"\\*]{0,3}"
 _LOADS = re.compile(

@@ -6,11 +6,11 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..core.catalogue import Param, Tool, Type
-from .calls import NAME, Use
-from .dialect import Dialect
 from .findings import ERROR, WARNING, Finding, Problem
+from .format import Dialect
+from .prose.calls import NAME, Use
+from .prose.syntax import Bare, Opaque, is_literal
 from .reading import Reading
-from .syntax import Bare, Opaque, is_literal
 
 _TYPE_NAMES = ("string", "str", "number", "int", "integer", "boolean", "bool", "array", "object")
 

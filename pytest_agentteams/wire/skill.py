@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..skills.frontmatter import read_frontmatter
-from ..skills.repository import MAIN, Repository, skill_folder
+from ..skills.files.frontmatter import read_frontmatter
+from ..skills.files.repository import MAIN, Repository, skill_folder
 
 MAX_FILES = 200
 

@@ -1,7 +1,7 @@
 import pytest
 
-from pytest_agentteams.skills import markdown
-from pytest_agentteams.skills.markdown import Page
+from pytest_agentteams.skills.files import markdown
+from pytest_agentteams.skills.files.markdown import Page
 from pytest_agentteams.skills.reading import Declared
 
 BODY = "Use `spawn_teammate`.\n"

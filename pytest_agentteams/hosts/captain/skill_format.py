@@ -5,11 +5,11 @@ from functools import cached_property
 from pathlib import Path
 
 from ...core.catalogue import Tool
-from ...skills.dialect import Args, Claim, Dialect, Listing, Loader, Signs, is_typo
+from ...skills.files.frontmatter import Frontmatter
 from ...skills.findings import WARNING, Problem
+from ...skills.format import Args, Claim, Dialect, Listing, Loader, Signs, is_typo
 from ...skills.front_checks import cut_at_comment, invalid_yaml, name_mismatch
-from ...skills.frontmatter import Frontmatter
-from ...skills.syntax import Bare, is_literal
+from ...skills.prose.syntax import Bare, is_literal
 from . import PROFILES
 from .catalogue import CATALOGUE, SUBAGENT
 from .files import FILE_TOOLS

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...core.workspace import Workspace
 from ...errors import InputError
-from ...skills.frontmatter import Frontmatter, read_frontmatter, read_mapping
+from ...skills.files.frontmatter import Frontmatter, read_frontmatter, read_mapping
 
 BUILT_IN_TYPES = ("claude", "claude-code-guide", "general-purpose", "statusline-setup")
 READ_ONLY_TYPES = ("Explore", "Plan")  # in name only: as teammates they can write

@@ -8,11 +8,11 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from ...errors import InputError
-from ...skills.dialect import Args, Board, Dialect, Listing, Loader, Signs, Spawn
+from ...skills.files.frontmatter import Frontmatter
+from ...skills.files.repository import MAIN, Repository
 from ...skills.findings import ERROR, WARNING, Problem
+from ...skills.format import Args, Board, Dialect, Listing, Loader, Signs, Spawn
 from ...skills.front_checks import cut_at_comment, invalid_yaml, name_mismatch
-from ...skills.frontmatter import Frontmatter
-from ...skills.repository import MAIN, Repository
 from . import PROFILES
 from .catalogue import LEAD_ADDRESS
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types, is_manual, keys_of

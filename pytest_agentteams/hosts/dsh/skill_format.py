@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ...core.events import LEAD
 from ...core.host import RefusalError
-from ...skills.dialect import Args, Board, Claim, Codes, Dialect, Limit, Listing, Loader, Signs
+from ...skills.files.frontmatter import Frontmatter
 from ...skills.findings import WARNING, Problem
+from ...skills.format import Args, Board, Claim, Codes, Dialect, Limit, Listing, Loader, Signs
 from ...skills.front_checks import cut_at_comment, name_mismatch
-from ...skills.frontmatter import Frontmatter
 from . import PROFILES, checks, older
 from .catalogue import CATALOGUE, LIMITS, REASONS, TIMEOUT
 from .skills import PROJECT_ROOTS, loaded, reasons_to_drop

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ...core import paths
 from ...core.events import Event, SkillLoaded
 from ...core.workspace import Workspace
+from ...skills.files.frontmatter import Frontmatter, read_frontmatter
 from ...skills.findings import Problem
 from ...skills.front_checks import invalid_yaml
-from ...skills.frontmatter import Frontmatter, read_frontmatter
 from ..toolkit import Args
 from .catalogue import refusal
 from .checks import KEBAB_CASE

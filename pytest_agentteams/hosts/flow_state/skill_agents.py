@@ -12,9 +12,9 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from ...errors import InputError
+from ...skills.files.markdown import Page
+from ...skills.files.repository import Repository
 from ...skills.findings import WARNING, Finding, Problem
-from ...skills.markdown import Page
-from ...skills.repository import Repository
 from ...skills.skill import unreadable
 from .roster import AGENT_KEY
 

@@ -6,14 +6,14 @@ from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
-from ...skills.dialect import Args, Codes, Dialect, Limit, Listing, Loader, Signs
+from ...skills.files.frontmatter import Frontmatter
+from ...skills.files.markdown import Page
+from ...skills.files.repository import MAIN, Repository
 from ...skills.findings import WARNING, Finding, Problem
+from ...skills.format import Args, Codes, Dialect, Limit, Listing, Loader, Signs
 from ...skills.front_checks import invalid_yaml
-from ...skills.frontmatter import Frontmatter
-from ...skills.markdown import Page
-from ...skills.repository import MAIN, Repository
-from ...skills.stance import Stance
-from ...skills.syntax import is_literal
+from ...skills.prose.stance import Stance
+from ...skills.prose.syntax import is_literal
 from . import PROFILES
 from . import catalogue as tools
 from .roster import GRANT

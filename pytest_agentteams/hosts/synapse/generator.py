@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...files import read_text, write_text
-from ...skills.frontmatter import read_frontmatter
-from ...skills.repository import MAIN, real, work_tree
+from ...skills.files.frontmatter import read_frontmatter
+from ...skills.files.repository import MAIN, real, work_tree
 from ..dsh.skills import PROJECT_ROOTS, loaded
 from .skill_text import is_generated, skill_files
 from .vault import MAX_SIZE, agent_files, doubts, read_agent

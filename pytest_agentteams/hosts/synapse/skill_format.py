@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Set
 
-from ...skills.dialect import Args, Claim, Dialect, Signs
 from ...skills.findings import WARNING, Problem
+from ...skills.format import Args, Claim, Dialect, Signs
 from ..dsh.skill_format import DIALECTS as HARNESS
 from . import PROFILES
 from .catalogue import CATALOGUE, CLAIM, LENIENT, MCP_PREFIX, RELEASE, SPAWN, STATUS

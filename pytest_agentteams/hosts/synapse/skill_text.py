@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined, Template
 
 from ...pins.pinfile import PIN_FILE, make_pins
-from ...skills.repository import MAIN
+from ...skills.files.repository import MAIN
 from .catalogue import PROFILES
 from .vault import Agent
 

@@ -10,7 +10,7 @@ from pytest_agentteams.pins.pinfile import PIN_FILE
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
 from pytest_agentteams.pins.stakes import SharedStakes
 from pytest_agentteams.pins.verdict import Standing
-from pytest_agentteams.skills.frontmatter import read_frontmatter
+from pytest_agentteams.skills.files.frontmatter import read_frontmatter
 
 FULL = """id: agent-qa
 title: QA lead

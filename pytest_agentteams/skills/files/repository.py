@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import MEGABYTE, read_text, walk
+from ...errors import InputError
+from ...files import MEGABYTE, read_text, walk
 from .frontmatter import Frontmatter, read_frontmatter
 from .markdown import Page, is_blank
 

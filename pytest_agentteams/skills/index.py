@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from .dialect import Listing, Loader
-from .repository import MAIN, Repository
+from .files.repository import MAIN, Repository
+from .format import Listing, Loader
 
 MAX_NAME = 200  # comparing two texts takes quadratic time
 _NEIGHBOURS = 20

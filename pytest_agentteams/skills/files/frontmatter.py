@@ -13,8 +13,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml import events as yaml
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from ..errors import InputError
-from ..yamlfile import MAX_DEPTH
+from ...errors import InputError
+from ...yamlfile import MAX_DEPTH
 
 _FENCED = re.compile(r"\ufeff?---([ \t]*)\r?\n(.*?)^---([ \t]*)\r?$\n?", re.DOTALL | re.MULTILINE)
 _KEY = re.compile(r"([\w-]+):(?: +(.*))?")

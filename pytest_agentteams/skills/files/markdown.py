@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
-from ..errors import InputError
-from .findings import Finding, Problem
+from ...errors import InputError
+from ..findings import Finding, Problem
 from .frontmatter import read_frontmatter
 
 MAX_BLOCKS = 100_000  # with table cells, at three tokens each

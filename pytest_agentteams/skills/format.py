@@ -15,10 +15,10 @@ from ..core.catalogue import Catalogue, Tool
 from ..core.chooser import Chooser
 from ..core.events import Intent
 from ..core.host import Host, Setup
+from .files.frontmatter import Frontmatter
+from .files.markdown import Page
+from .files.repository import Repository
 from .findings import Finding, Problem
-from .frontmatter import Frontmatter
-from .markdown import Page
-from .repository import Repository
 
 Args = Mapping[str, Any]
 _WORK = (Intent.READ, Intent.WRITE, Intent.SEARCH, Intent.COMMAND, Intent.SKILL)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Set
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ..core.catalogue import Tool
-from .dialect import Dialect, is_typo
-from .findings import Problem
+from ...core.catalogue import Tool
+from ..findings import Problem
+from ..format import Dialect, is_typo
 
 _PART = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _FILLERS = {"for", "to", "all", "new"}

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..core.catalogue import Tool
-from ..core.events import Intent
-from ..errors import InputError
+from ...core.catalogue import Tool
+from ...core.events import Intent
+from ...errors import InputError
+from ..files.frontmatter import read_mapping
+from ..files.markdown import Block
 from . import wording
-from .frontmatter import read_mapping
 from .labels import REACH
-from .markdown import Block
 from .names import Meaning, Vocabulary, is_compound
 from .stance import Stance
 from .syntax import Arguments, Opaque, Reader, bare, is_literal

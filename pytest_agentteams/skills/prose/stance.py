@@ -6,9 +6,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
+from ..files.markdown import CELL, Block
 from . import labels, wording
 from .labels import MARK, REACH, SENTENCE_END, SPAN
-from .markdown import CELL, Block
 
 _REMARK = re.compile(r"(?:^|\s)(?://|#|/\*|<!--|←|<-|→|->|=>)")
 _BREAK = re.compile(r"[.。;；:：—–→]|\s->?\s|\n(?![a-z])")

@@ -1,0 +1,1 @@
+"""Reads files, their frontmatter and their Markdown. Nothing here judges what it reads."""
