@@ -9,10 +9,10 @@ from ..errors import InputError, canonical, unknown
 from ..hosts import find_host, host_names, profiles_of
 from ..skills.files.markdown import Page, per_page
 from ..skills.files.repository import placement
-from ..skills.format import Dialect
+from ..skills.format import SkillFormat
 from ..skills.skill import Skill
 
-Hosts = Mapping[str, Sequence[Dialect]]  # by name, newest first
+Hosts = Mapping[str, Sequence[SkillFormat]]  # by name, newest first
 
 _WORD = re.compile(r"[A-Za-z_]\w++", re.ASCII)
 _OF_TEAMS = re.compile(
@@ -27,17 +27,17 @@ ENOUGH = 3
 @cache
 def modelled_hosts() -> Hosts:
     facets = {name: profiles_of(name)[0].facet("skill_format") for name in host_names()}
-    return {name: facet.DIALECTS for name, facet in facets.items() if facet}
+    return {name: facet.FORMATS for name, facet in facets.items() if facet}
 
 
 def _with_catalogues(paths: Sequence[Path]) -> Hosts:
     """The user's hosts come first, and so win a tie. Their versions are given oldest first."""
-    own: dict[str, list[Dialect]] = {}
+    own: dict[str, list[SkillFormat]] = {}
     for path in paths:
         from ..skills.catalogues import load_catalogue
 
-        dialect = load_catalogue(path)
-        own.setdefault(dialect.name, []).insert(0, dialect)
+        skill_format = load_catalogue(path)
+        own.setdefault(skill_format.name, []).insert(0, skill_format)
     modelled = modelled_hosts()
     return {name: [*own.get(name, ()), *modelled.get(name, ())] for name in (*own, *modelled)}
 
@@ -49,13 +49,15 @@ def _choose(labels: Iterable[str], hosts: Hosts) -> Hosts:
         name, _, version = canonical(label).partition("@")
         if name not in hosts:
             raise InputError(unknown("host", name, hosts))
-        dialect = next((one for one in hosts[name] if not version or one.covers(version)), None)
-        if dialect is None:
+        skill_format = next(
+            (one for one in hosts[name] if not version or one.covers(version)), None
+        )
+        if skill_format is None:
             known = ", ".join(one.label for one in hosts[name])
             raise InputError(f"no catalogue covers {label!r}; choose from {known}")
-        chosen.add(dialect)
+        chosen.add(skill_format)
     versions = {name: [one for one in hosts[name] if one in chosen] for name in hosts}
-    return {name: dialects for name, dialects in versions.items() if dialects}
+    return {name: formats for name, formats in versions.items() if formats}
 
 
 class Clues:
@@ -69,13 +71,13 @@ class Clues:
     def _found(self, signs: Set[str]) -> set[str]:
         return {sign for words in self._words for sign in words & signs}
 
-    def score(self, dialect: Dialect) -> int:
+    def score(self, skill_format: SkillFormat) -> int:
         """How surely the skill teaches a team on this host: 0 unless the signs are enough."""
-        signs = dialect.signs
+        signs = skill_format.signs
         own, likely, common = (
             len(self._found(one)) for one in (signs.own, signs.likely, signs.common)
         )
-        home = dialect.loader.home
+        home = skill_format.loader.home
         is_home = bool(home and placement(self._path, home))
         if not (own or likely or (is_home and (common or self.of_teammates))):
             return 0
@@ -83,17 +85,17 @@ class Clues:
         points -= (ENOUGH + 1) * len(self._found(signs.rivals))
         return points if points >= ENOUGH else 0
 
-    def count(self, dialect: Dialect) -> int:
+    def count(self, skill_format: SkillFormat) -> int:
         """How many of the host's team tools the skill names, such that prose could not."""
-        signs = dialect.signs
-        names = dialect.team_tools.keys() & {*signs.own, *signs.likely, *signs.common}
+        signs = skill_format.signs
+        names = skill_format.team_tools.keys() & {*signs.own, *signs.likely, *signs.common}
         return len(self._found(names))
 
-    def has_rivals(self, dialect: Dialect) -> bool:
-        return bool(self._found(dialect.signs.rivals))
+    def has_rivals(self, skill_format: SkillFormat) -> bool:
+        return bool(self._found(skill_format.signs.rivals))
 
     def detect(self, hosts: Hosts) -> str | None:
-        scores = {name: self.score(dialects[0]) for name, dialects in hosts.items()}
+        scores = {name: self.score(formats[0]) for name, formats in hosts.items()}
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best and scores[best] else None
 
@@ -114,7 +116,7 @@ class HostChoice:
         self._forced = _choose(forced, self.known)
         self._usual = _choose(usual, self.known)
 
-    def for_pins(self, label: str) -> Sequence[Dialect]:
+    def for_pins(self, label: str) -> Sequence[SkillFormat]:
         """Pins name their host, which outlasts any edit to the text."""
         name = find_host(label).name
         if self._forced:
@@ -123,7 +125,7 @@ class HostChoice:
             return self._usual[name][::-1]
         return _choose([label], self.known)[name] if name in self.known else ()
 
-    def for_text(self, clues: Clues) -> Sequence[Dialect]:
+    def for_text(self, clues: Clues) -> Sequence[SkillFormat]:
         """There are none if the skill teaches no team that we know."""
         detected = clues.detect(self.known)
         if detected and not self._forced:

@@ -15,16 +15,16 @@ from ..rules.base import Severity
 from ..skills.examples import run_examples
 from ..skills.fact_checks import check_facts
 from ..skills.files.repository import MAIN, Repository, real, work_tree
-from ..skills.findings import ERROR, Finding, Problem, SkillResult, in_order
-from ..skills.format import Dialect
-from ..skills.index import Shelf, is_skill_file
+from ..skills.findings import ERROR, Problem, SkillFinding, SkillResult, in_order
+from ..skills.format import SkillFormat
+from ..skills.index import SkillIndex, is_skill_file
 from ..skills.load_checks import check_body, check_loading
 from ..skills.prose.names import Vocabulary
-from ..skills.reading import Declared, Reading
 from ..skills.skill import Skill, unreadable
 from ..skills.suppression import suppress
 from ..skills.team_checks import acts_as_lead, check_team, teammate_skills
 from ..skills.tool_checks import check_tools
+from ..skills.view import Declared, SkillView
 from .detection import ENOUGH, Clues, HostChoice, modelled_hosts
 
 if TYPE_CHECKING:
@@ -91,12 +91,12 @@ class _Gate:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._hosts = HostChoice(options.hosts, options.usual_hosts, options.catalogues)
-        loaders = [dialects[0].loader for dialects in self._hosts.known.values()]
+        loaders = [formats[0].loader for formats in self._hosts.known.values()]
         self._roots = list(
             dict.fromkeys(root for one in loaders for root in one.roots + one.flat_roots)
         )
-        self._shelves = cache(Shelf)
-        self._vocabularies: dict[tuple[Dialect, ...], Vocabulary] = {}
+        self._indexes = cache(SkillIndex)
+        self._vocabularies: dict[tuple[SkillFormat, ...], Vocabulary] = {}
         self._teammates: set[Path] = set()  # real paths of the skills that teammates are to load
         self._leads: set[Path] = set()  # and of those whose Lead-only calls were let pass
 
@@ -127,12 +127,12 @@ class _Gate:
             findings = [unreadable(path, error)]
             return [SkillResult(path, findings=findings, skipped="it cannot be read")]
         clues, pins = Clues(skill), saved_pins(skill)
-        dialects = self._hosts.for_pins(pins.host) if pins else self._hosts.for_text(clues)
+        formats = self._hosts.for_pins(pins.host) if pins else self._hosts.for_text(clues)
         emptied = check_body(skill)
-        if not (dialects or pins or emptied):
+        if not (formats or pins or emptied):
             return [SkillResult(path, skipped=_UNRECOGNISED if clues.of_teammates else _NO_TEAM)]
-        readings = [self._read(skill, clues, one) for one in dialects]
-        results = self._texts(readings) if readings else []
+        views = [self._read(skill, clues, one) for one in formats]
+        results = self._texts(views) if views else []
         if pins:
             self._policy.add(skill, pins, results)
         results = results or [SkillResult(path, skipped="it is empty")]
@@ -147,41 +147,41 @@ class _Gate:
 
         return Policy()
 
-    def _texts(self, readings: Sequence[Reading]) -> list[SkillResult]:
-        first = readings[0]
+    def _texts(self, views: Sequence[SkillView]) -> list[SkillResult]:
+        first = views[0]
         key = first.skill.repository.real(first.skill.path)
-        self._teammates |= teammate_skills(first, self._shelf(first))
-        if key not in self._teammates and any(map(acts_as_lead, readings)):
+        self._teammates |= teammate_skills(first, self._index(first))
+        if key not in self._teammates and any(map(acts_as_lead, views)):
             self._leads.add(key)
-        oldest, *newer = results = [self._text(one, key in self._teammates) for one in readings]
+        oldest, *newer = results = [self._text(one, key in self._teammates) for one in views]
         known = {(one.rule, one.path, one.line) for one in oldest.findings}
         for result in newer:
             result.upgrade_from = oldest.host
             for index, one in enumerate(result.findings):
-                is_comparable = one.rule != "example-refused" or first.dialect.board
+                is_comparable = one.rule != "example-refused" or first.format.board
                 if is_comparable and (one.rule, one.path, one.line) not in known:
                     result.findings[index] = replace(one, is_upgrade=True)
         return results
 
-    def _text(self, reading: Reading, is_for_teammates: bool) -> SkillResult:
-        skill, dialect, shelf = reading.skill, reading.dialect, self._shelf(reading)
-        examples, refusals = run_examples(reading)
+    def _text(self, view: SkillView, is_for_teammates: bool) -> SkillResult:
+        skill, skill_format, index = view.skill, view.format, self._index(view)
+        examples, refusals = run_examples(view)
         findings = [
-            *check_loading(skill, dialect.loader, shelf, self._roots),
+            *check_loading(skill, skill_format.loader, index, self._roots),
             *skill.link_findings,
-            *check_tools(reading),
-            *check_facts(reading),
+            *check_tools(view),
+            *check_facts(view),
             *refusals,
-            *check_team(reading, shelf, is_for_teammates=is_for_teammates),
+            *check_team(view, index, is_for_teammates=is_for_teammates),
         ]
         return SkillResult(
             skill.path,
-            dialect.label,
+            skill_format.label,
             ["text"],
             in_order(findings),
-            basis=dialect.basis,
-            calls=sum(1 for _ in reading.calls()),
-            counter_examples=list(reading.counter_examples()),
+            basis=skill_format.basis,
+            calls=sum(1 for _ in view.calls()),
+            counter_examples=list(view.counter_examples()),
             examples=examples,
             files=len(skill.pages),
         )
@@ -213,22 +213,22 @@ class _Gate:
         mains = (folder / MAIN for folder in place.parents)  # a skill's other file stands for it
         return [next(filter(repository.has_file, mains), place)]
 
-    def _read(self, skill: Skill, clues: Clues, dialect: Dialect) -> Reading:
+    def _read(self, skill: Skill, clues: Clues, skill_format: SkillFormat) -> SkillView:
         # A skill that names many tools of each of two hosts is written for both.
         others = [
-            versions[0] for name, versions in modelled_hosts().items() if name != dialect.name
+            versions[0] for name, versions in modelled_hosts().items() if name != skill_format.name
         ]
-        is_native = clues.count(dialect) > 0
+        is_native = clues.count(skill_format) > 0
         foreign = [one for one in others if not is_native or clues.count(one) < ENOUGH]
         declared = self._options.declared
-        if (key := (dialect, *foreign)) not in self._vocabularies:
-            self._vocabularies[key] = Vocabulary(dialect, declared.tools, foreign)
-        return Reading(skill, self._vocabularies[key], declared)
+        if (key := (skill_format, *foreign)) not in self._vocabularies:
+            self._vocabularies[key] = Vocabulary(skill_format, declared.tools, foreign)
+        return SkillView(skill, self._vocabularies[key], declared)
 
-    def _shelf(self, reading: Reading) -> Shelf:
-        return self._shelves(reading.skill.repository, reading.dialect.loader)
+    def _index(self, view: SkillView) -> SkillIndex:
+        return self._indexes(view.skill.repository, view.format.loader)
 
-    def _levelled(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+    def _levelled(self, findings: Iterable[SkillFinding]) -> Iterator[SkillFinding]:
         for finding in findings:
             level = Severity(self._options.levels.get(finding.rule, finding.severity))
             if level is not Severity.OFF:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..skills.files.repository import MAIN, MAX_SIZE
-from ..skills.findings import Finding, SkillResult
+from ..skills.findings import SkillFinding, SkillResult
 
 _LINK = b"120000"
 _READ = (".md", ".yaml", ".yml", ".toml")  # skills; scenarios and fakes; settings
@@ -74,7 +74,7 @@ def _take(stock: Counter[Hashable], key: Hashable) -> bool:
     return stock[key] >= 0
 
 
-def _identity(result: SkillResult, finding: Finding) -> Hashable:
+def _identity(result: SkillResult, finding: SkillFinding) -> Hashable:
     skill = result.path.parts[-2:]
     return result.host, skill, finding.path.name, finding.rule, finding.severity, finding.message
 

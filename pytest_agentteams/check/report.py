@@ -12,7 +12,7 @@ import click
 
 from ..files import shown
 from ..skills.files.repository import work_tree
-from ..skills.findings import ERROR, Finding, SkillResult
+from ..skills.findings import ERROR, SkillFinding, SkillResult
 from ..text import count, printable
 
 
@@ -53,7 +53,7 @@ def _skill_record(result: SkillResult) -> dict[str, Any]:
     }
 
 
-def finding_record(finding: Finding) -> dict[str, Any]:
+def finding_record(finding: SkillFinding) -> dict[str, Any]:
     return {
         "rule": finding.rule,
         "severity": str(finding.severity),
@@ -66,9 +66,11 @@ def finding_record(finding: Finding) -> dict[str, Any]:
     }
 
 
-def merged(results: Sequence[SkillResult], *, suppressed: bool = False) -> dict[Finding, list[str]]:
+def merged(
+    results: Sequence[SkillResult], *, suppressed: bool = False
+) -> dict[SkillFinding, list[str]]:
     """Each finding once, with the host versions that it holds on."""
-    found: dict[Finding, list[str]] = {}
+    found: dict[SkillFinding, list[str]] = {}
     for result in results:
         for finding in result.suppressed if suppressed else result.findings:
             hosts = found.setdefault(replace(finding, is_upgrade=False), [])
@@ -76,7 +78,7 @@ def merged(results: Sequence[SkillResult], *, suppressed: bool = False) -> dict[
     return found
 
 
-def sentence(finding: Finding, hosts: Sequence[str]) -> str:
+def sentence(finding: SkillFinding, hosts: Sequence[str]) -> str:
     """A finding in full, for formats that show it alone."""
     where = f" ({', '.join(hosts)})" if hosts else ""
     lines = (f"{finding.message}{where}. Fix: {finding.fix}.", *finding.details)
@@ -100,7 +102,7 @@ def text_lines(results: Sequence[SkillResult]) -> Iterator[str]:
     yield click.style(summary(results), bold=True)
 
 
-def finding_lines(finding: Finding, only: str = "") -> Iterator[str]:
+def finding_lines(finding: SkillFinding, only: str = "") -> Iterator[str]:
     place = click.style(printable(f"{shown(finding.path)}:{finding.line}:"), bold=True)
     level = click.style(finding.severity, fg="red" if finding.severity is ERROR else "yellow")
     yield f"{place} {level} [{finding.rule}] {printable(finding.message + only, 400)}"

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ..skills.checks import CHECKS
-from ..skills.findings import Finding, SkillResult
+from ..skills.findings import SkillFinding, SkillResult
 from .report import in_repository, merged, sentence
 
 
@@ -38,7 +38,7 @@ def as_sarif(results: Sequence[SkillResult]) -> str:
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _result(finding: Finding, hosts: Sequence[str]) -> dict[str, Any]:
+def _result(finding: SkillFinding, hosts: Sequence[str]) -> dict[str, Any]:
     place = {
         "artifactLocation": {"uri": quote(os.fsencode(in_repository(finding.path)))},
         "region": {"startLine": finding.line},

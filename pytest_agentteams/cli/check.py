@@ -73,7 +73,7 @@ def _options(
     from ..check.gate import Options
     from ..pins.required import required_pins
     from ..settings import load_settings
-    from ..skills.reading import Declared
+    from ..skills.view import Declared
 
     settings = load_settings(Path(os.path.commonpath([path.resolve() for path in paths])))
     host = [settings.host] if "host" in settings.model_fields_set else []

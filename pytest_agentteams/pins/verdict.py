@@ -13,7 +13,7 @@ from ..rules.base import Severity
 from ..scenario.run import Run
 from ..skills.checks import CHECKS
 from ..skills.files.repository import MAIN
-from ..skills.findings import Finding
+from ..skills.findings import SkillFinding
 from ..text import count
 from .commands import accepting, accepting_moves, pin_command
 from .gate import SCHEDULES, Gate
@@ -66,7 +66,7 @@ class Standing:
         }
 
     @cached_property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[SkillFinding]:
         """Those that need no more than the pins and a run for each."""
         broken = [self._broken(name, how) for name, how in self.skill.broken.items()]
         return broken + [self._gap(name) for name in self.gaps]
@@ -78,11 +78,11 @@ class Standing:
     def unplayed(self) -> dict[Path, str]:
         return self._stakes.unplayed
 
-    def lost_scenarios(self) -> list[Finding]:
+    def lost_scenarios(self) -> list[SkillFinding]:
         """What the pinned practices lose as they stand. A broken pin speaks for its own losses."""
         return [self._lost(run) for run in self._stakes.played(self.gate).lost]
 
-    def _lost(self, run: Run) -> Finding:
+    def _lost(self, run: Run) -> SkillFinding:
         known, held = self.profile.practices, self.skill.held
         departures = [name for name in known if name in held and not known[name].default]
         team = f"with {' and '.join(departures)}, the team" if departures else "the team"
@@ -93,7 +93,7 @@ class Standing:
             "explore": SCHEDULES,
         }
         command = ["pytest", *(f"--agentteams-{key}={value}" for key, value in options.items())]
-        return Finding(
+        return SkillFinding(
             "scenario-lost",
             Severity.ERROR,
             *self._place(held[departures[-1]] if departures else None),
@@ -102,7 +102,7 @@ class Standing:
             details=(f"to see the run: {shlex.join(command)}",),
         )
 
-    def _broken(self, practice: str, change: Break) -> Finding:
+    def _broken(self, practice: str, change: Break) -> SkillFinding:
         skill, (how, old, new) = self.skill, change
         details = [f"old: {old.text}", f"new: {new.text if new else '(nothing like it)'}"]
         if new is None or (new.file, new.under) != (old.file, old.under):
@@ -114,7 +114,7 @@ class Standing:
             details.append(f"to accept: {accepting(skill.folder, practice, new, skill.passages)}")
         else:
             details.append(f"to pin another: {pin_command(skill.folder, practice, 'QUOTE')}")
-        return Finding(
+        return SkillFinding(
             "pin-broken",
             Severity.ERROR,
             *self._place(new or skill.near(old)),
@@ -123,8 +123,8 @@ class Standing:
             details=tuple(details),
         )
 
-    def _gap(self, practice: str) -> Finding:
-        return Finding(
+    def _gap(self, practice: str) -> SkillFinding:
+        return SkillFinding(
             "practice-unpinned",
             Severity.ERROR if self._strict else Severity.WARNING,
             *self._place(None),

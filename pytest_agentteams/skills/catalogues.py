@@ -11,7 +11,7 @@ from ..schema import Many, Schema, one_of
 from ..yamlfile import Document
 from .files.frontmatter import Frontmatter
 from .findings import Problem
-from .format import Dialect, Listing, Loader, Signs
+from .format import Listing, Loader, Signs, SkillFormat
 from .front_checks import invalid_yaml
 from .prose.names import is_compound
 
@@ -39,7 +39,7 @@ class _File(Schema):
     others: Many[str] = ()
 
 
-def load_catalogue(path: Path) -> Dialect:
+def load_catalogue(path: Path) -> SkillFormat:
     document = Document.read(path)
     spec = _File.parse(document)
     declared = {name: _arguments(document, name, given) for name, given in spec.tools.items()}
@@ -47,7 +47,7 @@ def load_catalogue(path: Path) -> Dialect:
         Tool(name, Intent.OTHER, "", *(argument.param(key) for key, argument in arguments.items()))
         for name, arguments in declared.items()
     ]
-    return Dialect(
+    return SkillFormat(
         name=canonical(spec.host),
         version=spec.version,
         basis="your catalogue",

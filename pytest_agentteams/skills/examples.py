@@ -14,12 +14,12 @@ from ..core.chooser import first
 from ..core.events import LEAD, Called, Intent, Reason
 from ..core.host import Setup
 from .files.markdown import Page
-from .findings import Finding, Problem
+from .findings import Problem, SkillFinding
 from .format import Board
 from .prose.calls import Use
 from .prose.labels import REACH
-from .reading import Reading
 from .tool_checks import call_problems
+from .view import SkillView
 
 MAX_CALLS = 1000  # of one example
 _CAPS = (Reason.MEMBER_CAP, Reason.ACTIVE_CAP, Reason.TASK_CAP)
@@ -32,10 +32,10 @@ _FILLER = "Example"
 _ACTOR = re.compile(r"\W*+([\w-]++)\s*+(?:[:\]>→]|->)")
 
 
-def run_examples(reading: Reading) -> tuple[int, list[Finding]]:
+def run_examples(reading: SkillView) -> tuple[int, list[SkillFinding]]:
     """How many examples were run, and what they showed."""
-    board, count = reading.dialect.board, 0
-    findings: list[Finding] = []
+    board, count = reading.format.board, 0
+    findings: list[SkillFinding] = []
     for page, uses in reading.uses.items() if board else ():
         has_tasks = False  # from an earlier block, which this one may go on from
         steps = (
@@ -43,7 +43,7 @@ def run_examples(reading: Reading) -> tuple[int, list[Finding]]:
         )
         for _, group in groupby(steps, key=lambda use: use.block):
             meant = (use for use in group if use.tool and use.is_meant)
-            calls = [use for use in meant if use.name not in reading.dialect.partial][:MAX_CALLS]
+            calls = [use for use in meant if use.name not in reading.format.partial][:MAX_CALLS]
             creates = any(use.intent is Intent.CREATE_TASK for use in calls)
             if not creates:  # a roster alone can still be too large
                 calls = list(
@@ -58,7 +58,7 @@ def run_examples(reading: Reading) -> tuple[int, list[Finding]]:
 
 class _Example:
     def __init__(
-        self, reading: Reading, board: Board, page: Page, calls: Sequence[Use], may_go_on: bool
+        self, reading: SkillView, board: Board, page: Page, calls: Sequence[Use], may_go_on: bool
     ) -> None:
         self._reading, self._board, self._page, self._calls = reading, board, page, calls
         self._host = board.build(Setup(reading.declared.limits), first)
@@ -75,7 +75,7 @@ class _Example:
         self._hidden: set[str] = set()  # tasks that may have changed out of sight
         self._has_gap = False
 
-    def run(self) -> Iterator[Finding]:
+    def run(self) -> Iterator[SkillFinding]:
         self._host.prompt("Run the example.")
         for name, opening in self._board.opening:
             self._host.call(LEAD, name, opening)
@@ -115,7 +115,7 @@ class _Example:
         """Spawn a member that the example takes for granted."""
         is_granted = not self._spawns or None in self._spawns or name in self._reading.spawned
         if name and is_granted and name not in self._spawns and name not in self._host.seats:
-            tools = self._reading.dialect.team_tools.values()
+            tools = self._reading.format.team_tools.values()
             spawn = next(tool for tool in tools if tool.intent is Intent.SPAWN)
             self._host.call(LEAD, spawn.name, _filled(spawn, {spawn.subject: name}))
 
@@ -123,7 +123,7 @@ class _Example:
         """The call with its placeholders filled in, and without what other checks report."""
         tool, reading = use.tool, self._reading
         assert tool is not None
-        faulty = {problem.key for problem in call_problems(use, reading.dialect, reading.spawned)}
+        faulty = {problem.key for problem in call_problems(use, reading.format, reading.spawned)}
         args = {
             key: value
             for key, value in use.literals.items()

@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from functools import cache
 
 from .files.markdown import Block, Page, per_page
-from .findings import WARNING, Finding, Problem
-from .format import Codes, Dialect, Limit
+from .findings import WARNING, Problem, SkillFinding
+from .format import Codes, Limit, SkillFormat
 from .prose import wording
 from .prose.stance import Stance
-from .reading import Declared, Reading
+from .view import Declared, SkillView
 
 _DIGIT = re.compile("[0-9]")
 _NUMBER = (  # of a range, the upper end
@@ -48,18 +48,18 @@ _UNSEEN = re.compile(
 )
 
 
-def check_facts(reading: Reading) -> Iterator[Finding]:
+def check_facts(reading: SkillView) -> Iterator[SkillFinding]:
     for page in reading.skill.pages:
-        yield from _untruths(page, reading.dialect, reading.declared)
+        yield from _untruths(page, reading.format, reading.declared)
 
 
 @per_page
-def _untruths(page: Page, dialect: Dialect, declared: Declared) -> list[Finding]:
-    findings = list(_codes(page, dialect.codes)) if dialect.codes else []
+def _untruths(page: Page, skill_format: SkillFormat, declared: Declared) -> list[SkillFinding]:
+    findings = list(_codes(page, skill_format.codes)) if skill_format.codes else []
     for block in page.blocks:
         stance = Stance(block)
-        found = [*_claims(block, stance, dialect)]
-        for limit in dialect.limits if _DIGIT.search(block.visible) else ():
+        found = [*_claims(block, stance, skill_format)]
+        for limit in skill_format.limits if _DIGIT.search(block.visible) else ():
             found += _limits(block, stance, limit, declared.limits)
         findings += (page.finding(problem, block.line_at(at)) for at, problem in found)
     return findings
@@ -76,15 +76,17 @@ def _is_denied(stance: Stance, start: int, end: int) -> bool:
     )
 
 
-def _claims(block: Block, stance: Stance, dialect: Dialect) -> Iterator[tuple[int, Problem]]:
-    for claim in dialect.claims:
+def _claims(
+    block: Block, stance: Stance, skill_format: SkillFormat
+) -> Iterator[tuple[int, Problem]]:
+    for claim in skill_format.claims:
         for match in re.finditer(claim.pattern, block.visible):
             start, end = match.span(match.lastindex or 0)
             if not _is_denied(stance, start, end):
                 yield start, claim.problem
 
 
-def _codes(page: Page, codes: Codes) -> Iterator[Finding]:
+def _codes(page: Page, codes: Codes) -> Iterator[SkillFinding]:
     pattern = re.compile(rf"(?<![\w$<{{/])(?:{codes.pattern})(?![\w=>}}*]|\.\w)", re.ASCII)
     is_aware = not codes.are_hidden or any(
         _UNSEEN.search(block.text) and _OF_ERRORS.search(block.text) for block in page.blocks

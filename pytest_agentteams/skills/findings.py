@@ -12,7 +12,7 @@ ERROR, WARNING = Severity.ERROR, Severity.WARNING
 
 
 @dataclass(frozen=True)
-class Finding:
+class SkillFinding:
     rule: str  # a key of CHECKS
     severity: Severity
     path: Path
@@ -34,9 +34,9 @@ class Problem(NamedTuple):
     key: str = ""
     severity: Severity = ERROR
 
-    def at(self, path: Path, line: int, source: str = "") -> Finding:
+    def at(self, path: Path, line: int, source: str = "") -> SkillFinding:
         fix = self.fix or CHECKS[self.rule].fix
-        return Finding(self.rule, self.severity, path, line, self.message, fix, source)
+        return SkillFinding(self.rule, self.severity, path, line, self.message, fix, source)
 
 
 class CounterExample(NamedTuple):
@@ -54,8 +54,8 @@ class SkillResult:
     path: Path
     host: str | None = None
     evidence: list[str] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    suppressed: list[Finding] = field(default_factory=list)
+    findings: list[SkillFinding] = field(default_factory=list)
+    suppressed: list[SkillFinding] = field(default_factory=list)
     skipped: str = ""  # why nothing was checked
     basis: str = ""  # how the host's facts are known
     calls: int = 0
@@ -73,6 +73,6 @@ class SkillResult:
         return any(finding.severity is ERROR for finding in self.findings)
 
 
-def in_order(findings: Iterable[Finding]) -> list[Finding]:
+def in_order(findings: Iterable[SkillFinding]) -> list[SkillFinding]:
     """Without repeats, by place."""
     return sorted(dict.fromkeys(findings), key=lambda finding: (finding.path, finding.line))

@@ -1,6 +1,6 @@
 """What the checks know about one version of one host.
 
-A host's `skill_format` facet lists these as `DIALECTS`, newest first.
+A host's `skill_format` facet lists these as `FORMATS`, newest first.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Set
@@ -18,7 +18,7 @@ from ..core.host import Host, Setup
 from .files.frontmatter import Frontmatter
 from .files.markdown import Page
 from .files.repository import Repository
-from .findings import Finding, Problem
+from .findings import Problem, SkillFinding
 
 Args = Mapping[str, Any]
 _WORK = (Intent.READ, Intent.WRITE, Intent.SEARCH, Intent.COMMAND, Intent.SKILL)
@@ -103,7 +103,7 @@ class Spawn(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Dialect:
+class SkillFormat:
     name: str
     version: str
     basis: str  # how its facts are known
@@ -128,7 +128,7 @@ class Dialect:
     is_lead_only: Callable[[str, Args], bool] = lambda tool, args: False
     role_problems: Callable[[Spawn], Iterable[Problem]] = _nothing
     # What else is wrong with the team that a skill's main page declares, in whichever file.
-    team_findings: Callable[[Page, Repository], Iterable[Finding]] = _nothing
+    team_findings: Callable[[Page, Repository], Iterable[SkillFinding]] = _nothing
     codes: Codes | None = None
     limits: tuple[Limit, ...] = ()
     claims: tuple[Claim, ...] = ()

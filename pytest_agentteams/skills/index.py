@@ -13,7 +13,7 @@ MAX_NAME = 200  # comparing two texts takes quadratic time
 _NEIGHBOURS = 20
 
 
-class Shelf:
+class SkillIndex:
     """The skills of a repository, as one host lists them. Each folder is read once."""
 
     def __init__(self, repository: Repository, loader: Loader) -> None:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from .files.markdown import is_blank
 from .files.repository import MAIN, placement, real
-from .findings import WARNING, Finding, Problem
+from .findings import WARNING, Problem, SkillFinding
 from .format import Loader
-from .index import Shelf
+from .index import SkillIndex
 from .skill import Skill
 
 
-def check_body(skill: Skill) -> list[Finding]:
+def check_body(skill: Skill) -> list[SkillFinding]:
     """It needs no host, since an emptied skill no longer shows one."""
     problem = Problem("empty-skill", "the skill is empty, so it teaches nothing")
     line = skill.main.blocks[-1].first if skill.main.blocks else None  # where a comment excuses it
@@ -19,8 +19,8 @@ def check_body(skill: Skill) -> list[Finding]:
 
 
 def check_loading(
-    skill: Skill, loader: Loader, shelf: Shelf, roots: Iterable[str]
-) -> Iterator[Finding]:
+    skill: Skill, loader: Loader, index: SkillIndex, roots: Iterable[str]
+) -> Iterator[SkillFinding]:
     """`roots` are those of every host."""
     page = skill.main
     yield from map(page.finding, loader.problems(page.path, page.front))
@@ -30,16 +30,21 @@ def check_loading(
         return
     for root in roots:
         if placed := placement(page.path, root):
-            yield from map(page.finding, _placement_problems(skill, loader, shelf, root, *placed))
+            yield from map(page.finding, _placement_problems(skill, loader, index, root, *placed))
 
 
 def _placement_problems(
-    skill: Skill, loader: Loader, shelf: Shelf, root: str, project: Path, below: tuple[str, ...]
+    skill: Skill,
+    loader: Loader,
+    index: SkillIndex,
+    root: str,
+    project: Path,
+    below: tuple[str, ...],
 ) -> Iterator[Problem]:
     names = loader.listing(skill.path, skill.main.front).names
     if not loader.roots or not names:
         return
-    winner = shelf.installed(project, names[0])
+    winner = index.installed(project, names[0])
     is_found = (
         root in loader.flat_roots if len(below) == 1 else root in loader.roots and len(below) == 2
     )

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..rules.base import Severity
 from .files.markdown import Page, per_page
 from .files.repository import MAIN, Repository
-from .findings import ERROR, WARNING, Finding, Problem
+from .findings import ERROR, WARNING, Problem, SkillFinding
 from .prose.stance import Stance
 
 _LINK = re.compile(r"(?<=\])\(\s*+(?:<([^<>\n]++)>|([^\s()]++))(?:\s++\"[^\"\n]*+\")?\s*+\)")
@@ -25,7 +25,7 @@ _RESOURCES = ("references", "reference")
 class Skill:
     repository: Repository
     pages: list[Page]  # the main file first
-    link_findings: list[Finding] = field(default_factory=list)
+    link_findings: list[SkillFinding] = field(default_factory=list)
 
     @property
     def main(self) -> Page:
@@ -94,7 +94,7 @@ class Skill:
         return next(filter(None, (_existing(base / name, self.repository) for base in bases)), None)
 
 
-def unreadable(path: Path, error: InputError) -> Finding:
+def unreadable(path: Path, error: InputError) -> SkillFinding:
     return Problem("unreadable-file", error.message).at(path, error.line or 1)
 
 

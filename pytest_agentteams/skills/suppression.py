@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..errors import canonical, unknown
 from .checks import CHECKS
 from .files.markdown import Block, Page, per_page
-from .findings import WARNING, Finding, Problem, SkillResult
+from .findings import WARNING, Problem, SkillFinding, SkillResult
 from .skill import Skill
 
 _COMMENT = re.compile(
@@ -59,7 +59,7 @@ def _by_line(suppressions: Iterable[Suppression]) -> dict[tuple[Path, int, str],
     return excuses
 
 
-def _fault(unused: Suppression) -> Finding:
+def _fault(unused: Suppression) -> SkillFinding:
     if unused.rule not in CHECKS:
         problem = Problem("bad-suppression", unknown("check", unused.rule, CHECKS))
     elif not unused.reason:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from ..core.events import Intent
 from .files.markdown import Block, Page, per_page
-from .findings import ERROR, WARNING, Finding, Problem
+from .findings import ERROR, WARNING, Problem, SkillFinding
 from .format import Spawn
-from .index import MAX_NAME, Shelf
+from .index import MAX_NAME, SkillIndex
 from .prose import wording
 from .prose.calls import Use
 from .prose.stance import Stance
 from .prose.syntax import Arguments
-from .reading import Reading
+from .view import SkillView
 
 _SKILL_NAME = r"[`'\"\\*]{0,3}(?<![\w:/-])([a-z0-9]++(?:-[a-z0-9]++)++)(?![:/]\w)[`'\"\\*]{0,3}"
 _LOADS = re.compile(
@@ -33,7 +33,7 @@ class Load(NamedTuple):
     is_for_teammate: bool
 
 
-def loads(reading: Reading) -> Iterator[Load]:
+def loads(reading: SkillView) -> Iterator[Load]:
     """Every place where the skill has someone load a skill."""
     for page, use in reading.calls(Intent.SKILL):
         if use.subject and re.fullmatch(r"[\w-]+", use.subject):
@@ -46,7 +46,7 @@ def loads(reading: Reading) -> Iterator[Load]:
                 yield Load(name, page, block.line_at(match.start()), True)
 
 
-def _prompts(reading: Reading) -> Iterator[tuple[Page, Block, int, int]]:
+def _prompts(reading: SkillView) -> Iterator[tuple[Page, Block, int, int]]:
     """The text of spawn calls, and the code blocks that are given as prompts."""
     spawning = set()
     for page, use in reading.calls(Intent.SPAWN):
@@ -75,42 +75,44 @@ def _is_prompt(block: Block) -> bool:
     return block.kind == "code" and any(map(_OF_PROMPTS.search, above))
 
 
-def teammate_skills(reading: Reading, shelf: Shelf) -> set[Path]:
+def teammate_skills(reading: SkillView, index: SkillIndex) -> set[Path]:
     """The real paths of the other skills that this one has its teammates load."""
     skill, names = reading.skill, {load.name for load in loads(reading) if load.is_for_teammate}
-    found = filter(None, (shelf.find(name, skill.path) for name in names))
+    found = filter(None, (index.find(name, skill.path) for name in names))
     return set(map(skill.repository.real, found)) - {skill.repository.real(skill.path)}
 
 
-def acts_as_lead(reading: Reading) -> bool:
+def acts_as_lead(reading: SkillView) -> bool:
     """Whether it matters if teammates load the skill."""
     return any(_is_lead_only(use, reading) for use in reading.uses[reading.skill.main])
 
 
-def check_team(reading: Reading, shelf: Shelf, *, is_for_teammates: bool) -> Iterator[Finding]:
+def check_team(
+    reading: SkillView, index: SkillIndex, *, is_for_teammates: bool
+) -> Iterator[SkillFinding]:
     problems: dict[tuple[str, bool], Problem | None] = {}
     for load in loads(reading):
         if (key := (load.name, load.is_for_teammate)) not in problems:
-            problems[key] = _load_problem(load, reading, shelf)
+            problems[key] = _load_problem(load, reading, index)
         if problem := problems[key]:
             yield load.page.finding(problem, load.line)
     yield from _lead_only(reading, is_for_teammates)
-    yield from reading.dialect.team_findings(reading.skill.main, reading.skill.repository)
+    yield from reading.format.team_findings(reading.skill.main, reading.skill.repository)
     for page, use in reading.calls(Intent.SPAWN):
         spawn = Spawn(
             use.literals, _needs(use, reading), reading.skill.repository, reading.skill.path
         )
-        for problem in reading.dialect.role_problems(spawn):
+        for problem in reading.format.role_problems(spawn):
             yield page.finding(problem, use.line(problem.key))
 
 
-def _load_problem(load: Load, reading: Reading, shelf: Shelf) -> Problem | None:
+def _load_problem(load: Load, reading: SkillView, index: SkillIndex) -> Problem | None:
     skill, name = reading.skill, load.name
     if name in reading.declared.skills:
         return None
-    is_own = name in reading.dialect.loader.listing(skill.path, skill.main.front).names
-    path = skill.path if is_own else shelf.find(name, skill.path)
-    filed = path or shelf.dropped(name[:MAX_NAME], skill.path)
+    is_own = name in reading.format.loader.listing(skill.path, skill.main.front).names
+    path = skill.path if is_own else index.find(name, skill.path)
+    filed = path or index.dropped(name[:MAX_NAME], skill.path)
     if filed and skill.repository.is_empty(filed):
         return Problem("empty-skill", f"the skill `{name}`, which is to be loaded, is empty")
     if filed and not path:
@@ -118,21 +120,21 @@ def _load_problem(load: Load, reading: Reading, shelf: Shelf) -> Problem | None:
         fix = "correct that skill's file; checking it says what is wrong"
         return Problem("unknown-skill", message, fix)
     if path is None:
-        close = shelf.nearest(name, skill.path)
+        close = index.nearest(name, skill.path)
         message = f"the repository has no skill that loads as `{name}`"
         severity = ERROR if load.is_for_teammate or close else WARNING
         return Problem("unknown-skill", message, f"write `{close}`" if close else "", "", severity)
-    if load.is_for_teammate and shelf.listing(path).is_manual:
+    if load.is_for_teammate and index.listing(path).is_manual:
         fix = "remove `disable-model-invocation` from that skill"
         return Problem("unknown-skill", f"a model may not load the skill `{name}`", fix)
     return None
 
 
-def _is_lead_only(use: Use, reading: Reading) -> bool:
-    return use.tool is not None and reading.dialect.is_lead_only(use.tool.name, use.literals)
+def _is_lead_only(use: Use, reading: SkillView) -> bool:
+    return use.tool is not None and reading.format.is_lead_only(use.tool.name, use.literals)
 
 
-def _lead_only(reading: Reading, is_for_teammates: bool) -> Iterator[Finding]:
+def _lead_only(reading: SkillView, is_for_teammates: bool) -> Iterator[SkillFinding]:
     skill = reading.skill
     name = str(skill.main.front.data.get("name", ""))
     seems_so = is_for_teammates or name.rpartition("-")[2] == "teammate"
@@ -154,10 +156,10 @@ def _lead_only(reading: Reading, is_for_teammates: bool) -> Iterator[Finding]:
                 )
 
 
-def _needs(spawn: Use, reading: Reading) -> set[str]:
+def _needs(spawn: Use, reading: SkillView) -> set[str]:
     """The tools that a spawn prompt tells its teammate to use."""
     assert spawn.tool is not None
-    prompt, tools = str(spawn.args.get(spawn.tool.text, "")), reading.dialect.catalogue.tools
+    prompt, tools = str(spawn.args.get(spawn.tool.text, "")), reading.format.catalogue.tools
     stance = Stance(Block("paragraph", prompt, 1, 1, ()))
     names = "|".join(map(re.escape, tools))
     verbs = f"(?i:{wording.COMMANDS.pattern})|with"

@@ -6,16 +6,16 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..core.catalogue import Param, Tool, Type
-from .findings import ERROR, WARNING, Finding, Problem
-from .format import Dialect
+from .findings import ERROR, WARNING, Problem, SkillFinding
+from .format import SkillFormat
 from .prose.calls import NAME, Use
 from .prose.syntax import Bare, Opaque, is_literal
-from .reading import Reading
+from .view import SkillView
 
 _TYPE_NAMES = ("string", "str", "number", "int", "integer", "boolean", "bool", "array", "object")
 
 
-def check_tools(reading: Reading) -> Iterator[Finding]:
+def check_tools(reading: SkillView) -> Iterator[SkillFinding]:
     yield from _allowed_tools(reading)
     for page, uses in reading.uses.items():
         denied = {use.name for use in uses if use.meaning.problem and _is_denied(use)}
@@ -26,11 +26,11 @@ def check_tools(reading: Reading) -> Iterator[Finding]:
                 named[use.name, use.line()] = problem
         yield from (page.finding(problem, line) for (_, line), problem in named.items())
     for page, use in reading.calls():
-        for problem in call_problems(use, reading.dialect, reading.spawned):
+        for problem in call_problems(use, reading.format, reading.spawned):
             yield page.finding(problem, use.line(problem.key))
 
 
-def _allowed_tools(reading: Reading) -> Iterator[Finding]:
+def _allowed_tools(reading: SkillView) -> Iterator[SkillFinding]:
     page = reading.skill.main
     listed = page.front.data.get("allowed-tools") or page.front.written.get("allowed-tools", "")
     for name in NAME.findall(re.sub(r"\([^()]*\)", "", str(listed))):
@@ -61,39 +61,41 @@ def _name_problem(use: Use, denied: Set[str]) -> Problem | None:
     return problem if is_quoted else None
 
 
-def call_problems(use: Use, dialect: Dialect, spawned: Set[str]) -> Iterator[Problem]:
+def call_problems(use: Use, skill_format: SkillFormat, spawned: Set[str]) -> Iterator[Problem]:
     tool = use.tool
     assert tool is not None
-    meant = {key: dialect.right_name(tool, key) for key in use.args}
+    meant = {key: skill_format.right_name(tool, key) for key in use.args}
     is_refused = any(
         param.required and name not in use.args and name in meant.values()
         for name, param in tool.params.items()
     )
-    if tool.name in dialect.partial:
+    if tool.name in skill_format.partial:
         misnamed = (key for key, right in meant.items() if right not in (None, key))
-        yield from (_unknown(tool, key, meant[key], dialect, is_refused) for key in misnamed)
+        yield from (_unknown(tool, key, meant[key], skill_format, is_refused) for key in misnamed)
         return
     fitting = {}
     for key, value in use.args.items():
         if key not in tool.params:
-            yield _unknown(tool, key, meant[key], dialect, is_refused)
-        elif problem := _misplaced(tool, key, use) or _bad_value(tool.params[key], value, dialect):
+            yield _unknown(tool, key, meant[key], skill_format, is_refused)
+        elif problem := _misplaced(tool, key, use) or _bad_value(
+            tool.params[key], value, skill_format
+        ):
             yield problem
         elif key in use.literals and not tool.params[key].problem(use.literals[key]):
             fitting[key] = use.literals[key]
-    yield from _missing(use, tool, {name for name in meant.values() if name}, dialect)
-    yield from dialect.values(tool.name, fitting, spawned)
+    yield from _missing(use, tool, {name for name in meant.values() if name}, skill_format)
+    yield from skill_format.values(tool.name, fitting, spawned)
 
 
 def _unknown(
-    tool: Tool, key: str, right: str | None, dialect: Dialect, is_refused: bool
+    tool: Tool, key: str, right: str | None, skill_format: SkillFormat, is_refused: bool
 ) -> Problem:
     place = f"{tool.name}.{key}"
     takes = f"it takes {_listed(tool.params)}" if tool.params else "it takes no arguments"
-    fix = dialect.advice.get(place) or (f"write `{right}`" if right else f"remove it; {takes}")
-    if tool.name in dialect.strict or (is_refused and right):
+    fix = skill_format.advice.get(place) or (f"write `{right}`" if right else f"remove it; {takes}")
+    if tool.name in skill_format.strict or (is_refused and right):
         return Problem("unknown-argument", f"`{tool.name}` has no argument `{key}`", fix, key)
-    severity = WARNING if place in dialect.harmless else ERROR
+    severity = WARNING if place in skill_format.harmless else ERROR
     return Problem("dropped-argument", f"`{tool.name}` silently drops `{key}`", fix, key, severity)
 
 
@@ -110,11 +112,11 @@ def _misplaced(tool: Tool, key: str, use: Use) -> Problem | None:
     )
 
 
-def _bad_value(param: Param, value: Any, dialect: Dialect) -> Problem | None:
-    for choice in _choices_in(param, value, dialect):
+def _bad_value(param: Param, value: Any, skill_format: SkillFormat) -> Problem | None:
+    for choice in _choices_in(param, value, skill_format):
         if choice not in param.choices:
             close = get_close_matches(choice.lower(), param.choices, n=1, cutoff=0.7)
-            fix = dialect.advice.get(choice) or f"use {_listed(close or param.choices, 'or')}"
+            fix = skill_format.advice.get(choice) or f"use {_listed(close or param.choices, 'or')}"
             return Problem("bad-value", f'`{param.name}` cannot be "{choice}"', fix, param.name)
     if not is_literal(value) or isinstance(value, Bare):
         return None
@@ -131,10 +133,10 @@ def _bad_value(param: Param, value: Any, dialect: Dialect) -> Problem | None:
     return None
 
 
-def _choices_in(param: Param, value: Any, dialect: Dialect) -> list[str]:
+def _choices_in(param: Param, value: Any, skill_format: SkillFormat) -> list[str]:
     """The choices that a value spells, as in "claim" or "claim|complete"."""
     if isinstance(value, Opaque):  # a variable, unless it is a known mistake
-        value = value.text if value.text in dialect.advice else None
+        value = value.text if value.text in skill_format.advice else None
     if not param.choices or not isinstance(value, str):
         return []
     words = re.split(r"\s*[|/]\s*", value.rstrip(".:)"))
@@ -150,10 +152,10 @@ def _describes(param: Param, text: str) -> bool:
     return param.type is not Type.STRING and (" " in text or text in _TYPE_NAMES)
 
 
-def _missing(use: Use, tool: Tool, given: Set[str], dialect: Dialect) -> Iterator[Problem]:
+def _missing(use: Use, tool: Tool, given: Set[str], skill_format: SkillFormat) -> Iterator[Problem]:
     assert use.arguments is not None
     required = [name for name, param in tool.params.items() if param.required]
-    required += dialect.also_required(tool.name, use.args)
+    required += skill_format.also_required(tool.name, use.args)
     missing = [name for name in required if name not in given]
     if not missing or not given or use.arguments.is_cut or use.arguments.unnamed:
         return

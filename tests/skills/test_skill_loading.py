@@ -2,7 +2,7 @@ import pytest
 
 from pytest_agentteams.skills.files import markdown
 from pytest_agentteams.skills.files.markdown import Page
-from pytest_agentteams.skills.reading import Declared
+from pytest_agentteams.skills.view import Declared
 
 BODY = "Use `spawn_teammate`.\n"
 SPAWN = 'spawn_teammate(name="ada", description="Works.", prompt="{}")'

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...core.catalogue import Tool
 from ...skills.files.frontmatter import Frontmatter
 from ...skills.findings import WARNING, Problem
-from ...skills.format import Args, Claim, Dialect, Listing, Loader, Signs, is_typo
+from ...skills.format import Args, Claim, Listing, Loader, Signs, SkillFormat, is_typo
 from ...skills.front_checks import cut_at_comment, invalid_yaml, name_mismatch
 from ...skills.prose.syntax import Bare, is_literal
 from . import PROFILES
@@ -23,7 +23,7 @@ _NO_TYPE = Problem(
 )
 
 
-class _Antigravity(Dialect):
+class _Antigravity(SkillFormat):
     @cached_property
     def team_tools(self) -> dict[str, Tool]:
         """The board's names, such as `create_task`, are too common to be signs of this host."""
@@ -75,7 +75,7 @@ def _is_one_word(value: object) -> bool:
     return is_quoted and is_literal(value) and set(str(value)).isdisjoint(" |/")
 
 
-DIALECTS = (
+FORMATS = (
     _Antigravity(
         name="captain",
         version=PROFILES[0].version,

@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...skills.files.frontmatter import Frontmatter
 from ...skills.files.repository import MAIN, Repository
 from ...skills.findings import ERROR, WARNING, Problem
-from ...skills.format import Args, Board, Dialect, Listing, Loader, Signs, Spawn
+from ...skills.format import Args, Board, Listing, Loader, Signs, SkillFormat, Spawn
 from ...skills.front_checks import cut_at_comment, invalid_yaml, name_mismatch
 from . import PROFILES
 from .catalogue import LEAD_ADDRESS
@@ -136,7 +136,7 @@ def _needs_summary(tool: str, args: Args) -> list[str]:
     return ["summary"] if is_text else []
 
 
-_CURRENT = Dialect(
+_CURRENT = SkillFormat(
     name="claude-code",
     version=PROFILES[0].version,
     basis="observed",
@@ -234,7 +234,7 @@ _CURRENT = Dialect(
     board=Board(PROFILES[0].build, "{}", ("addBlockedBy", "addBlocks")),
 )
 
-DIALECTS = (
+FORMATS = (
     _CURRENT,
     replace(
         _CURRENT,

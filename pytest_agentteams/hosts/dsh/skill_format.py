@@ -9,7 +9,7 @@ from ...core.events import LEAD
 from ...core.host import RefusalError
 from ...skills.files.frontmatter import Frontmatter
 from ...skills.findings import WARNING, Problem
-from ...skills.format import Args, Board, Claim, Codes, Dialect, Limit, Listing, Loader, Signs
+from ...skills.format import Args, Board, Claim, Codes, Limit, Listing, Loader, Signs, SkillFormat
 from ...skills.front_checks import cut_at_comment, name_mismatch
 from . import PROFILES, checks, older
 from .catalogue import CATALOGUE, LIMITS, REASONS, TIMEOUT
@@ -148,7 +148,7 @@ _LIMITS = (
     Limit("`timeout_ms`", _LONGEST_WAIT, _SHORTEST_WAIT, field="`timeout_ms`", unit=_NO_UNIT),
 )
 
-_CURRENT = Dialect(
+_CURRENT = SkillFormat(
     name="dsh",
     version=PROFILES[0].version,
     basis="observed",
@@ -276,7 +276,7 @@ _CURRENT = Dialect(
 )
 
 
-def _older(version: str) -> Dialect:
+def _older(version: str) -> SkillFormat:
     return replace(
         _CURRENT,
         version=version,
@@ -287,7 +287,7 @@ def _older(version: str) -> Dialect:
     )
 
 
-DIALECTS = (
+FORMATS = (
     _CURRENT,
     replace(_older("0.1.5"), catalogue=older.CATALOGUE_0_1_5),  # its board has the same rules
     replace(_older("0.1.1"), catalogue=older.CATALOGUE_0_1_1, removed={}, board=None),

@@ -14,7 +14,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 from ...errors import InputError
 from ...skills.files.markdown import Page
 from ...skills.files.repository import Repository
-from ...skills.findings import WARNING, Finding, Problem
+from ...skills.findings import WARNING, Problem, SkillFinding
 from ...skills.skill import unreadable
 from .roster import AGENT_KEY
 
@@ -76,7 +76,7 @@ class Team:
         self._seen.add(what)
         return is_new
 
-    def _check(self, declared: Field) -> Iterator[Finding]:
+    def _check(self, declared: Field) -> Iterator[SkillFinding]:
         agents = declared.fields
         self.names = list(agents)
         if declared.text not in _NULLS and (not agents or declared.node.flow_style):
@@ -93,7 +93,7 @@ class Team:
         for agent in agents.values():
             yield from self._check_agent(agent)
 
-    def _check_agent(self, agent: Field) -> Iterator[Finding]:
+    def _check_agent(self, agent: Field) -> Iterator[SkillFinding]:
         page = self._page
         if not AGENT_KEY.fullmatch(agent.key):
             fix = "use letters, digits, `_` and `-`, and begin with a letter or a digit"
@@ -124,7 +124,7 @@ class Team:
         if persona.key == "prompt-ref":
             yield from self._check_prompt_file(persona)
 
-    def _check_value(self, page: Page, field: Field) -> Iterator[Finding]:
+    def _check_value(self, page: Page, field: Field) -> Iterator[SkillFinding]:
         if not self._is_new(field.key, field.node):
             return
         wanted = None
@@ -152,7 +152,7 @@ class Team:
         if wanted:
             yield _drop(page, field, f"`{field.key}` has to be {wanted}", f"write it as {wanted}")
 
-    def _check_prompt_file(self, reference: Field) -> Iterator[Finding]:
+    def _check_prompt_file(self, reference: Field) -> Iterator[SkillFinding]:
         folder = self._page.path.parent
         path = Path(os.path.normpath(folder / str(reference.text).replace("\0", "")))
         if not path.is_relative_to(folder) or not self._repository.has_file(path):
@@ -173,11 +173,11 @@ class Team:
                 yield from self._check_value(page, field)
 
 
-def _drop(page: Page, field: Field, message: str, fix: str) -> Finding:
+def _drop(page: Page, field: Field, message: str, fix: str) -> SkillFinding:
     return page.finding(Problem("wont-load", message, fix), field.line)
 
 
-def _unknown(page: Page, field: Field, owner: str, known: tuple[str, ...]) -> Finding:
+def _unknown(page: Page, field: Field, owner: str, known: tuple[str, ...]) -> SkillFinding:
     return _drop(page, field, f"{owner} has no key `{field.key}`", f"use only {_listed(known)}")
 
 

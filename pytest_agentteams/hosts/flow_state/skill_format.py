@@ -9,8 +9,8 @@ from pathlib import Path
 from ...skills.files.frontmatter import Frontmatter
 from ...skills.files.markdown import Page
 from ...skills.files.repository import MAIN, Repository
-from ...skills.findings import WARNING, Finding, Problem
-from ...skills.format import Args, Codes, Dialect, Limit, Listing, Loader, Signs
+from ...skills.findings import WARNING, Problem, SkillFinding
+from ...skills.format import Args, Codes, Limit, Listing, Loader, Signs, SkillFormat
 from ...skills.front_checks import invalid_yaml
 from ...skills.prose.stance import Stance
 from ...skills.prose.syntax import is_literal
@@ -34,7 +34,7 @@ _ASSIGNEE = re.compile(
 _NO_WAY_BACK = "cancel the task and add a new one"
 
 
-def _team_findings(page: Page, repository: Repository) -> Iterator[Finding]:
+def _team_findings(page: Page, repository: Repository) -> Iterator[SkillFinding]:
     team = Team(page, repository)
     yield from team.findings
     yield from _assignees(page, team)
@@ -71,7 +71,7 @@ def _load_problems(path: Path, front: Frontmatter) -> Iterator[Problem]:
         yield Problem("frontmatter", f"the host warns about `{key}`", "remove it", key, WARNING)
 
 
-def _assignees(page: Page, team: Team) -> Iterator[Finding]:
+def _assignees(page: Page, team: Team) -> Iterator[SkillFinding]:
     """Without a roster, the skill alone does not say which names the board takes."""
     seats = page.front.data.get("allowed-tools") or page.front.written.get("allowed-tools")
     tool_seats = re.findall(r"[\w.:-]+", str(seats)) if seats else team.tools - {GRANT}
@@ -95,8 +95,8 @@ def _values(tool: str, args: Args, spawned: Set[str]) -> Iterator[Problem]:
 
 _TOOLS = {tool.name for tool in tools.TASK_TOOLS}
 
-DIALECTS = (
-    Dialect(
+FORMATS = (
+    SkillFormat(
         name=PROFILES[0].name,
         version=PROFILES[0].version,
         basis="observed",

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Set
 
 from ...skills.findings import WARNING, Problem
-from ...skills.format import Args, Claim, Dialect, Signs
-from ..dsh.skill_format import DIALECTS as HARNESS
+from ...skills.format import Args, Claim, Signs, SkillFormat
+from ..dsh.skill_format import FORMATS as HARNESS
 from . import PROFILES
 from .catalogue import CATALOGUE, CLAIM, LENIENT, MCP_PREFIX, RELEASE, SPAWN, STATUS
 
@@ -21,8 +21,8 @@ def _values(tool: str, args: Args, spawned: Set[str]) -> Iterator[Problem]:
         yield Problem("bad-value", message, "leave it out for one hour", "ttlMs")
 
 
-DIALECTS = (
-    Dialect(
+FORMATS = (
+    SkillFormat(
         name="synapse",
         version=PROFILES[0].version,
         basis="observed in part",

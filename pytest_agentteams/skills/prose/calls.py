@@ -112,7 +112,7 @@ class Finder:
         self._text = block.visible
         self._stance = Stance(block)
         self._vocabulary = vocabulary
-        self._dialect = vocabulary.dialect
+        self._format = vocabulary.format
 
     def uses(self) -> list[Use]:
         found = list(self._named(0, len(self._text), None, 0))
@@ -189,7 +189,7 @@ class Finder:
         is_program = self._block.language in _PROGRAMS and not use.arguments.is_object
         if is_program and tool.intent in _FILE_TOOLS:
             return False  # a language's own `glob(pattern=...)`
-        return any(self._dialect.right_name(tool, key) for key in use.args)
+        return any(self._format.right_name(tool, key) for key in use.args)
 
     def _unnamed(self) -> Iterator[Use]:
         """Fenced arguments: the tool is named in them, in the text above, or by their keys."""
@@ -229,16 +229,18 @@ class Finder:
                 yield opening.end(), (at := reader.at), found
 
     def _implied(self, found: Arguments) -> str | None:
-        keys, dialect = found.values.keys(), self._dialect
+        keys, skill_format = found.values.keys(), self._format
         lead_in = self._block.lead_in.visible[-REACH:] if self._block.lead_in else ""
-        if not keys or keys & dialect.result_keys:
+        if not keys or keys & skill_format.result_keys:
             return None
-        if name := next((name for shape, name in dialect.shapes.items() if shape <= keys), None):
+        if name := next(
+            (name for shape, name in skill_format.shapes.items() if shape <= keys), None
+        ):
             return name
         if wording.RESULT.search(re.sub("`[^`]*`", "", lead_in)[-60:]):
             return None
         scores = {
-            tool.name: sum(bool(dialect.right_name(tool, key)) for key in keys)
+            tool.name: sum(bool(skill_format.right_name(tool, key)) for key in keys)
             for tool in self._candidates
         }
         best = max(scores, key=scores.__getitem__, default=None)
@@ -257,7 +259,7 @@ class Finder:
                 for name in NAME.findall(text)
                 if is_compound(name) or f"`{name}`" in text or f"{name} tool" in text
             ]
-            names = [name for name in names if name not in self._dialect.partial]
+            names = [name for name in names if name not in self._format.partial]
             meanings = filter(None, map(self._vocabulary.meaning, names))
             if tools := [one.tool for one in meanings if one.tool and not one.problem]:
                 return tools

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...core.catalogue import Tool
 from ..findings import Problem
-from ..format import Dialect, is_typo
+from ..format import SkillFormat, is_typo
 
 _PART = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _FILLERS = {"for", "to", "all", "new"}
@@ -21,10 +21,12 @@ class Meaning(NamedTuple):
 
 
 class Vocabulary:
-    def __init__(self, dialect: Dialect, own: Set[str], foreign: Iterable[Dialect]) -> None:
+    def __init__(
+        self, skill_format: SkillFormat, own: Set[str], foreign: Iterable[SkillFormat]
+    ) -> None:
         """`own` names the user's tools. Those of the `foreign` hosts count as mistakes."""
-        self.dialect = dialect
-        self._exempt = {*own, *dialect.words, *dialect.catalogue.others}
+        self.format = skill_format
+        self._exempt = {*own, *skill_format.words, *skill_format.catalogue.others}
         self._foreign = {
             name: (other, tool) for other in foreign for name, tool in other.team_tools.items()
         }
@@ -36,17 +38,19 @@ class Vocabulary:
         return self._meanings[name]
 
     def _look_up(self, name: str) -> Meaning | None:
-        dialect = self.dialect
-        if tool := dialect.catalogue.find(name):
+        skill_format = self.format
+        if tool := skill_format.catalogue.find(name):
             return (
-                None if tool.name in dialect.unchecked else Meaning(tool, is_sure=is_compound(name))
+                None
+                if tool.name in skill_format.unchecked
+                else Meaning(tool, is_sure=is_compound(name))
             )
         if name in self._exempt or name.isupper() or len(name) > 40:
             return None
-        if advice := dialect.removed.get(name):
+        if advice := skill_format.removed.get(name):
             return Meaning(None, Problem("removed-tool", f"this version has no `{name}`", advice))
         unknown = Problem("unknown-tool", f"the host has no tool named `{name}`")
-        if advice := dialect.invented.get(name):
+        if advice := skill_format.invented.get(name):
             return Meaning(None, unknown._replace(fix=advice), needs_call=True)
         if name in self._foreign and is_compound(name):
             other, theirs = self._foreign[name]
@@ -83,7 +87,7 @@ class Vocabulary:
 
     @cached_property
     def _tools(self) -> list[Tool]:
-        return list(self.dialect.team_tools.values())
+        return list(self.format.team_tools.values())
 
 
 def is_compound(name: str) -> bool:

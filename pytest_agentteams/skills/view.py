@@ -7,7 +7,7 @@ from functools import cached_property
 from ..core.events import Intent
 from .files.markdown import Page, per_page
 from .findings import CounterExample
-from .format import Dialect
+from .format import SkillFormat
 from .prose.calls import Finder, Use
 from .prose.names import Vocabulary
 from .skill import Skill
@@ -22,11 +22,11 @@ class Declared:
     limits: Mapping[str, int] = field(default_factory=dict)
 
 
-class Reading:
+class SkillView:
     def __init__(self, skill: Skill, vocabulary: Vocabulary, declared: Declared) -> None:
         self.skill = skill
         self.vocabulary = vocabulary
-        self.dialect: Dialect = vocabulary.dialect
+        self.format: SkillFormat = vocabulary.format
         self.declared = declared
         self.uses = {page: _uses(page, vocabulary) for page in skill.pages}
 
