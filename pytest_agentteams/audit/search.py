@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
-from types import ModuleType
 
 from ..errors import InputError, pick
 from ..files import files_under, shown, usable_paths
-from ..hosts import hosts_with, profiles_of
+from ..hosts import all_hosts
+from ..hosts.parts import LogFormat
 from ..logs.reader import Reader, out_of_memory
 from ..logs.story import Story, TeamLog
 from ..rules import STYLES, all_rules
@@ -112,9 +112,8 @@ def _is_log(file: Path) -> bool:
     return bool(_LOG_NAME.fullmatch(file.name)) and os.path.isfile(file)  # noqa: PTH113 (no errors)
 
 
-def _readers() -> dict[str, ModuleType]:
-    facets = {name: profiles_of(name)[0].facet("logs") for name in hosts_with("logs")}
-    return {name: logs for name, logs in facets.items() if logs}
+def _readers() -> dict[str, LogFormat]:
+    return {host.name: host.log_format() for host in all_hosts().values() if host.log_format}
 
 
 def _teams(wanted: set[Path], reader: Reader) -> Iterator[TeamLog]:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ..errors import InputError, canonical, unknown
-from ..hosts import find_host, host_names, profiles_of
+from ..hosts import all_hosts, find_host
 from ..skills.files.markdown import Page, per_page
 from ..skills.files.repository import placement
 from ..skills.format import SkillFormat
@@ -26,8 +26,8 @@ ENOUGH = 3
 
 @cache
 def modelled_hosts() -> Hosts:
-    facets = {name: profiles_of(name)[0].facet("skill_format") for name in host_names()}
-    return {name: facet.FORMATS for name, facet in facets.items() if facet}
+    hosts = all_hosts().values()
+    return {host.name: host.skill_formats() for host in hosts if host.skill_formats}
 
 
 def _with_catalogues(paths: Sequence[Path]) -> Hosts:

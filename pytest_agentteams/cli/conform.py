@@ -33,15 +33,16 @@ def _recordings(path: Path) -> list[Path]:
 
 
 def _replay(path: Path) -> int:
-    from ..hosts import find_host
+    from ..hosts import find_host, parts_of
     from ..hosts.recording import Recording
 
     try:
         recording = Recording.read(path)
         profile = find_host(recording.host)
-        if not (facet := profile.facet("conform")):
+        load = parts_of(profile.name).replayer
+        if load is None:
             raise InputError(f"there is no format for recordings of {profile.name}")
-        difference = facet.replay(profile, recording)
+        difference = load()(profile, recording)
     except InputError as error:
         place = "" if error.path else f"{path}: "
         click.echo(printable(f"error: {place}{error}"), err=True)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 from ..core.catalogue import Tool
 from ..core.events import LEAD
 from ..errors import InputError, canonical
-from ..hosts import find_host
+from ..hosts import find_host, parts_of
 from ..hosts.profile import Profile
 from .arguments import breakable, disguise, misfits, spoil
 from .draw import Draw
@@ -161,7 +161,7 @@ class BoardModel(ABC):
 
 def model_for(host: str) -> tuple[Profile, type[BoardModel]]:
     profile = find_host(host)
-    facet = profile.facet("machine")
-    if facet is None:
+    load = parts_of(profile.name).board_model
+    if load is None:
         raise InputError(f"{profile.label} has no board to fuzz")
-    return profile, facet.MODEL
+    return profile, load()

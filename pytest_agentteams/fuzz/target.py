@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from os import PathLike, fspath
 
 from ..errors import InputError, pick
+from ..hosts import real_runtime_of
 from ..hosts.profile import Profile
 from .guard import load_factory
 from .model import Board, BoardModel, Factory, Opening, model_for
@@ -40,7 +41,7 @@ class Target:
             return
         if self.factory:
             raise InputError("fuzz either your board or the real runtime, and not both")
-        with self.profile.real_facet().runtime(self.profile, files) as profile:
+        with real_runtime_of(self.profile).runtime(self.profile, files) as profile:
 
             def factory(members: list[str], limits: dict[str, int]) -> Board:
                 return self.model(profile, Opening(members, limits)).our_board()

@@ -1,57 +1,88 @@
-"""The team runtimes that we model, a folder each, which exports its `PROFILES`."""
+"""The team runtimes that we model, and the ways to find one.
+
+Each is a folder here whose `__init__.py` exports `HOST`, a `HostParts`. Importing this package
+loads no simulator: that happens when a host's profiles are first asked for.
+"""
+
+from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from importlib.machinery import PathFinder
 from pkgutil import iter_modules
+from typing import TYPE_CHECKING
 
 from ..errors import InputError, canonical, pick
 from ..extensions import extensions
-from ..policy.practices import PRACTICES, Practice
-from ..policy.slips import SLIPS
-from .profile import Profile
+from .parts import HostParts, RealRuntime
 
-_BUILT_IN = {
-    one.name.replace("_", "-"): f".{one.name}" for one in iter_modules(__path__) if one.ispkg
-}
+if TYPE_CHECKING:
+    from ..policy.practices import Practice
+    from ..wire.prompting import Prompting
+    from .profile import Profile
+
+
+@cache
+def all_hosts() -> Mapping[str, HostParts]:
+    """Ours, and then those that other packages add, by name."""
+    folders = [module.name for module in iter_modules(__path__) if module.ispkg]
+    ours = [import_module(f".{folder}", __name__).HOST for folder in folders]
+    hosts: dict[str, HostParts] = {}
+    for host in [*ours, *map(_as_parts, extensions("hosts"))]:
+        if host.name in hosts:
+            package = host.profiles()[0].package or "an installed package"
+            raise InputError(f"{package} adds the host {host.name!r}, but that name is taken")
+        hosts[host.name] = host
+    return hosts
+
+
+def _as_parts(added: HostParts | Sequence[Profile]) -> HostParts:
+    """A host with no optional part can be registered as just its profiles."""
+    if isinstance(added, HostParts):
+        return added
+    return HostParts(added[0].name, profiles=lambda: added)
 
 
 def host_names() -> list[str]:
-    return [*_BUILT_IN, *(profiles[0].name for profiles in extensions("hosts"))]
+    return list(all_hosts())
 
 
-def hosts_with(facet: str) -> list[str]:
-    """The hosts that have a facet. The others of ours are not imported to find that out."""
-    ours = [
-        name
-        for name, module in _BUILT_IN.items()
-        if PathFinder.find_spec(facet, [f"{__path__[0]}/{module[1:]}"])
-    ]
-    return ours + [added[0].name for added in extensions("hosts") if added[0].facet(facet)]
+def parts_of(name: str) -> HostParts:
+    return all_hosts()[pick("host", name, all_hosts())]
 
 
 def profiles_of(name: str) -> Sequence[Profile]:
     """A host's profiles, newest first."""
-    profiles: Sequence[Profile] = (
-        import_module(_BUILT_IN[name], __name__).PROFILES
-        if name in _BUILT_IN
-        else next(added for added in extensions("hosts") if added[0].name == name)
-    )
-    return profiles
+    return parts_of(name).profiles()
 
 
 @cache
 def find_host(label: str) -> Profile:
     """The profile for `name@version`, or the newest one for a bare name."""
     name, _, version = label.partition("@")
-    profiles = profiles_of(name if name in _BUILT_IN else pick("host", name, host_names()))
+    profiles = profiles_of(name)
     for profile in profiles:
         if not version or profile.covers(version.strip()):
             return profile
     known = ", ".join(profile.label for profile in profiles)
     raise InputError(f"no profile covers {label!r}; choose from {known}")
+
+
+def real_runtime_of(profile: Profile) -> RealRuntime:
+    """The driver of the host's real program. Nothing falls back to the simulator."""
+    load = parts_of(profile.name).real_runtime
+    if load is None:
+        remedy = "use the simulated one, or `agentteams audit` the logs of a real session"
+        raise InputError(f"{profile.label} has no real runtime that we can drive; {remedy}")
+    return load()
+
+
+def prompting_of(profile: Profile) -> Prompting:
+    from ..wire.prompting import Prompting
+
+    load = parts_of(profile.name).prompting or Prompting
+    return load()
 
 
 def practices_of(hosts: Iterable[Profile]) -> dict[str, Practice]:
@@ -70,9 +101,13 @@ def all_limits() -> list[str]:
 
 @cache
 def all_practices() -> Mapping[str, Practice]:
+    from ..policy.practices import PRACTICES
+
     return ChainMap(PRACTICES, practices_of(map(find_host, host_names())))
 
 
 @cache
 def all_slips() -> Mapping[str, type]:
+    from ..policy.slips import SLIPS
+
     return ChainMap(dict(SLIPS), *(dict(find_host(host).slips) for host in host_names()))

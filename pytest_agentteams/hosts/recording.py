@@ -1,7 +1,7 @@
 """Call-by-call recordings of real runtimes, and how a replay can differ from one."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from ..errors import InputError
 from ..files import MEGABYTE, read_text
 from ..logs.reader import is_too_deep
+from .profile import Profile
 
 MAX_SIZE = 20 * MEGABYTE
 MAX_STEPS = 100_000
@@ -83,6 +84,10 @@ class Recording:
             where = ".".join(map(str, problem["loc"])) or "line"
             message = f"not a recording that we know: {where}: {problem['msg'].lower()}"
             raise InputError(message, self.path, number) from None
+
+
+# Replays a recording on a simulated host, and returns the first difference.
+Replayer = Callable[[Profile, Recording], Difference | None]
 
 
 def compare(line: int, where: str, recorded: Any, simulated: Any) -> Iterator[Difference]:

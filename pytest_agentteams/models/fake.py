@@ -13,7 +13,7 @@ from ..wire.chat import Answer, Decide, HttpError, Reply, Request, ToolResult
 from ..wire.endpoint import DIALECTS, Endpoint
 from ..wire.intercept import intercept
 from ..wire.loopback import serve
-from ..wire.prompting import Prompting, prompting_of
+from ..wire.prompting import Prompting
 from .scripted import Scripted, listed
 
 DUMMY_KEY = "dummy"
@@ -104,7 +104,7 @@ def _part(scenario: Scenario, name: str) -> Scripted:
         raise InputError(f"{scenario.name} has steps, and so no parts to play")
     profile, part = scenario.hosts[0], scenario.parts.get(name, scenario.understudy)
     model = part.model or partial(profile.reference, scenario.plan, part)
-    return Scripted(name, model, prompting_of(profile))
+    return Scripted(name, model(profile))
 
 
 def _check_results(request: Request) -> None:

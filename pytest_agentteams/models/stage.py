@@ -7,6 +7,7 @@ from ..core.chooser import first
 from ..core.events import LEAD, Intent, TeamDeclared
 from ..core.host import Setup
 from ..errors import InputError, unknown
+from ..hosts import prompting_of
 from ..hosts.profile import Profile
 from ..policy.protocol import load_first
 from ..rules.ledger import Outcome
@@ -14,7 +15,7 @@ from ..scenario.loader import Scenario
 from ..scenario.play import play
 from ..skills.files.repository import MAIN
 from ..wire.chat import ToolSpec
-from ..wire.prompting import Prompting, prompting_of, tool_specs
+from ..wire.prompting import Prompting, tool_specs
 from ..wire.skill import SkillFolder
 
 

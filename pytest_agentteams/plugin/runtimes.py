@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager, ExitStack
 import pytest
 
 from ..errors import InputError, NotStageableError
-from ..hosts import find_host, host_names
+from ..hosts import find_host, host_names, parts_of, real_runtime_of
+from ..hosts.parts import RealRuntime
 from ..hosts.profile import Profile
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario
@@ -28,9 +29,7 @@ class Runtimes:
 
     def _runtime(self, profile: Profile) -> AbstractContextManager[Profile]:
         """Entering it starts nothing, but says what is missing."""
-        facet = profile.real_facet()
-        runtime: AbstractContextManager[Profile] = facet.runtime(profile, self._patches, self._logs)
-        return runtime
+        return real_runtime_of(profile).runtime(profile, self._patches, self._logs)
 
     def _require(self, profile: Profile) -> None:
         try:
@@ -42,7 +41,7 @@ class Runtimes:
     def start(
         self, item: pytest.Item, scenario: Scenario, profile: Profile, with_faults: bool
     ) -> Profile:
-        if reason := profile.real_facet().why_not_stageable(scenario, with_faults=with_faults):
+        if reason := why_not_stageable(scenario, real_runtime_of(profile), with_faults):
             raise NotStageableError(reason)
         started = item.stash.setdefault(_STARTED, {})
         if profile.label not in started:
@@ -80,4 +79,17 @@ class Runtimes:
 
 
 def _has_runtime(profile: Profile) -> bool:
-    return profile.facet("real") is not None
+    return parts_of(profile.name).real_runtime is not None
+
+
+def why_not_stageable(scenario: Scenario, runtime: RealRuntime, with_faults: bool) -> str | None:
+    """A plan's `faults` strike only in a run `with_faults`: an exploration or its replay."""
+    problems = []
+    for step in scenario.spec.steps:
+        if step.fault:
+            problems.append(runtime.fault_problem(step.fault))
+        if step.call:
+            problems.append(runtime.call_problem(step.call, step.args))
+    if with_faults:
+        problems += [runtime.fault_problem(fault.name) for fault in scenario.faults.kinds]
+    return next(filter(None, problems), None)

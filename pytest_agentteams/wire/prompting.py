@@ -1,4 +1,4 @@
-"""How a host shows things to a model. A host's `prompting` facet overrides what it does its way."""
+"""How a host shows things to a model. A host's subclass overrides what it does its way."""
 
 import json
 from collections.abc import Mapping
@@ -8,7 +8,6 @@ from ..core.agent import Call, Result
 from ..core.catalogue import Catalogue, Param, Type
 from ..core.events import LEAD, USER, Mail, MailKind
 from ..core.host import Setup
-from ..hosts.profile import Profile
 from .chat import Json, ToolSpec
 from .skill import SkillFolder
 
@@ -65,12 +64,6 @@ class Prompting:
     def after_result(self, call: Call, result: Result, bodies: Mapping[str, str]) -> str | None:
         """Text that the host adds after a call's result. `bodies` are those of the skills."""
         return None
-
-
-def prompting_of(profile: Profile) -> Prompting:
-    facet = profile.facet("prompting")
-    prompting: Prompting = facet.PROMPTING if facet else Prompting()
-    return prompting
 
 
 def tool_specs(catalogue: Catalogue) -> list[ToolSpec]:

@@ -13,12 +13,11 @@ import pytest
 from sdk_clients import OpenAI
 
 from pytest_agentteams import Call, Crash, InputError, Result, Say, Think, new_team
-from pytest_agentteams.hosts import find_host
+from pytest_agentteams.hosts import find_host, prompting_of
 from pytest_agentteams.models.scripted import listed
 from pytest_agentteams.wire.chat import Cut, Finish, HttpError, Reply, ToolCall, Usage
 from pytest_agentteams.wire.endpoint import Endpoint
 from pytest_agentteams.wire.loopback import serve
-from pytest_agentteams.wire.prompting import prompting_of
 
 LONG = 'Zürich 🌧 "quoted"\n\ndata: [DONE]\u2028' * 4
 either_way = pytest.mark.parametrize("stream", [False, True], ids=["whole", "stream"])

@@ -1,42 +1,39 @@
 """The Captain protocol, on Antigravity's subagents."""
 
-from ...core.agent import Agent, Script
-from ...core.events import LEAD
-from ...policy.cast import Part, player
-from ...policy.plan import Plan
-from ..profile import Profile
-from .captain import Captain
-from .catalogue import CATALOGUE, LIMITS
-from .host import Antigravity
-from .keys import Config, JobKeys
-from .practices import PRACTICES
-from .roster import name_problem
-from .slips import SLIPS
-from .worker import Worker
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..parts import HostParts
+
+if TYPE_CHECKING:
+    from ...fuzz.model import BoardModel
+    from ...skills.format import SkillFormat
+    from ..profile import Profile
 
 
-def reference(plan: Plan, part: Part, me: Agent) -> Script[None]:
-    role: type[Captain | Worker] = Captain if me.name == LEAD else Worker
-    return player(role, part, SLIPS, me, plan).play()
+def _profiles() -> Sequence[Profile]:
+    from .profiles import PROFILES
+
+    return PROFILES
 
 
-PROFILES = [
-    Profile(
-        name="captain",
-        version="0.1.13",
-        doc="The Captain protocol on Antigravity's subagents, with a board borrowed from "
-        "dsh-agent-teams. The board holds states and attempts. It checks no evidence, dispatches "
-        "nothing and repairs nothing.",
-        package=__name__,
-        covers=lambda version: version in ("0.1", "0.1.13"),
-        catalogue=CATALOGUE,
-        limits=LIMITS,
-        build=Antigravity,
-        reference=reference,
-        name_problem=name_problem,
-        practices=PRACTICES,
-        slips=SLIPS,
-        config=Config,
-        job_keys=JobKeys,
-    )
-]
+def _skill_formats() -> Sequence[SkillFormat]:
+    from .skill_format import FORMATS
+
+    return FORMATS
+
+
+def _board_model() -> type[BoardModel]:
+    from .machine import MODEL
+
+    return MODEL
+
+
+HOST = HostParts(
+    name="captain",
+    profiles=_profiles,
+    skill_formats=_skill_formats,
+    board_model=_board_model,
+)

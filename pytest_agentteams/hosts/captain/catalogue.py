@@ -242,3 +242,11 @@ def unused(tool: Tool, args: Args) -> Iterator[str]:
     for name in (name for name in tool.params if name in ENTRIES):
         for entry in args.get(name, ()):
             yield from (f"{name}.{key}" for key in ENTRIES[name].unused(entry))
+
+
+VERSION = "0.1.13"
+
+
+def covers(version: str) -> bool:
+    """Whether a version of the runtime is known to behave as `VERSION` does."""
+    return version in ("0.1", "0.1.13")

@@ -10,8 +10,7 @@ from ...skills.findings import WARNING, Problem
 from ...skills.format import Args, Claim, Listing, Loader, Signs, SkillFormat, is_typo
 from ...skills.front_checks import cut_at_comment, invalid_yaml, name_mismatch
 from ...skills.prose.syntax import Bare, is_literal
-from . import PROFILES
-from .catalogue import CATALOGUE, SUBAGENT
+from .catalogue import CATALOGUE, SUBAGENT, VERSION, covers
 from .files import FILE_TOOLS
 
 _SUBAGENT_TOOLS = ("invoke_subagent", "send_message", "manage_subagents")
@@ -78,9 +77,9 @@ def _is_one_word(value: object) -> bool:
 FORMATS = (
     _Antigravity(
         name="captain",
-        version=PROFILES[0].version,
+        version=VERSION,
         basis="read from third-party schema dumps",
-        covers=PROFILES[0].covers,
+        covers=covers,
         catalogue=CATALOGUE,
         signs=Signs(
             own={"invoke_subagent", "manage_subagents", "define_subagent"},

@@ -1,62 +1,63 @@
 """Claude Code agent teams."""
 
-import re
-from functools import partial
+from __future__ import annotations
 
-from ...policy.cast import reference
-from ...policy.moves import Moves
-from ..profile import Profile
-from .host import ClaudeCode
-from .legacy import LegacyClaudeCode
-from .moves import ClaudeCodeMoves, LegacyMoves
-from .names import name_problem
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-Version = tuple[int, ...]
-_IMPLICIT_TEAMS = (2, 1, 178)  # the release that dropped TeamCreate and TeamDelete
+from ..parts import HostParts
 
-
-def _is_between(oldest: Version, end: Version, version: str) -> bool:
-    """A version without its last number stands for the newest of that series."""
-    match = re.fullmatch(r"(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?", version)
-    return match is not None and oldest <= tuple(map(int, match.groups("9" * 9))) < end
+if TYPE_CHECKING:
+    from ...fuzz.model import BoardModel
+    from ...skills.format import SkillFormat
+    from ...wire.prompting import Prompting
+    from ..parts import LogFormat
+    from ..profile import Profile
+    from ..recording import Replayer
 
 
-def _profile(
-    version: str,
-    covers: tuple[Version, Version],
-    host: type[ClaudeCode],
-    moves: type[Moves],
-    doc: str,
-) -> Profile:
-    return Profile(
-        name="claude-code",
-        version=version,
-        doc=doc,
-        package=__name__,
-        covers=partial(_is_between, *covers),
-        catalogue=host.catalogue,
-        limits={},
-        build=host,
-        reference=partial(reference, moves),
-        name_problem=name_problem,
-    )
+def _profiles() -> Sequence[Profile]:
+    from .profiles import PROFILES
+
+    return PROFILES
 
 
-PROFILES = [
-    _profile(
-        "2.1.358",
-        (_IMPLICIT_TEAMS, (3,)),
-        ClaudeCode,
-        ClaudeCodeMoves,
-        "Claude Code agent teams. The board enforces nothing, not even owners or blockers. Mail is "
-        "read only between turns, and teammates live on until they are shut down.",
-    ),
-    _profile(
-        "2.1.177",
-        ((2, 1, 0), _IMPLICIT_TEAMS),
-        LegacyClaudeCode,
-        LegacyMoves,
-        "Claude Code up to 2.1.177. A team needs TeamCreate and TeamDelete, mail to a wrong name "
-        "is accepted and lost, and TaskStop cannot end a teammate.",
-    ),
-]
+def _skill_formats() -> Sequence[SkillFormat]:
+    from .skill_format import FORMATS
+
+    return FORMATS
+
+
+def _log_format() -> LogFormat:
+    from . import logs
+
+    return logs
+
+
+def _board_model() -> type[BoardModel]:
+    from .machine import MODEL
+
+    return MODEL
+
+
+def _replayer() -> Replayer:
+    from .conform import replay
+
+    return replay
+
+
+def _prompting() -> Prompting:
+    from .prompting import PROMPTING
+
+    return PROMPTING
+
+
+HOST = HostParts(
+    name="claude-code",
+    profiles=_profiles,
+    skill_formats=_skill_formats,
+    log_format=_log_format,
+    board_model=_board_model,
+    replayer=_replayer,
+    prompting=_prompting,
+)

@@ -1,5 +1,7 @@
 """The tools of Claude Code 2.1.358, and of 2.1.177, which still had TeamCreate and TeamDelete."""
 
+import re
+
 from ...core.catalogue import Catalogue, Param, Tool, Type
 from ...core.events import Intent
 
@@ -199,3 +201,34 @@ LEGACY_CATALOGUE = Catalogue.of(
     others=(*_OTHERS, "TaskOutput", "TodoWrite"),
     aliases=_ALIASES,
 )
+
+DROP_UNKNOWN_ARGUMENTS = ("Agent", "SendMessage", "Skill", "TaskCreate")
+
+# The structured messages that SendMessage takes, by their `type`.
+_ANSWER = (Param("request_id", required=True), Param("approve", Type.BOOLEAN, required=True))
+FORMS = {
+    kind: Tool(kind, Intent.SEND, "", *params)
+    for kind, params in {
+        "shutdown_request": (Param("reason"),),
+        "shutdown_response": (*_ANSWER, Param("reason")),
+        "plan_approval_response": (*_ANSWER, Param("feedback")),
+    }.items()
+}
+
+VERSION = "2.1.358"
+LEGACY_VERSION = "2.1.177"
+_IMPLICIT_TEAMS = (2, 1, 178)  # the release that dropped TeamCreate and TeamDelete
+
+
+def covers(version: str) -> bool:
+    return _IMPLICIT_TEAMS <= _numbers(version) < (3,)
+
+
+def covers_legacy(version: str) -> bool:
+    return (2, 1, 0) <= _numbers(version) < _IMPLICIT_TEAMS
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    """A version without its last number stands for the newest of that series."""
+    match = re.fullmatch(r"(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?", version)
+    return tuple(map(int, match.groups("9" * 9))) if match else ()

@@ -24,14 +24,13 @@ from ...core.events import (
 )
 from ...core.host import Seat, Setup
 from ..toolkit import Args, View, dropped_arguments, error, free_name, not_simulated
-from .catalogue import CATALOGUE, LEAD_ADDRESS
+from .catalogue import CATALOGUE, DROP_UNKNOWN_ARGUMENTS, LEAD_ADDRESS
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types_in, skills_in
 from .messages import Messenger
 from .names import member_at, name_problem
 from .refusals import SoftError
 from .team import Member
 
-DROP_UNKNOWN_ARGUMENTS = ("Agent", "SendMessage", "Skill", "TaskCreate")
 _MODEL = re.compile(r"claude-([a-z]+)-(\d+)")
 _CURRENT_GENERATION = 5
 _TOOLS: dict[str, Callable[["ClaudeCode"], Callable[[str, Args], View]]] = {

@@ -3,23 +3,13 @@
 import json
 from collections.abc import Mapping
 
-from ...core.catalogue import Param, Tool, Type
-from ...core.events import LEAD, Intent, Mail, MailKind, MailSent, Reason
+from ...core.events import LEAD, Mail, MailKind, MailSent, Reason
 from ..toolkit import Args, View, error
-from .catalogue import LEAD_ADDRESS
+from .catalogue import FORMS, LEAD_ADDRESS
 from .names import address
 from .refusals import SoftError
 from .team import Team
 
-_ANSWER = (Param("request_id", required=True), Param("approve", Type.BOOLEAN, required=True))
-FORMS = {
-    kind: Tool(kind, Intent.SEND, "", *params)
-    for kind, params in {
-        "shutdown_request": (Param("reason"),),
-        "shutdown_response": (*_ANSWER, Param("reason")),
-        "plan_approval_response": (*_ANSWER, Param("feedback")),
-    }.items()
-}
 _PROTOCOL = ("shutdown_", "plan_approval_", "permission_", "mode_set_")
 
 

@@ -7,23 +7,44 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
+from ...core.chooser import Chooser
+from ...core.host import Host, Setup
 from ...errors import InputError
 from ...skills.files.frontmatter import Frontmatter
 from ...skills.files.repository import MAIN, Repository
 from ...skills.findings import ERROR, WARNING, Problem
 from ...skills.format import Args, Board, Listing, Loader, Signs, SkillFormat, Spawn
 from ...skills.front_checks import cut_at_comment, invalid_yaml, name_mismatch
-from . import PROFILES
-from .catalogue import LEAD_ADDRESS
+from .catalogue import (
+    CATALOGUE,
+    DROP_UNKNOWN_ARGUMENTS,
+    FORMS,
+    LEAD_ADDRESS,
+    LEGACY_CATALOGUE,
+    LEGACY_VERSION,
+    VERSION,
+    covers,
+    covers_legacy,
+)
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types, is_manual, keys_of
-from .host import DROP_UNKNOWN_ARGUMENTS
-from .messages import FORMS
 from .names import RESERVED, name_problem
 
 MAX_LISTING = 1536
 _NO_BROADCAST = "call `SendMessage` once for each teammate"
 _AFTERWARDS = "create the task, and then set it with `TaskUpdate`"
 _INSIDE = "put it inside `message`, as in {to, message: {type, ...}}"
+
+
+def _build(setup: Setup, choose: Chooser) -> Host:
+    from .host import ClaudeCode  # only a skill with a worked example needs the simulator
+
+    return ClaudeCode(setup, choose)
+
+
+def _build_legacy(setup: Setup, choose: Chooser) -> Host:
+    from .legacy import LegacyClaudeCode  # only a skill with a worked example needs the simulator
+
+    return LegacyClaudeCode(setup, choose)
 
 
 def _listing(path: Path, front: Frontmatter) -> Listing:
@@ -138,10 +159,10 @@ def _needs_summary(tool: str, args: Args) -> list[str]:
 
 _CURRENT = SkillFormat(
     name="claude-code",
-    version=PROFILES[0].version,
+    version=VERSION,
     basis="observed",
-    covers=PROFILES[0].covers,
-    catalogue=PROFILES[0].catalogue,
+    covers=covers,
+    catalogue=CATALOGUE,
     signs=Signs(
         own={"TeamCreate", "TeamDelete", "TeammateIdle", "CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS"},
         likely={
@@ -184,7 +205,7 @@ _CURRENT = SkillFormat(
     },
     words={"TaskCreated", "TaskCompleted", "TaskOutput", "TodoWrite"},
     partial={"Read", "Write", "Edit", "Glob", "Grep", "Bash"},
-    strict={name for one in PROFILES for name in one.catalogue.tools} - {*DROP_UNKNOWN_ARGUMENTS},
+    strict={*CATALOGUE.tools, *LEGACY_CATALOGUE.tools} - {*DROP_UNKNOWN_ARGUMENTS},
     renamed={
         **dict.fromkeys(("recipient", "target", "target_agent_id"), "to"),
         **dict.fromkeys(("content", "text", "body"), "message"),
@@ -231,21 +252,21 @@ _CURRENT = SkillFormat(
     values=partial(_values, RESERVED),
     is_lead_only=lambda tool, args: tool == "TaskStop" or (tool == "Agent" and "name" in args),
     role_problems=_role_problems,
-    board=Board(PROFILES[0].build, "{}", ("addBlockedBy", "addBlocks")),
+    board=Board(_build, "{}", ("addBlockedBy", "addBlocks")),
 )
 
 FORMATS = (
     _CURRENT,
     replace(
         _CURRENT,
-        version=PROFILES[1].version,
-        covers=PROFILES[1].covers,
-        catalogue=PROFILES[1].catalogue,
+        version=LEGACY_VERSION,
+        covers=covers_legacy,
+        catalogue=LEGACY_CATALOGUE,
         removed={},
         values=partial(_values, ()),
         also_required=_needs_summary,
         board=Board(
-            PROFILES[1].build,
+            _build_legacy,
             "{}",
             ("addBlockedBy", "addBlocks"),
             (("TeamCreate", {"team_name": "example"}),),

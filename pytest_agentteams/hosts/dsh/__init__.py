@@ -1,27 +1,70 @@
 """DeepSeek Harness Agent Teams."""
 
-import re
-from functools import partial
+from __future__ import annotations
 
-from ...policy.cast import reference
-from ..profile import Profile
-from .catalogue import CATALOGUE, LIMITS
-from .checks import name_problem
-from .host import Dsh
-from .moves import DshMoves
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-PROFILES = [
-    Profile(
-        name="dsh",
-        version="0.2.1",
-        doc="DeepSeek Harness Agent Teams. The board enforces revisions, owners and blockers at "
-        "claim time, but never write scopes. Mail wakes an idle member; the board wakes nobody.",
-        package=__name__,
-        covers=lambda version: bool(re.fullmatch(r"0\.2(\.1(-?rc\.?\d+)?)?", version)),
-        catalogue=CATALOGUE,
-        limits=LIMITS,
-        build=Dsh,
-        reference=partial(reference, DshMoves),
-        name_problem=name_problem,
-    )
-]
+from ..parts import HostParts
+
+if TYPE_CHECKING:
+    from ...fuzz.model import BoardModel
+    from ...skills.format import SkillFormat
+    from ...wire.prompting import Prompting
+    from ..parts import LogFormat, RealRuntime
+    from ..profile import Profile
+    from ..recording import Replayer
+
+
+def _profiles() -> Sequence[Profile]:
+    from .profiles import PROFILES
+
+    return PROFILES
+
+
+def _skill_formats() -> Sequence[SkillFormat]:
+    from .skill_format import FORMATS
+
+    return FORMATS
+
+
+def _log_format() -> LogFormat:
+    from . import logs
+
+    return logs
+
+
+def _board_model() -> type[BoardModel]:
+    from .machine import MODEL
+
+    return MODEL
+
+
+def _replayer() -> Replayer:
+    from .conform import replay
+
+    return replay
+
+
+def _prompting() -> Prompting:
+    from .prompting import PROMPTING
+
+    return PROMPTING
+
+
+def _real_runtime() -> RealRuntime:
+    from . import real
+
+    return real
+
+
+HOST = HostParts(
+    name="dsh",
+    profiles=_profiles,
+    skill_formats=_skill_formats,
+    log_format=_log_format,
+    board_model=_board_model,
+    replayer=_replayer,
+    prompting=_prompting,
+    real_runtime=_real_runtime,
+)

@@ -1,5 +1,7 @@
 """The tools, limits and refusal codes of DSH 0.2.1."""
 
+import re
+
 from ...core.catalogue import Catalogue, Param, Tool, Type
 from ...core.events import Intent, Reason
 from ...core.host import RefusalError
@@ -229,3 +231,11 @@ REASONS: dict[str | None, Reason] = {
 
 def refusal(code: str | None, sentence: str) -> RefusalError:
     return RefusalError(REASONS[code], code, f"Error: {sentence}")
+
+
+VERSION = "0.2.1"
+
+
+def covers(version: str) -> bool:
+    """Whether a version of the runtime is known to behave as `VERSION` does."""
+    return bool(re.fullmatch(r"0\.2(\.1(-?rc\.?\d+)?)?", version))

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 from pathlib import Path
 
+from ...core.chooser import Chooser
 from ...core.events import LEAD
-from ...core.host import RefusalError
+from ...core.host import Host, RefusalError, Setup
 from ...skills.files.frontmatter import Frontmatter
 from ...skills.findings import WARNING, Problem
 from ...skills.format import Args, Board, Claim, Codes, Limit, Listing, Loader, Signs, SkillFormat
 from ...skills.front_checks import cut_at_comment, name_mismatch
-from . import PROFILES, checks, older
-from .catalogue import CATALOGUE, LIMITS, REASONS, TIMEOUT
+from . import checks, older
+from .catalogue import CATALOGUE, LIMITS, REASONS, TIMEOUT, VERSION, covers
 from .skills import PROJECT_ROOTS, loaded, reasons_to_drop
 
 MAX_DESCRIPTION = 500
@@ -32,6 +33,12 @@ _TEXT_LIMITS = {
     ("team_task_update", "subject"): checks.MAX_SUBJECT,
     ("team_task_update", "description"): checks.MAX_TASK_DESCRIPTION,
 }
+
+
+def _build(setup: Setup, choose: Chooser) -> Host:
+    from .host import Dsh  # only a skill with a worked example needs the simulator
+
+    return Dsh(setup, choose)
 
 
 def _listing(path: Path, front: Frontmatter) -> Listing:
@@ -150,9 +157,9 @@ _LIMITS = (
 
 _CURRENT = SkillFormat(
     name="dsh",
-    version=PROFILES[0].version,
+    version=VERSION,
     basis="observed",
-    covers=PROFILES[0].covers,
+    covers=covers,
     catalogue=CATALOGUE,
     signs=Signs(
         own={"spawn_teammate", *(name for name in CATALOGUE.tools if name.startswith("team_task"))},
@@ -272,7 +279,7 @@ _CURRENT = SkillFormat(
             ),
         ),
     ),
-    board=Board(PROFILES[0].build, "task-{}", ("blocked_by",)),
+    board=Board(_build, "task-{}", ("blocked_by",)),
 )
 
 

@@ -1,40 +1,55 @@
 """Delegation boards of flow-state."""
 
-import re
+from __future__ import annotations
 
-from ...core.agent import Agent, Script
-from ...core.events import LEAD
-from ...policy.cast import Part, player
-from ...policy.plan import Plan
-from ..profile import Profile
-from .catalogue import CATALOGUE, LIMITS
-from .coordinator import Coordinator
-from .host import NAME, FlowState
-from .practices import PRACTICES
-from .roster import Config, name_problem
-from .slips import SLIPS
-from .worker import Worker
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from ..parts import HostParts
 
-def reference(plan: Plan, part: Part, me: Agent) -> Script[None]:
-    return player(Coordinator if me.name == LEAD else Worker, part, SLIPS, me, plan).play()
+if TYPE_CHECKING:
+    from ...fuzz.model import BoardModel
+    from ...skills.format import SkillFormat
+    from ...wire.prompting import Prompting
+    from ..profile import Profile
+    from ..recording import Replayer
 
 
-PROFILES = [
-    Profile(
-        name=NAME,
-        version="0.3.0",
-        doc="Delegation in @flow-state-dev/orchestration. The coordinator adds tasks to a private "
-        "board and drains it, four at a time. There is no mail, no retry and no way to unblock.",
-        package=__name__,
-        covers=lambda version: bool(re.fullmatch(r"0\.3(\.0)?", version)),
-        catalogue=CATALOGUE,
-        limits=LIMITS,
-        build=FlowState,
-        reference=reference,
-        name_problem=name_problem,
-        practices=PRACTICES,
-        slips=SLIPS,
-        config=Config,
-    )
-]
+def _profiles() -> Sequence[Profile]:
+    from .profiles import PROFILES
+
+    return PROFILES
+
+
+def _skill_formats() -> Sequence[SkillFormat]:
+    from .skill_format import FORMATS
+
+    return FORMATS
+
+
+def _board_model() -> type[BoardModel]:
+    from .machine import MODEL
+
+    return MODEL
+
+
+def _replayer() -> Replayer:
+    from .conform import replay
+
+    return replay
+
+
+def _prompting() -> Prompting:
+    from .prompting import PROMPTING
+
+    return PROMPTING
+
+
+HOST = HostParts(
+    name="flow-state",
+    profiles=_profiles,
+    skill_formats=_skill_formats,
+    board_model=_board_model,
+    replayer=_replayer,
+    prompting=_prompting,
+)

@@ -1,5 +1,7 @@
 """The tools, limits and refusals of a delegation board."""
 
+import re
+
 from ...core.catalogue import Catalogue, Param, Tool, Type
 from ...core.events import Intent, Reason
 from ...core.host import RefusalError
@@ -111,3 +113,11 @@ APP_TOOLS = (
     ),
 )
 CATALOGUE = Catalogue.of(*TASK_TOOLS, RUN_TOOL, *APP_TOOLS)
+
+
+VERSION = "0.3.0"
+
+
+def covers(version: str) -> bool:
+    """Whether a version of the runtime is known to behave as `VERSION` does."""
+    return bool(re.fullmatch(r"0\.3(\.0)?", version))

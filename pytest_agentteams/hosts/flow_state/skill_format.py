@@ -14,8 +14,8 @@ from ...skills.format import Args, Codes, Limit, Listing, Loader, Signs, SkillFo
 from ...skills.front_checks import invalid_yaml
 from ...skills.prose.stance import Stance
 from ...skills.prose.syntax import is_literal
-from . import PROFILES
 from . import catalogue as tools
+from .catalogue import VERSION, covers
 from .roster import GRANT
 from .skill_agents import Team
 
@@ -97,10 +97,10 @@ _TOOLS = {tool.name for tool in tools.TASK_TOOLS}
 
 FORMATS = (
     SkillFormat(
-        name=PROFILES[0].name,
-        version=PROFILES[0].version,
+        name="flow-state",
+        version=VERSION,
         basis="observed",
-        covers=PROFILES[0].covers,
+        covers=covers,
         catalogue=tools.CATALOGUE,
         signs=Signs(own={tools.RUN, GRANT}, likely=_TOOLS, common={"agents", "assignee", "deps"}),
         loader=Loader(lambda path, front: Listing((path.parent.name,)), _load_problems),

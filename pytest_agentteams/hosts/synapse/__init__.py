@@ -1,42 +1,39 @@
 """Synapse's leases, with doers that the DSH harness launches."""
 
-import re
+from __future__ import annotations
 
-from ...core.agent import Agent, Script
-from ...core.events import LEAD
-from ...policy.cast import Part, player
-from ...policy.plan import Plan
-from ..dsh.checks import name_problem
-from ..profile import Profile
-from .catalogue import CATALOGUE
-from .config import Config, JobKeys
-from .doer import Doer
-from .host import Synapse
-from .lead import Lead
-from .practices import PRACTICES
-from .slips import SLIPS
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..parts import HostParts
+
+if TYPE_CHECKING:
+    from ...fuzz.model import BoardModel
+    from ...skills.format import SkillFormat
+    from ..profile import Profile
 
 
-def reference(plan: Plan, part: Part, me: Agent) -> Script[None]:
-    return player(Lead if me.name == LEAD else Doer, part, SLIPS, me, plan).play()
+def _profiles() -> Sequence[Profile]:
+    from .profiles import PROFILES
+
+    return PROFILES
 
 
-PROFILES = [
-    Profile(
-        name="synapse",
-        version="0.18.2",
-        doc="Synapse on the DSH harness. There is no board and no mail: a member leases a job, "
-        "launches a doer with the harness's own tool, and releases the lease with the answer.",
-        package=__name__,
-        covers=lambda version: bool(re.fullmatch(r"0\.18(\.2)?", version)),
-        catalogue=CATALOGUE,
-        limits={},
-        build=Synapse,
-        reference=reference,
-        name_problem=name_problem,
-        practices=PRACTICES,
-        slips=SLIPS,
-        config=Config,
-        job_keys=JobKeys,
-    )
-]
+def _skill_formats() -> Sequence[SkillFormat]:
+    from .skill_format import FORMATS
+
+    return FORMATS
+
+
+def _board_model() -> type[BoardModel]:
+    from .machine import MODEL
+
+    return MODEL
+
+
+HOST = HostParts(
+    name="synapse",
+    profiles=_profiles,
+    skill_formats=_skill_formats,
+    board_model=_board_model,
+)

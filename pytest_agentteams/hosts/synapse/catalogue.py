@@ -1,6 +1,7 @@
 """The delegation tools of Synapse 0.18.2, and the harness's tools that go with them."""
 
 import json
+import re
 
 from ...core.catalogue import Catalogue, Param, Tool, Type
 from ...core.events import Intent, Reason
@@ -122,3 +123,11 @@ _REASONS = {
 def error(code: str, **more: object) -> RefusalError:
     """Synapse's errors are JSON, so a model does see their codes."""
     return RefusalError(_REASONS[code], code, json.dumps({"error": code, **more}))
+
+
+VERSION = "0.18.2"
+
+
+def covers(version: str) -> bool:
+    """Whether a version of the runtime is known to behave as `VERSION` does."""
+    return bool(re.fullmatch(r"0\.18(\.2)?", version))

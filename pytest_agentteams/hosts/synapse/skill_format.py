@@ -3,10 +3,19 @@
 from collections.abc import Iterator, Set
 
 from ...skills.findings import WARNING, Problem
-from ...skills.format import Args, Claim, Signs, SkillFormat
+from ...skills.format import Args, Claim, SkillFormat, Signs
 from ..dsh.skill_format import FORMATS as HARNESS
-from . import PROFILES
-from .catalogue import CATALOGUE, CLAIM, LENIENT, MCP_PREFIX, RELEASE, SPAWN, STATUS
+from .catalogue import (
+    CATALOGUE,
+    CLAIM,
+    LENIENT,
+    MCP_PREFIX,
+    RELEASE,
+    SPAWN,
+    STATUS,
+    VERSION,
+    covers,
+)
 
 _OWN = {name for name in (*CATALOGUE.tools, *CATALOGUE.others) if name.startswith("synapse_")}
 _HANDLES = "it belongs to a later version; keep the `owner` and `token` from the claim"
@@ -24,9 +33,9 @@ def _values(tool: str, args: Args, spawned: Set[str]) -> Iterator[Problem]:
 FORMATS = (
     SkillFormat(
         name="synapse",
-        version=PROFILES[0].version,
+        version=VERSION,
         basis="observed in part",
-        covers=PROFILES[0].covers,
+        covers=covers,
         catalogue=CATALOGUE,
         signs=Signs(own=_OWN | {MCP_PREFIX + name for name in _OWN}),
         loader=HARNESS[0].loader,

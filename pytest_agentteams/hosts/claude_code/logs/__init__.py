@@ -11,7 +11,7 @@ from ....files import shown
 from ....logs.reader import Reader
 from ....logs.story import Story, TeamLog
 from ....text import printable
-from .. import PROFILES
+from ..profiles import PROFILES
 from .layout import Session, neighbours, sessions_in
 from .team import Team
 from .transcript import Call, Move, Transcript

@@ -14,7 +14,7 @@ from ....logs.copies import nearest
 from ....logs.reader import MAX_COUNT, Place, Reader, decode
 from ....logs.story import Story, TeamLog
 from ....text import printable
-from .. import PROFILES
+from ..profiles import PROFILES
 from .rows import Header, Row
 from .team import HANDLERS, Team
 

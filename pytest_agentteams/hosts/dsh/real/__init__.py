@@ -1,4 +1,4 @@
-"""The `real` facet: the same scripts, chooser and rules on the makers' own runtime."""
+"""The real DSH runtime: the same scripts, chooser and rules on the makers' own runtime."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -13,9 +13,9 @@ from ...profile import Profile
 from .backstage import Backstage, Options
 from .host import RealDsh
 from .process import program, release
-from .staging import why_not_stageable
+from .staging import call_problem, fault_problem
 
-__all__ = ["release", "runtime", "why_not_stageable"]
+__all__ = ["call_problem", "fault_problem", "release", "runtime"]
 
 
 @contextmanager

@@ -2,12 +2,11 @@
 
 import json
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ....core import paths
 from ....core.faults import FAULTS
-from ....scenario.loader import Scenario
 
 PATH_ARGUMENTS = {
     "read": "file_path",
@@ -16,19 +15,6 @@ PATH_ARGUMENTS = {
     "glob": "path",
     "grep": "path",
 }
-
-
-def why_not_stageable(scenario: Scenario, *, with_faults: bool = False) -> str | None:
-    """A plan's `faults` strike only in a run `with_faults`: an exploration or its replay."""
-    return next(filter(None, _problems(scenario, with_faults)), None)
-
-
-def _problems(scenario: Scenario, with_faults: bool) -> Iterator[str | None]:
-    for step in scenario.spec.steps:
-        yield step.fault and fault_problem(step.fault)
-        yield step.call and call_problem(step.call, step.args)
-    if with_faults:
-        yield from (fault_problem(fault.name) for fault in scenario.faults.kinds)
 
 
 def fault_problem(name: str) -> str | None:

@@ -5,6 +5,7 @@ from pytest_agentteams.audit import audit_logs
 from pytest_agentteams.core import events as ev
 from pytest_agentteams.errors import InputError
 from pytest_agentteams.hosts.dsh import real
+from pytest_agentteams.plugin.runtimes import why_not_stageable
 from pytest_agentteams.scenario.library import library
 from pytest_agentteams.scenario.loader import load
 from pytest_agentteams.scenario.play import play
@@ -33,7 +34,7 @@ def culprits(findings):
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.name)
 def test_the_real_runtime_and_its_logs_agree_with_the_simulator(scenario, tmp_path):
-    if why := real.why_not_stageable(scenario):
+    if why := why_not_stageable(scenario, real, with_faults=False):
         pytest.skip(why)
     ours = play(scenario, DSH)
     with real.runtime(DSH, keep_logs=tmp_path) as profile:

@@ -7,7 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from pytest_agentteams.cli import main
-from pytest_agentteams.hosts.dsh.real import why_not_stageable
+from pytest_agentteams.hosts.dsh import real
+from pytest_agentteams.plugin import runtimes
 
 
 @pytest.mark.parametrize(
@@ -55,3 +56,7 @@ def test_nothing_falls_back_to_the_simulator(monkeypatch, args, words):
     result = CliRunner().invoke(main, ["fuzz", *args.split()])
     assert result.exit_code == 2
     assert words in result.stderr
+
+
+def why_not_stageable(scenario, with_faults=False):
+    return runtimes.why_not_stageable(scenario, real, with_faults)

@@ -1,0 +1,25 @@
+"""The versions of this host that we simulate, and the reference team that plays on them."""
+
+from functools import partial
+
+from ...policy.cast import reference
+from ..profile import Profile
+from .catalogue import CATALOGUE, LIMITS, VERSION, covers
+from .checks import name_problem
+from .host import Dsh
+from .moves import DshMoves
+
+PROFILES = [
+    Profile(
+        name="dsh",
+        version=VERSION,
+        doc="DeepSeek Harness Agent Teams. The board enforces revisions, owners and blockers at "
+        "claim time, but never write scopes. Mail wakes an idle member; the board wakes nobody.",
+        covers=covers,
+        catalogue=CATALOGUE,
+        limits=LIMITS,
+        build=Dsh,
+        reference=partial(reference, DshMoves),
+        name_problem=name_problem,
+    )
+]
