@@ -104,7 +104,7 @@ def _part(scenario: Scenario, name: str) -> Scripted:
         raise InputError(f"{scenario.name} has steps, and so no parts to play")
     profile, part = scenario.hosts[0], scenario.parts.get(name, scenario.understudy)
     model = part.model or partial(profile.reference, scenario.plan, part)
-    return Scripted(name, model(profile))
+    return Scripted(name, model, prompting_of(profile))
 
 
 def _check_results(request: Request) -> None:

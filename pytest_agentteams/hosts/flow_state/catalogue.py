@@ -115,6 +115,9 @@ APP_TOOLS = (
 CATALOGUE = Catalogue.of(*TASK_TOOLS, RUN_TOOL, *APP_TOOLS)
 
 
+AGENT_KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+GRANT = "taskTools"  # among an agent's tools, it grants all of the board's but runBoard
+
 VERSION = "0.3.0"
 
 

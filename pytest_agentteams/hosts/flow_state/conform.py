@@ -13,9 +13,9 @@ from ...core.host import Setup
 from ...errors import InputError
 from ..profile import Profile
 from ..recording import Difference, Recording, compare
-from .catalogue import CARRY_TASK_ID, LIMITS
+from .catalogue import CARRY_TASK_ID, GRANT, LIMITS
 from .host import NAME, FlowState
-from .roster import GRANT, AgentName, Config
+from .roster import AgentName, Config
 
 
 class Agent(BaseModel):

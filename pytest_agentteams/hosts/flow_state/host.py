@@ -17,8 +17,8 @@ from ..toolkit import Args, View, dropped_arguments, error
 from . import catalogue as tools
 from .app import stand_in_outcome, tool_seat_outcome, use_tool
 from .board import MOVES, Board, Entry
-from .catalogue import CATALOGUE, CONCURRENCY, LIMITS
-from .roster import DEFAULT_WORKER, GRANT, Config, Roster, member_for
+from .catalogue import CATALOGUE, CONCURRENCY, GRANT, LIMITS
+from .roster import DEFAULT_WORKER, Config, Roster, member_for
 
 NAME = "flow-state"
 _APP_TOOLS = frozenset(tool.name for tool in tools.APP_TOOLS)

@@ -1,6 +1,5 @@
 """Who can be given a task, as a scenario's `config` declares it."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
@@ -8,11 +7,9 @@ from pydantic import AfterValidator, BeforeValidator
 
 from ...core.events import LEAD, USER
 from ...schema import Many, Schema
-from .catalogue import UNKNOWN_ASSIGNEE, refusal
+from .catalogue import AGENT_KEY, UNKNOWN_ASSIGNEE, refusal
 
-AGENT_KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 DEFAULT_WORKER = "default"
-GRANT = "taskTools"  # among an agent's tools, it grants all of the board's but runBoard
 AVAILABLE = "Available: "
 
 

@@ -16,7 +16,7 @@ from ...skills.files.markdown import Page
 from ...skills.files.repository import Repository
 from ...skills.findings import WARNING, Problem, SkillFinding
 from ...skills.skill import unreadable
-from .roster import AGENT_KEY
+from .catalogue import AGENT_KEY
 
 PERSONAS = ("prompt", "prompt-ref", "agent-ref")
 TUNING = ("tools", "model", "visibility", "context-supply")

@@ -15,8 +15,7 @@ from ...skills.front_checks import invalid_yaml
 from ...skills.prose.stance import Stance
 from ...skills.prose.syntax import is_literal
 from . import catalogue as tools
-from .catalogue import VERSION, covers
-from .roster import GRANT
+from .catalogue import GRANT, VERSION, covers
 from .skill_agents import Team
 
 MAX_NAME = 64
