@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from ..core.events import LEAD
 from ..errors import InputError
+from ..hosts import prompting_of
 from ..scenario.loader import Scenario
 from ..wire.chat import Answer, Decide, HttpError, Reply, Request, ToolResult
 from ..wire.endpoint import DIALECTS, Endpoint

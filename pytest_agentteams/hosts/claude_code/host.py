@@ -169,14 +169,14 @@ class ClaudeCode(Messenger):
         return error(f"No task found with ID: {args['task_id']}", Reason.UNKNOWN_MEMBER)
 
     def update_task(self, actor: str, args: Args) -> View:
-        entry = self.board.entries.get(args["taskId"])
-        before = entry.published if entry else None
         result = self.board.update(actor, args)
-        if entry and before and "owner" in result["updatedFields"]:
+        if "owner" in result["updatedFields"]:
+            # The mail describes the task as this same call has left it.
+            entry = self.board.entries[args["taskId"]]
             task = {
                 "taskId": entry.id,
-                "subject": before.subject,
-                "description": before.description,
+                "subject": entry.text["subject"],
+                "description": entry.text["description"],
             }
             self.announce(actor, task, member_at(entry.text["owner"]))
         return result

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Set
 
 from ...skills.findings import WARNING, Problem
-from ...skills.format import Args, Claim, SkillFormat, Signs
+from ...skills.format import Args, Claim, Signs, SkillFormat
 from ..dsh.skill_format import FORMATS as HARNESS
 from .catalogue import (
     CATALOGUE,
