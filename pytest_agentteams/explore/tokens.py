@@ -88,7 +88,7 @@ def _content(scenario: Scenario) -> object:
 
 def _cast(scenario: Scenario) -> object:
     """Users' Python is not in here. A change to it that matters shows in the story."""
-    parts = [*sorted(scenario.parts.items()), ("", scenario.understudy)]
+    parts = [*sorted(scenario.parts.items()), ("", scenario.default_part)]
     return [(name, sorted(part.practices), part.slips, part.settings) for name, part in parts]
 
 

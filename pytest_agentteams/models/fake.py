@@ -103,7 +103,7 @@ class FakeModel(ExitStack):
 def _part(scenario: Scenario, name: str) -> Scripted:
     if not scenario.spec.plan:
         raise InputError(f"{scenario.name} has steps, and so no parts to play")
-    profile, part = scenario.hosts[0], scenario.parts.get(name, scenario.understudy)
+    profile, part = scenario.hosts[0], scenario.parts.get(name, scenario.default_part)
     model = part.model or partial(profile.reference, scenario.plan, part)
     return Scripted(name, model, prompting_of(profile))
 

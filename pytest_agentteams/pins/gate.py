@@ -60,9 +60,9 @@ class Gate:
         """A member stays as written if the scenario has it do what the skill does not teach."""
         if ("lead" if member == LEAD else "teammate") not in self.roles:
             return False
-        part = scenario.parts.get(member, scenario.understudy)
+        part = scenario.parts.get(member, scenario.default_part)
         entry = scenario.spec.team.get(member)
-        usual, taught = scenario.understudy.practices, self.taught
+        usual, taught = scenario.default_part.practices, self.taught
         added = (part.practices - usual).union(entry.on if entry else ())
         dropped = usual - part.practices
         is_at_fault = part.slips and scenario.expect.findings  # a slip that it does not get over
@@ -75,7 +75,7 @@ class Gate:
         def recast(member: str, part: Part) -> Part:
             return replace(part, practices=practices) if self._plays(scenario, member) else part
 
-        parts = {LEAD: scenario.understudy, **scenario.parts}
+        parts = {LEAD: scenario.default_part, **scenario.parts}
         expect = scenario.expect
         if practices != self._reference and _is_ours(scenario):
             # Another team may never meet the trouble that the reference does, and that is no loss.
@@ -84,7 +84,7 @@ class Gate:
         return replace(
             scenario,
             parts={name: recast(name, part) for name, part in parts.items()},
-            understudy=recast("", scenario.understudy),
+            default_part=recast("", scenario.default_part),
             expect=expect,
         )
 

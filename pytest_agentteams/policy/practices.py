@@ -13,6 +13,7 @@ class Practice(NamedTuple):
     otherwise: str
     default: bool = True
     replaces: str | None = None
+    optional: bool = False  # a skill is asked to teach it only if the skill pins it
 
 
 _ALL = (

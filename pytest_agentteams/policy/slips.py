@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..core.agent import Crash, Say, Script, Think
 from ..core.events import Mail, MailKind, Reason, Status
-from . import protocol
+from . import messages
 from .lead import Lead
 from .moves import Card
 from .notebook import Track
@@ -110,7 +110,7 @@ class StartEarly(Teammate):
         if not self._started:
             self._started = True
             prompts = (mail.text for mail in self.me.mail if mail.kind is MailKind.PROMPT)
-            notes = protocol.listed(protocol.NOTE, next(prompts, ""))
+            notes = messages.listed(messages.NOTE, next(prompts, ""))
             for task in self.moves.cited("\n".join(notes)):
                 card = yield from self.moves.task(task)
                 if isinstance(card, Card) and (job := self.plan.job_for(card.subject)):

@@ -2,7 +2,7 @@
 
 from ..core.agent import Script
 from ..core.events import LEAD, Reason
-from . import protocol
+from . import messages
 from .moves import Presence
 from .notebook import Track
 from .planning import Planner
@@ -57,10 +57,10 @@ class Staffer(Planner):
         scope = ", ".join(track.job.writes) or "nothing; this task is read-only"
         lines = [
             f"Take {self.moves.cite(track.card.id)}.",
-            f"{protocol.NOTE}you may write {scope}.",
+            f"{messages.NOTE}you may write {scope}.",
         ]
         if track.decision:
-            lines.append(f"{protocol.NOTE}the human says: {' '.join(track.decision.split())}")
+            lines.append(f"{messages.NOTE}the human says: {' '.join(track.decision.split())}")
         return "\n".join(lines)
 
     def brief_the_rest(self) -> Script[None]:
@@ -72,19 +72,19 @@ class Staffer(Planner):
                 return
             if track.card and name != LEAD and name not in notes.roster and notes.is_usable(name):
                 task = self.moves.cite(track.card.id)
-                yield from self.spawn(name, f"{protocol.NOTE}{task} is yours once I say so.")
+                yield from self.spawn(name, f"{messages.NOTE}{task} is yours once I say so.")
 
     def spawn(self, name: str, brief: str) -> Script[Reason | None]:
         notes = self.notes
         planned = next((by for by, stand_in in notes.stand_ins.items() if stand_in == name), name)
         if skill := self.plan.skills.get(planned):
-            brief = f"{protocol.load_first(skill)}\n{brief}"
+            brief = f"{messages.load_first(skill)}\n{brief}"
         refusal = yield from self.moves.spawn(name, "Works from the task board.", brief)
         if refusal is None:
             notes.roster[name] = Presence.RUNNING
             if "greet-after-spawn" in self.practices:
                 tasks = " ".join(map(self.moves.cite, self.moves.cited(brief)))
-                greeting = f"{protocol.NOTE}welcome. Claim, work, complete, report. {tasks}"
+                greeting = f"{messages.NOTE}welcome. Claim, work, complete, report. {tasks}"
                 yield from self.moves.tell(name, greeting.rstrip())
         elif refusal in CAPS and self.ignores_caps:
             yield from self.moves.spawn(name, "Works from the task board.", brief)

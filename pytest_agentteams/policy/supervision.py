@@ -6,7 +6,7 @@ from functools import partial
 from ..core import paths
 from ..core.agent import Script
 from ..core.events import USER, MailKind, Reason, Status, Stop
-from . import protocol
+from . import messages
 from .moves import Card
 from .notebook import Drift, Track
 from .protocol import Report, Word
@@ -24,7 +24,7 @@ class Supervisor(Staffer):
                     parked.question, parked.decision, parked.failures = None, mail.text, 0
             elif mail.kind is not MailKind.MESSAGE:
                 notes.models_fail |= mail.stop is Stop.ERROR
-            elif mail.text == protocol.UNDONE and mail.sender in notes.drift:
+            elif mail.text == messages.UNDONE and mail.sender in notes.drift:
                 notes.drift[mail.sender].undone = True
             elif report := Report.parse(mail.text):
                 self.note_report(mail.sender, report)
@@ -155,4 +155,4 @@ class Supervisor(Staffer):
                 notes.has_news = True
             elif notes.has_free_slot:
                 drift.asked += 1
-                yield from self.wake(member, protocol.undo(drift.paths))
+                yield from self.wake(member, messages.undo(drift.paths))

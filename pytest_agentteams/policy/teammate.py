@@ -7,7 +7,7 @@ from functools import partial
 from ..core import paths
 from ..core.agent import Say, Script, Think
 from ..core.events import LEAD, Mail, MailKind, Reason, Status
-from . import protocol
+from . import messages
 from .member import Member, is_work_by
 from .moves import Card, Moves
 from .plan import Job, Plan
@@ -71,17 +71,17 @@ class Teammate(Member):
 
     def read_mail(self) -> None:
         for mail in self.me.new_mail():
-            if mail.kind is MailKind.NOTICE or mail.text == protocol.PING:
+            if mail.kind is MailKind.NOTICE or mail.text == messages.PING:
                 self.read_notice(mail)
                 continue
             self.dismissal = None
             from_lead = mail.kind is MailKind.PROMPT or mail.sender == LEAD
             if mail.kind is MailKind.PROMPT:
-                self.skill = protocol.skill_asked_for(mail.text)
+                self.skill = messages.skill_asked_for(mail.text)
             if from_lead:
                 self.cut_off = False
-                self.stray += protocol.listed(protocol.UNDO, mail.text)
-            asked = protocol.orders(mail.text)
+                self.stray += messages.listed(messages.UNDO, mail.text)
+            asked = messages.orders(mail.text)
             tasks = self.moves.cited(asked)
             for task in tasks:
                 self.orders[task] = self.orders.get(task) or (from_lead and len(tasks) == 1)
@@ -183,7 +183,7 @@ class Teammate(Member):
             yield from self.moves.tell(LEAD, str(Report(about, Word.BACKUP)))
             self.reported[job.name, Word.BACKUP] += 1
         if job.backs_up and self.me.name == job.by != self.plan.jobs[job.backs_up].by:
-            hello = f"{protocol.NOTE}I am your backup, and have {about}."
+            hello = f"{messages.NOTE}I am your backup, and have {about}."
             yield from self.moves.tell(self.plan.jobs[job.backs_up].by, hello)
 
     def work(self, job: Job) -> Script[None]:
@@ -228,7 +228,7 @@ class Teammate(Member):
                 yield from self.remove(path)
             else:
                 yield from self.rewrite(path, partial(self.without_own_lines, path))
-        yield from self.moves.tell(LEAD, protocol.UNDONE)
+        yield from self.moves.tell(LEAD, messages.UNDONE)
         self.stray.clear()
 
     def without_own_lines(self, path: str, text: str) -> str:

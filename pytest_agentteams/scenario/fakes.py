@@ -62,7 +62,7 @@ def _checked_fake(path: Path, text: str) -> FakeFile:
     return fake
 
 
-def understudy(hosts: Sequence[Profile]) -> Part:
+def default_part(hosts: Sequence[Profile]) -> Part:
     """The reference part on these hosts."""
     return Part(frozenset(name for name, one in practices_of(hosts).items() if one.default))
 
@@ -97,7 +97,7 @@ def cast(
             )
     slips = [hosts[0].slips[name] for name in fake.slips]
     settings = _checked_settings(fake.settings | given, slips, entry.known_keys(), document, where)
-    practices = switch(understudy(hosts).practices, fake.on, fake.off, known)
+    practices = switch(default_part(hosts).practices, fake.on, fake.off, known)
     practices = switch(practices, entry.on, entry.off, known)
     return Part(practices, tuple(dict.fromkeys(fake.slips)), settings)
 

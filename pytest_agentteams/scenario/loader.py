@@ -21,7 +21,7 @@ from ..rules.base import Rule, Severity
 from ..rules.judge import Judge
 from ..settings import Settings
 from ..yamlfile import Document
-from .fakes import cast, understudy
+from .fakes import cast, default_part
 from .format import Expect, ScenarioFile
 from .library import in_library, name_of
 from .planfile import budget, build_plan, declarations
@@ -38,7 +38,7 @@ class Scenario:
     setup: Setup
     plan: Plan
     parts: Mapping[str, Part]
-    understudy: Part  # plays whoever `parts` does not name
+    default_part: Part  # plays whoever `parts` does not name
     judge: Judge
     expect: Expect
     declarations: Sequence[Event]
@@ -61,7 +61,7 @@ class Scenario:
             )
 
         parts = {name: change(part) for name, part in self.parts.items()}
-        return replace(self, parts=parts, understudy=change(self.understudy))
+        return replace(self, parts=parts, default_part=change(self.default_part))
 
     def on_host(self, wanted: Profile | None) -> Sequence[Profile]:
         """The hosts to run on if only `wanted` is. A bare name in the file takes any version."""
@@ -113,7 +113,7 @@ def build(
         _setup(spec, hosts, document),
         plan,
         _parts(spec, hosts, document, settings),
-        understudy(hosts),
+        default_part(hosts),
         _judge(spec, expect, rules, document, settings),
         expect,
         list(declarations(plan, spec)),

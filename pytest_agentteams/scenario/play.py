@@ -51,7 +51,7 @@ def _play_plan(
     host, plan, keep = stage(scenario, profile, choose), scenario.plan, time.keep
 
     def cast(me: Agent) -> Script[None]:
-        part = scenario.parts.get(me.name, scenario.understudy)
+        part = scenario.parts.get(me.name, scenario.default_part)
         return keep(part.model, me) if part.model else profile.reference(plan, part, me)
 
     faults = scenario.faults if with_faults else NO_FAULTS
