@@ -65,16 +65,19 @@ def read_exactly(path: Path, limit: int) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Replace a file in one step, so that nobody ever sees half of it."""
+    """Replace a file in one step, so that nobody ever sees half of it. A link stays a link."""
     try:
         _refuse_special(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.parent / f".agentteams-{os.urandom(8).hex()}.tmp"
+        target = Path(os.path.realpath(path))
+        if target.is_symlink():
+            raise InputError("cannot write the file: its links form a loop", path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.parent / f".agentteams-{os.urandom(8).hex()}.tmp"
         try:
             draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
-            if path.exists():
-                draft.chmod(S_IMODE(path.stat().st_mode))
-            draft.replace(path)
+            if target.exists():
+                draft.chmod(S_IMODE(target.stat().st_mode))
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

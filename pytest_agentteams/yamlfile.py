@@ -1,5 +1,7 @@
 """YAML as users write it: loaded quickly and safely, with line numbers found only for errors."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,11 +25,7 @@ _PAST_LIMIT = (
     f"the YAML is past the limit of {MAX_DEPTH} levels, {MAX_NODES:,} values and "
     f"{MAX_TEXT // MEGABYTE} MB of text, with aliases expanded"
 )
-_HINTS = {
-    "\t": "there is a tab here, and YAML indents with spaces",
-    "\xa0": "there is a no-break space here, which YAML does not take for a space",
-    "```": "take away the Markdown fence",
-}
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200b\u202f\u205f\u3000]")
 _TAG = "tag:yaml.org,2002:"
 _STR = f"{_TAG}str"
 
@@ -44,16 +42,28 @@ def parse_yaml(text: str, path: Path | None = None) -> Any:
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(filter(None, (error.context, error.problem)))
-        problem += _hint(text, mark.line) if mark else ""
+        if mark:
+            # The parser may stumble only on the line after the cause, or at the end of a block.
+            begun = error.context_mark or mark
+            problem += _hint(text, [mark.line + 1, mark.line, begun.line + 1, begun.line + 2])
         raise InputError(f"invalid YAML: {problem}", path, mark and mark.line + 1) from None
     except (YAMLError, ValueError, TypeError, AssertionError) as error:
         raise InputError(f"invalid YAML: {' '.join(str(error).split())}", path) from None
 
 
-def _hint(text: str, line: int) -> str:
-    """Name what an editor does not show. The parser may only stumble on the line after it."""
-    near = "\n".join(text.split("\n", line + 1)[max(line - 1, 0) : line + 1])
-    return next((f"; {hint}" for sign, hint in _HINTS.items() if sign in near), "")
+def _hint(text: str, numbers: Sequence[int]) -> str:
+    """Name what is easy to overlook in the first of these lines that has any such thing."""
+    lines = text.split("\n")
+    for number in numbers:
+        line = lines[number - 1] if 0 < number <= len(lines) else ""
+        if "\t" in line:
+            return f"; there is a tab in line {number}, and YAML indents with spaces"
+        if space := _ODD_SPACE.search(line):
+            name = unicodedata.name(space[0]).lower()
+            return f"; line {number} has a {name}, which YAML does not take for a space"
+        if "```" in line:
+            return "; take away the Markdown fence"
+    return ""
 
 
 class _Constructor(SafeConstructor):
@@ -93,6 +103,8 @@ for _kinds, _construct in (
 
 
 class _Loader(YAML):
+    """The safe loader, with our constructor."""
+
     def __init__(self) -> None:
         super().__init__(typ="safe", pure=_IS_REIMPORTED)
         self.Constructor = _Constructor
@@ -102,7 +114,7 @@ class _Loader(YAML):
 
 
 class _Extent(NamedTuple):
-    """Of a value, with every alias in it expanded."""
+    """The size of a value, with every alias in it expanded."""
 
     nodes: int = 1
     characters: int = 0
@@ -152,7 +164,11 @@ class Document:
         return cls(parse_yaml(text, path), path, text)
 
     def error(self, where: Sequence[Key], message: str) -> InputError:
-        return InputError(message, self.path, self.line(where))
+        line = self.line(where)
+        if line and _ODD_SPACE.search(self.text):
+            # Such a space makes valid YAML of another shape, so it is the schema that objects.
+            message += _hint(self.text, [line, line + 1])
+        return InputError(message, self.path, line)
 
     @contextmanager
     def at(self, *where: Key) -> Iterator[None]:

@@ -33,7 +33,8 @@ def explain(name: str) -> None:
     """Describe a host, check, rule, style, practice, fake, slip, fault or scenario."""
     from ..reference import topics
 
-    everything = [(kind, one) for kind, entries in topics(Path.cwd()).items() for one in entries()]
+    kinds = topics(Path.cwd())
+    everything = [(kind, entry) for kind, entries in kinds.items() for entry in entries()]
     found = [(kind, entry) for kind, entry in everything if canonical(name) in entry.names]
     if not found:
         names = (name for _, entry in everything for name in entry.names)
