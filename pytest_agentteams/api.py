@@ -9,13 +9,13 @@ from .core.events import LEAD
 from .errors import InputError
 from .explore import search
 from .files import start_of
+from .project.settings import Settings, load_settings
 from .rules.base import Rule
 from .scenario.library import in_library, name_of, select
 from .scenario.loader import Scenario, build
 from .scenario.play import play
 from .scenario.run import Run
 from .scenario.team import Team
-from .settings import Settings, load_settings
 from .yamlfile import Document
 
 Source = str | Path | None

@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from .check.detection import modelled_hosts
 from .core.catalogue import Param, Tool
 from .core.faults import FAULTS
 from .hosts import all_practices, all_slips, host_names, profiles_of
 from .pins.gate import FAULT_NOT_SURVIVED
 from .policy.slips import settings_of
+from .project.detection import modelled_hosts
+from .project.settings import load_settings
 from .rules import STYLES, all_rules
 from .scenario.fakes import fake_files, load_fake
 from .scenario.format import ScenarioFile
 from .scenario.library import library, name_of
-from .settings import load_settings
 from .skills.checks import CHECKS
 from .yamlfile import Document
 

@@ -17,9 +17,9 @@ from pytest_agentteams.explore.tokens import Token
 from pytest_agentteams.files import read_text, write_text
 from pytest_agentteams.hosts.patterns import PatternError, glob, regex
 from pytest_agentteams.pins.pinfile import PinFile
+from pytest_agentteams.project.settings import load_settings
 from pytest_agentteams.scenario.fakes import fake_files, load_fake
 from pytest_agentteams.scenario.library import library, scenarios_under
-from pytest_agentteams.settings import load_settings
 from pytest_agentteams.yamlfile import Document, parse_yaml
 
 fuzzed = settings(
@@ -177,9 +177,9 @@ def test_a_scenario_is_refused_with_the_cause(run, text, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("tool = 3", "should be a table"),
-        ("a = " + "[" * 5000, "invalid TOML"),
-        ("a = " + "9" * 5000, "invalid TOML"),
+        ("tool = 3\nagentteams = {}", "should be a table"),
+        ("[tool.agentteams]\na = " + "[" * 5000, "invalid TOML"),
+        ("[tool.agentteams]\na = " + "9" * 5000, "invalid TOML"),
         ("[tool.pytest-agentteams]", r"call it \[tool.agentteams\]"),
         ("[tool.AgentTeams]", r"call it \[tool.agentteams\]"),
         ("[tool.agentteams]\nlimits = {member = 3}", "did you mean 'members'"),

@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..pins.pinfile import PIN_FILE
 from ..pins.skill import saved_pins
+from ..project.detection import ENOUGH, Clues, HostChoice, modelled_hosts
+from ..project.settings import load_settings
 from ..rules.base import Severity
 from ..skills.examples import run_examples
 from ..skills.fact_checks import check_facts
 from ..skills.files.repository import MAIN, Repository, real, work_tree
-from ..skills.findings import ERROR, Problem, SkillFinding, SkillResult, in_order
+from ..skills.findings import ERROR, Problem, SkillFinding, in_order
 from ..skills.format import SkillFormat
 from ..skills.index import SkillIndex, is_skill_file
 from ..skills.load_checks import check_body, check_loading
@@ -25,7 +27,7 @@ from ..skills.suppression import suppress
 from ..skills.team_checks import acts_as_lead, check_team, teammate_skills
 from ..skills.tool_checks import check_tools
 from ..skills.view import Declared, SkillView
-from .detection import ENOUGH, Clues, HostChoice, modelled_hosts
+from .results import SkillResult
 
 if TYPE_CHECKING:
     from .pins import Policy
@@ -49,6 +51,7 @@ class Options:
     levels: Mapping[str, str] = field(default_factory=dict)
     strict: bool = False
     require_pins: Set[Path] = frozenset()  # the real paths of skills
+    plays_pins: bool = True
 
 
 def check(paths: Sequence[Path], options: Options, since: str | None = None) -> list[SkillResult]:
@@ -59,6 +62,21 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
     if since is not None:
         _keep_new(results, places, gate, since)
     return results
+
+
+def text_findings(skill: Path, host: str | None = None) -> list[SkillFinding]:
+    """What `check` finds in one skill's text, under the settings of its project."""
+    settings = load_settings(real(skill))
+    options = Options(
+        [host] if host else [],
+        settings.check_hosts or ([settings.host] if settings.names_host else []),
+        settings.catalogues,
+        Declared(set(settings.tools), set(settings.skills), settings.limits),
+        settings.checks,
+        plays_pins=False,
+    )
+    results = check([skill], options)
+    return in_order(finding for result in results for finding in result.findings)
 
 
 def _located(path: Path) -> Path:
@@ -133,7 +151,7 @@ class _Gate:
             return [SkillResult(path, skipped=_UNRECOGNISED if clues.of_teammates else _NO_TEAM)]
         views = [self._read(skill, clues, one) for one in formats]
         results = self._texts(views) if views else []
-        if pins:
+        if pins and self._options.plays_pins:
             self._policy.add(skill, pins, results)
         results = results or [SkillResult(path, skipped="it is empty")]
         for result in results:
@@ -204,10 +222,10 @@ class _Gate:
         def is_wanted(path: Path) -> bool:
             if path.name == PIN_FILE:  # or deleting a skill would pass where emptying it fails
                 return not os.path.lexists(path.with_name(MAIN))
-            return is_skill_file(path, self._roots)
+            return path.suffix.lower() == ".md" and is_skill_file(path, self._roots)
 
         if place.is_dir():
-            return list(filter(is_wanted, repository.markdown_under(place, PIN_FILE)))
+            return list(filter(is_wanted, repository.walk(place).files))
         if is_wanted(place):
             return [place]
         mains = (folder / MAIN for folder in place.parents)  # a skill's other file stands for it

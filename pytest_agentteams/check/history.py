@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..skills.files.repository import MAIN, MAX_SIZE
-from ..skills.findings import SkillFinding, SkillResult
+from ..skills.findings import SkillFinding
+from .results import SkillResult
 
 _LINK = b"120000"
 _READ = (".md", ".yaml", ".yml", ".toml")  # skills; scenarios and fakes; settings

@@ -9,8 +9,8 @@ from ..pins.pinfile import PinFile
 from ..pins.skill import PinnedSkill
 from ..pins.stakes import SharedStakes
 from ..pins.verdict import Standing
-from ..skills.findings import SkillResult
 from ..skills.skill import Skill
+from .results import SkillResult
 
 
 class Policy:

@@ -12,8 +12,9 @@ import click
 
 from ..files import shown
 from ..skills.files.repository import work_tree
-from ..skills.findings import ERROR, SkillFinding, SkillResult
+from ..skills.findings import ERROR, SkillFinding
 from ..text import count, printable
+from .results import SkillResult
 
 
 def write_json(results: Sequence[SkillResult], file: TextIO) -> None:
@@ -44,7 +45,8 @@ def _skill_record(result: SkillResult) -> dict[str, Any]:
         "examples": result.examples,
         "pins": result.pins,
         "unplayed_scenarios": [
-            {"path": shown(path), "reason": why} for path, why in sorted(result.unplayed.items())
+            {"path": shown(path), "reason": why.message}
+            for path, why in sorted(result.unplayed.items())
         ],
         "upgrade_from": result.upgrade_from,
         "older_findings": result.older_findings,
@@ -139,11 +141,7 @@ def _outcome(result: SkillResult, has_pins: bool) -> str:
 
 
 def _unplayed_lines(result: SkillResult) -> Iterator[str]:
-    """One for each reason."""
-    for why in sorted(set(result.unplayed.values())):
-        first, *rest = sorted(path for path, one in result.unplayed.items() if one == why)
-        more = f" (and {len(rest):,} more like it)" if rest else ""
-        yield printable(f"    not played: {shown(first)}, as {why}{more}")
+    yield from map(str, result.unplayed.values())
 
 
 def _played(runs: Sequence[dict[str, Any]]) -> str:

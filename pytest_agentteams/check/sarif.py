@@ -8,8 +8,9 @@ from typing import Any
 from urllib.parse import quote
 
 from ..skills.checks import CHECKS
-from ..skills.findings import SkillFinding, SkillResult
+from ..skills.findings import SkillFinding
 from .report import in_repository, merged, sentence
+from .results import SkillResult
 
 
 def as_sarif(results: Sequence[SkillResult]) -> str:

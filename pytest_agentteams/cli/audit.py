@@ -34,9 +34,9 @@ def audit(
     """Run the rules over the logs of real teams: files, log trees or a host's home folder."""
     from ..audit import each_audit
     from ..audit.report import audit_timeline
+    from ..project.settings import load_settings
     from ..report.data import as_json
     from ..scenario.run import Verdict
-    from ..settings import load_settings
 
     if html and ".jsonl" in html.name.lower():
         raise InputError("this is named like a log; give --html a name that ends in .html", html)

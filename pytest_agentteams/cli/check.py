@@ -13,7 +13,7 @@ from .status import CLEAN, FAILED
 
 if TYPE_CHECKING:
     from ..check.gate import Options
-    from ..skills.findings import SkillResult
+    from ..check.results import SkillResult
 
 
 @click.command()
@@ -72,11 +72,11 @@ def _options(
 ) -> "Options":
     from ..check.gate import Options
     from ..pins.required import required_pins
-    from ..settings import load_settings
+    from ..project.settings import load_settings
     from ..skills.view import Declared
 
     settings = load_settings(Path(os.path.commonpath([path.resolve() for path in paths])))
-    host = [settings.host] if "host" in settings.model_fields_set else []
+    host = [settings.host] if settings.names_host else []
     return Options(
         hosts,
         settings.check_hosts or host,

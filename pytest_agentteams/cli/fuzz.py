@@ -42,8 +42,8 @@ def fuzz(
     from pathlib import Path
 
     from ..fuzz.walk import fuzz_board
+    from ..project.settings import load_settings
     from ..report.data import as_json
-    from ..settings import load_settings
 
     sys.dont_write_bytecode = True  # importing the board leaves nothing beside it
     given = {name: value for name, value in budget.items() if value is not None}

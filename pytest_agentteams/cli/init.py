@@ -54,7 +54,7 @@ def init(folder: Path, host: str | None, github: bool) -> None:
     from ..files import write_text
     from ..hosts import find_host
     from ..pins.commands import pin_command
-    from ..settings import load_settings
+    from ..project.settings import load_settings
     from ..skills.files.repository import MAIN, real
 
     settings = load_settings(real(folder))
@@ -63,7 +63,7 @@ def init(folder: Path, host: str | None, github: bool) -> None:
     detected = Counter(label.partition("@")[0] for label in skills.values())
     if host:
         why = "as given"
-    elif "host" in settings.model_fields_set:
+    elif settings.names_host:
         host, why = settings.host, "as in the settings"
     elif detected:
         host, why = detected.most_common(1)[0][0], "as the skills show"

@@ -16,11 +16,11 @@ from ..core.clock import SECOND
 from ..core.faults import EARLY_TIMEOUT
 from ..errors import InputError
 from ..files import write_text
+from ..project.settings import Settings
 from ..scenario.library import SUFFIXES
 from ..scenario.loader import build
 from ..scenario.play import play
 from ..scenario.run import Run
-from ..settings import Settings
 from ..yamlfile import Document
 
 _KEPT = {"limits", "files", "skills", "commands", "config", "solo", "styles", "rules"}

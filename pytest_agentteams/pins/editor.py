@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from ..check.detection import Clues, modelled_hosts
 from ..errors import InputError, pick
 from ..files import read_text, shown, write_text
 from ..hosts import find_host
-from ..settings import load_settings
+from ..project.detection import Clues, modelled_hosts
+from ..project.settings import load_settings
 from ..skills.files.repository import MAIN, real
 from ..skills.skill import Skill
 from ..text import count, printable

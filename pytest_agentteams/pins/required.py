@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import InputError
-from ..settings import Settings, load_settings
+from ..project.settings import Settings, load_settings
 from ..skills.files.repository import MAIN, Repository, real
 
 _SETTINGS_FILE = "pyproject.toml"
@@ -20,7 +20,7 @@ def required_pins(settings: Settings, checked: Iterable[Path]) -> set[Path]:
 def _settings_under(place: Path) -> Iterator[Settings]:
     """Other tools' files are left unparsed: a template's need not even be TOML."""
     repository = Repository.around(place, ())
-    for file in repository.markdown_under(place, _SETTINGS_FILE):
+    for file in repository.walk(place).files:
         is_settings = file.name == _SETTINGS_FILE and repository.has_file(file)
         if is_settings and b"agentteams" in file.read_bytes():
             yield load_settings(file.parent)

@@ -1,86 +1,109 @@
-"""The scenarios that the gate has at hand."""
+"""The scenarios in which a pinned skill is played: the library's, and its project's own."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ..errors import InputError
 from ..files import read_text
 from ..hosts import find_host
 from ..hosts.profile import Profile
+from ..omissions import Omission, Weight
+from ..project.discovery import Project
+from ..project.settings import Settings
 from ..scenario.format import ScenarioFile
-from ..scenario.library import in_library, library, name_of, scenarios_under
+from ..scenario.library import in_library, library, name_of
 from ..scenario.loader import Scenario, build
-from ..settings import Settings, load_settings
+from ..skills.files.repository import real, work_tree
 from ..yamlfile import MAX_SIZE, Document
 
 
-def project_root(folder: Path) -> Path:
-    """The nearest project around a skill; else the current folder, if the skill is in it."""
-    folder, here = folder.resolve(), Path.cwd()
-    for parent in (folder, *folder.parents):
-        if (parent / "pyproject.toml").exists() or (parent / ".git").exists():
-            return parent
-    return here if folder.is_relative_to(here) else folder
-
-
 class Plans(NamedTuple):
+    """The scenarios that can be played on one host."""
+
     library: list[Scenario]
     own: dict[Path, Scenario]
-    unplayed: dict[Path, str]  # the project's other scenarios, each with the reason
+    unplayed: dict[Path, Omission]  # the project's other scenarios
+
+
+def not_played(path: Path, why: str, weight: Weight = Weight.NOTE) -> Omission:
+    return Omission("scenario", f"the scenario was not played, as {why}", weight, path)
 
 
 @dataclass(frozen=True)
-class Project:
-    """Two are equal if the gate would play the same scenarios in them."""
+class ProjectScenarios:
+    """A project's scenario files. Projects for which these are equal can share their runs."""
 
-    own: tuple[Path, ...]  # its scenario files
-    outside: tuple[Path, ...]  # links that lead out of it, which are never read
+    own: tuple[Path, ...]
+    outside: tuple[Path, ...]  # links that lead out of the repository, which are never read
     settings: Settings = field(hash=False)
 
     @classmethod
-    def at(cls, root: Path) -> "Project":
-        paths = [path for path in scenarios_under(root) if not in_library(path)]
-        outside = tuple(path for path in paths if not path.resolve().is_relative_to(root))
-        return cls(tuple(sorted({*paths} - {*outside})), outside, load_settings(root))
+    def of(cls, project: Project) -> "ProjectScenarios":
+        top = work_tree(project.root) or project.root
+        paths = [
+            path
+            for path in project.contents.scenarios
+            if not in_library(path) and not project.settings.excludes(path)
+        ]
+        own = tuple(path for path in paths if real(path).is_relative_to(top))
+        return cls(own, tuple(sorted({*paths} - {*own})), project.settings)
 
     def plans(self, host: str) -> Plans:
         """Those of the library and its own, but none that would run its Python."""
         profile = find_host(host)
         built = (build(name, document, self.settings) for name, document in _library(profile.name))
-        ours = [scenario for scenario in built if scenario.on_host(profile)]
-        plans = Plans(ours, {}, dict.fromkeys(self.outside, "it is a link out of the project"))
+        plans = Plans([scenario for scenario in built if scenario.on_host(profile)], {}, {})
+        for path in self.outside:
+            why = "it is a link out of the project"
+            plans.unplayed[path] = not_played(path, why, Weight.WARNING)
         for path in self.own:
             found = self._plan(path, profile)
-            if isinstance(found, str):
+            if isinstance(found, Omission):
                 plans.unplayed[path] = found
             else:
                 plans.own[path] = found
         return plans
 
-    def _plan(self, path: Path, profile: Profile) -> Scenario | str:
-        """The scenario, or why it cannot be played."""
+    def _plan(self, path: Path, profile: Profile) -> Scenario | Omission:
+        """The scenario, or why it is not played. One with no `host` is for the skill's host."""
         document = Document.read(path)
         spec = ScenarioFile.parse(document)
-        if obstacle := _obstacle(spec):
-            return obstacle
-        scenario = build(name_of(path), document, self.settings)
+        if not spec.plan:
+            return not_played(path, "it has no `plan`")
+        if spec.host and profile.name not in _host_names(spec, document):
+            return not_played(path, f"it is for {' and '.join(spec.host)}")
+        if _has_python_fake(spec):
+            return not_played(path, "it has a Python fake, which only pytest runs", Weight.WARNING)
+        try:
+            scenario = build(name_of(path), document, replace(self.settings, host=profile.label))
+        except InputError as error:
+            build(name_of(path), document, self.settings)  # raises if no host could play it
+            why = f"it names no `host`, and does not fit {profile.name}: {error.message}"
+            return not_played(path, why, Weight.WARNING)
         if scenario.on_host(profile):
             return scenario
-        hosts = " and ".join(scenario.spec.host)
-        return f"it is for {hosts}" if spec.host else f"it names no `host`, and so is for {hosts}"
+        return not_played(path, f"it is for {' and '.join(spec.host)}")
+
+
+def _host_names(spec: ScenarioFile, document: Document) -> set[str]:
+    with document.at("host"):
+        return {find_host(label).name for label in spec.host}
 
 
 @cache
 def _library(host: str) -> list[tuple[str, Document]]:
     """Each file of the library names its hosts, so the rest need no parsing."""
-    paths = (path for path in library() if host in read_text(path, MAX_SIZE))
-    documents = ((name_of(path), Document.read(path)) for path in paths)
-    return [(name, one) for name, one in documents if not _obstacle(ScenarioFile.parse(one))]
+    playable = []
+    for path in library():
+        if host in read_text(path, MAX_SIZE):
+            document = Document.read(path)
+            spec = ScenarioFile.parse(document)
+            if spec.plan and not _has_python_fake(spec):
+                playable.append((name_of(path), document))
+    return playable
 
 
-def _obstacle(spec: ScenarioFile) -> str | None:
-    if not spec.plan:
-        return "it has no `plan`"
-    is_coded = any(":" in str(entry.fake) for entry in spec.team.values())
-    return "it has a Python fake, which only pytest runs" if is_coded else None
+def _has_python_fake(spec: ScenarioFile) -> bool:
+    return any(":" in str(entry.fake) for entry in spec.team.values())

@@ -6,12 +6,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from ..project.discovery import Discovery
 from ..report.data import Record, run_record
 from ..scenario.loader import Scenario
 from ..scenario.play import play
 from ..scenario.run import Run, Verdict
 from .gate import FAULT_NOT_SURVIVED, Gate
-from .scenarios import Plans, Project, project_root
+from .scenarios import Plans, ProjectScenarios, not_played
 
 
 class Played(NamedTuple):
@@ -26,7 +27,9 @@ class Stakes:
         self._gate = gate
         self.scenarios = list(filter(gate.plays_in, (*plans.library, *plans.own.values())))
         partless = (path for path, one in plans.own.items() if not gate.plays_in(one))
-        self.unplayed = plans.unplayed | dict.fromkeys(partless, "it leaves the skill no part")
+        self.unplayed = plans.unplayed | {
+            path: not_played(path, "it leaves the skill no part") for path in partless
+        }
         self._played: dict[frozenset[str], Played] = {}  # by the broken pins
 
     def played(self, gate: Gate) -> Played:
@@ -94,13 +97,14 @@ class Stakes:
 class SharedStakes:
     """It lasts for one check or one pytest session, in which scenario files do not change."""
 
-    def __init__(self) -> None:
-        self._project_at = cache(Project.at)
-        self._plans = cache(Project.plans)
+    def __init__(self, discovery: Discovery | None = None) -> None:
+        self._discovery = discovery or Discovery()
+        self._scenarios_of = cache(ProjectScenarios.of)
+        self._plans = cache(ProjectScenarios.plans)
         self._stakes: dict[Hashable, Stakes] = {}
 
     def of(self, gate: Gate, folder: Path) -> Stakes:
-        project = self._project_at(project_root(folder))
+        project = self._scenarios_of(self._discovery.project(folder))
         if (key := (project, gate.team)) not in self._stakes:
             self._stakes[key] = Stakes(gate, self._plans(project, gate.profile.label))
         return self._stakes[key]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..files import shown
 from ..hosts.profile import Profile
+from ..omissions import Omission
 from ..report.data import Record
 from ..report.terminal import headline
 from ..rules.base import Severity
@@ -75,7 +76,7 @@ class Standing:
         return self._stakes.played(self.gate).records
 
     @property
-    def unplayed(self) -> dict[Path, str]:
+    def unplayed(self) -> dict[Path, Omission]:
         return self._stakes.unplayed
 
     def lost_scenarios(self) -> list[SkillFinding]:

@@ -11,10 +11,10 @@ from ..errors import InputError
 from ..files import usable_paths
 from ..hosts import find_host
 from ..hosts.profile import Profile
+from ..project.settings import load_settings
 from ..report.data import Record
 from ..scenario.library import in_library, is_scenario, library, scenarios_under, select
 from ..scenario.loader import Scenario
-from ..settings import load_settings
 from ..text import printable
 from .models import check_model_options
 

@@ -19,9 +19,9 @@ from ..hosts import all_practices, all_slips
 from ..policy.practices import PRACTICES
 from ..policy.slips import SLIPS
 from ..rules import STYLES
+from ..rules.base import Severity
 from ..rules.ledger import Outcome
 from ..schema import Many, Schema, one_of
-from ..settings import Level
 
 YEAR = 365 * 24 * 3600
 
@@ -48,6 +48,11 @@ Scope = Annotated[FilePath, AfterValidator(_not_a_pattern)]
 Seconds = Annotated[float, Field(ge=0, le=YEAR)]
 Practice = Annotated[str, one_of("practice", all_practices, PRACTICES)]
 FaultName = Annotated[str, one_of("fault", FAULTS.keys)]
+Level = Annotated[
+    str,
+    BeforeValidator(lambda level: "off" if level is False else level),
+    one_of("level", lambda: map(str, Severity)),
+]
 
 
 class JobEntry(Schema):

@@ -1,14 +1,15 @@
 """Where scenarios are, and which of them a name, family, file or folder selects."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from ..errors import InputError, canonical, unknown
-from ..files import expand_home, shipped, usable_paths, walk
+from ..files import expand_home, shipped, usable_paths
+from ..project.discovery import SCENARIO_SUFFIXES, Discovery
 
-SUFFIXES = (".scenario.yaml", ".scenario.yml")
+SUFFIXES = SCENARIO_SUFFIXES
 LIBRARY = shipped("scenarios")
-_NEVER_SEARCHED = {"__pycache__", "build", "dist", "node_modules", "site-packages", "venv"}
 
 
 def is_scenario(path: Path) -> bool:
@@ -24,16 +25,12 @@ def in_library(path: Path) -> bool:
 
 
 def scenarios_under(folder: Path) -> list[Path]:
-    found: list[Path] = []
-    for parent, folders, files in walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and name not in _NEVER_SEARCHED]
-        found += filter(is_scenario, (Path(parent, name) for name in files))
-    return sorted(found)
+    return Discovery().contents(folder).scenarios
 
 
 @cache
 def library() -> tuple[Path, ...]:
-    return tuple(scenarios_under(LIBRARY))
+    return tuple(sorted(LIBRARY.glob("*/*.scenario.yaml")))
 
 
 @usable_paths()
@@ -44,16 +41,20 @@ def select(wanted: str, here: Path, project: Path) -> list[Path]:
         return [path.resolve()]
     if path.is_dir() and (found := scenarios_under(path.resolve())):
         return found
-    found = [one for one in library() if canonical(wanted) in _labels(one)]
+    found = _labelled(wanted, library())
     if found:
         return found
     if path.is_dir():
         raise InputError(f"there is no *{SUFFIXES[0]} file under {path}")
     own = scenarios_under(project)
-    if found := [one for one in own if canonical(wanted) in _labels(one)]:
+    if found := _labelled(wanted, own):
         return found
-    names = dict.fromkeys(label for one in (*library(), *own) for label in _labels(one)[:2])
+    names = dict.fromkeys(label for file in (*library(), *own) for label in _labels(file)[:2])
     raise InputError(unknown("scenario, family or path", wanted, names))
+
+
+def _labelled(wanted: str, paths: Iterable[Path]) -> list[Path]:
+    return [path for path in paths if canonical(wanted) in _labels(path)]
 
 
 def _labels(path: Path) -> tuple[str, str, str]:

@@ -16,10 +16,10 @@ from ..hosts.profile import Profile
 from ..policy.cast import Part
 from ..policy.plan import Plan
 from ..policy.practices import switch
+from ..project.settings import Settings
 from ..rules import all_rules
 from ..rules.base import Rule, Severity
 from ..rules.judge import Judge
-from ..settings import Settings
 from ..yamlfile import Document
 from .fakes import cast, default_part
 from .format import Expect, ScenarioFile

@@ -1,9 +1,9 @@
 """What checking a skill yields."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..rules.base import Severity
 from .checks import CHECKS
@@ -45,32 +45,6 @@ class CounterExample(NamedTuple):
     path: Path
     line: int
     tool: str
-
-
-@dataclass
-class SkillResult:
-    """One skill on one host version."""
-
-    path: Path
-    host: str | None = None
-    evidence: list[str] = field(default_factory=list)
-    findings: list[SkillFinding] = field(default_factory=list)
-    suppressed: list[SkillFinding] = field(default_factory=list)
-    skipped: str = ""  # why nothing was checked
-    basis: str = ""  # how the host's facts are known
-    calls: int = 0
-    counter_examples: list[CounterExample] = field(default_factory=list)
-    examples: int = 0
-    files: int = 0
-    upgrade_from: str | None = None
-    older_findings: int = 0  # left out, as they were there before the change
-    pins: dict[str, Any] | None = None  # with the evidence `policy`, as are the runs
-    runs: list[dict[str, Any]] = field(default_factory=list)
-    unplayed: dict[Path, str] = field(default_factory=dict)  # the project's scenarios, and why
-
-    @property
-    def failed(self) -> bool:
-        return any(finding.severity is ERROR for finding in self.findings)
 
 
 def in_order(findings: Iterable[SkillFinding]) -> list[SkillFinding]:

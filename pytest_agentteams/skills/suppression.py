@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ..errors import canonical, unknown
 from .checks import CHECKS
 from .files.markdown import Block, Page, per_page
-from .findings import WARNING, Problem, SkillFinding, SkillResult
+from .findings import WARNING, Problem, SkillFinding
 from .skill import Skill
 
 _COMMENT = re.compile(
@@ -28,7 +28,14 @@ class Suppression(NamedTuple):
     reason: str
 
 
-def suppress(skill: Skill, results: Sequence[SkillResult]) -> None:
+class Judged(Protocol):
+    """A skill's findings on one host version."""
+
+    findings: list[SkillFinding]
+    suppressed: list[SkillFinding]
+
+
+def suppress(skill: Skill, results: Sequence[Judged]) -> None:
     """Set aside what comments excuse, in a skill's results for every host version."""
     written = [one for page in skill.pages for one in _written(page)]
     excuses = _by_line(one for one in written if one.reason and one.rule in CHECKS)

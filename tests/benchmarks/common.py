@@ -7,9 +7,9 @@ import tempfile
 import time
 from statistics import median
 
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.library import library
 from pytest_agentteams.scenario.loader import load
-from pytest_agentteams.settings import Settings
 
 
 def show(what, figure, target=""):

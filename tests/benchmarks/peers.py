@@ -14,9 +14,9 @@ from common import cold, per_cpu_second, show
 
 from pytest_agentteams import Call, run_scenario
 from pytest_agentteams.api import compose
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.play import play
 from pytest_agentteams.scenario.usercode import SimulatedTime
-from pytest_agentteams.settings import Settings
 
 HERE = Path(__file__).parent
 

@@ -6,7 +6,7 @@ from pytest_agentteams.api import compose
 from pytest_agentteams.models.casting import Casting
 from pytest_agentteams.models.report import trials_record
 from pytest_agentteams.models.trials import run_trials
-from pytest_agentteams.settings import Settings
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.wire.endpoint import DIALECTS, Endpoint
 from pytest_agentteams.wire.loopback import serve
 

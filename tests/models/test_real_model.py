@@ -13,7 +13,7 @@ from pytest_agentteams.api import compose
 from pytest_agentteams.models.evidence import Series, difference, wilson
 from pytest_agentteams.models.report import explain_trials, tally_trials, trials_record
 from pytest_agentteams.models.scripted import listed
-from pytest_agentteams.settings import Settings
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.wire.chat import Finish, HttpError, Reply, ToolCall, Usage
 from pytest_agentteams.wire.endpoint import DIALECTS
 

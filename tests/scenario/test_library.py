@@ -6,11 +6,11 @@ import pytest
 
 from pytest_agentteams import run_scenario
 from pytest_agentteams.hosts import all_practices, host_names
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.fakes import fake_files
 from pytest_agentteams.scenario.library import library, name_of
 from pytest_agentteams.scenario.loader import load
 from pytest_agentteams.scenario.play import play
-from pytest_agentteams.settings import Settings
 
 SCENARIOS = [load(path, Settings()) for path in library()]
 PLAYS = [(scenario, host) for scenario in SCENARIOS for host in scenario.hosts]

@@ -1,8 +1,8 @@
 """Plans of any size, in shapes that strain a Lead or a rule, for tests and benchmarks."""
 
 from pytest_agentteams.core.faults import FAULTS
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.loader import build
-from pytest_agentteams.settings import Settings
 from pytest_agentteams.yamlfile import Document
 
 # The faults that any plan gets through. docs/exploring.md says why the others are left out.

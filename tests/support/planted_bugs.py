@@ -11,8 +11,8 @@ from pytest_agentteams.hosts import find_host
 from pytest_agentteams.hosts.dsh.moves import DshMoves
 from pytest_agentteams.policy.lead import Lead
 from pytest_agentteams.policy.teammate import Teammate
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.loader import build
-from pytest_agentteams.settings import Settings
 from pytest_agentteams.yamlfile import Document
 
 PLAN = {

@@ -1,22 +1,24 @@
 """The only way to a skill's files. Nothing outside the root is read, whatever a link says."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
 from ...errors import InputError
-from ...files import MEGABYTE, read_text, walk
+from ...files import MEGABYTE, read_text
 from .frontmatter import Frontmatter, read_frontmatter
 from .markdown import Page, is_blank
+from .walk import Walked, walk
 
 MAIN = "SKILL.md"
 MAX_SIZE = 2 * MEGABYTE
-_UNSEARCHED = {".git", ".tox", "__pycache__", "node_modules", "site-packages"}
 _UNREADABLE = Frontmatter("")
 
 
 class Repository:
+    """The files of a Git work tree, or of a folder that stands in for one."""
+
     def __init__(self, root: Path, searched: Path) -> None:
         self.root = root
         self.searched = {searched}  # where other skills are looked for
@@ -24,6 +26,7 @@ class Repository:
         self.real = cache(real)
         self._fronts: dict[Path, Frontmatter] = {}
         self._shared: dict[Path, Page] = {}
+        self._walked: dict[Path, Walked] = {}
 
     @classmethod
     def around(cls, path: Path, roots: Iterable[str]) -> "Repository":
@@ -71,28 +74,15 @@ class Repository:
         except OSError:
             return []
 
-    def markdown_under(self, top: Path, *others: str) -> Iterator[Path]:
-        """The Markdown files, and any that are named as one of `others`.
+    def walk(self, top: Path) -> Walked:
+        """What is under a folder. Each is walked once."""
+        if top not in self._walked:
+            is_walkable = self.holds(top) and os.path.lexists(top)
+            self._walked[top] = walk(top, self.root) if is_walkable else Walked([], [])
+        return self._walked[top]
 
-        Each folder is entered once: by its real path if that is under `top`, or by a link.
-        """
-        if not self.holds(top):
-            return
-        seen, above = {real(top)}, set(real(top).parents)
-        for folder, names, files in walk(top, follows_links=True):
-            wanted = (name for name in files if name.lower().endswith(".md") or name in others)
-            yield from (Path(folder, name) for name in sorted(wanted))
-            names[:] = sorted(set(names) - _UNSEARCHED)
-            for name in [name for name in names if Path(folder, name).is_symlink()]:
-                target = real(Path(folder, name))
-                is_seen = target in above or not seen.isdisjoint((target, *target.parents))
-                if not self.holds(target) and Path(folder).name == "skills":
-                    yield Path(folder, name, MAIN)  # unreadable, which must not pass in silence
-                if is_seen or not self.holds(target):
-                    names.remove(name)
-                else:
-                    seen.add(target)
-                    above.update(target.parents)
+    def markdown_under(self, top: Path) -> list[Path]:
+        return [path for path in self.walk(top).files if path.suffix.lower() == ".md"]
 
     @cached_property
     def markdown(self) -> list[Path]:
@@ -112,7 +102,9 @@ def skill_folder(given: Path) -> Path:
 
 
 def work_tree(folder: Path) -> Path | None:
-    return next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
+    """The top of the Git work tree that a folder is in."""
+    folders = (folder, *folder.parents)
+    return next((parent for parent in folders if os.path.lexists(parent / ".git")), None)
 
 
 def placement(path: Path, root: str) -> tuple[Path, tuple[str, ...]] | None:

@@ -1,8 +1,8 @@
 """A Captain's team that a test drives by hand."""
 
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.loader import build
 from pytest_agentteams.scenario.team import Team
-from pytest_agentteams.settings import Settings
 from pytest_agentteams.yamlfile import Document
 
 

@@ -5,10 +5,10 @@ from captain_steps import scenario_of
 
 from pytest_agentteams import Call, Say, run_scenario
 from pytest_agentteams.hosts import find_host
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.library import library
 from pytest_agentteams.scenario.loader import load
 from pytest_agentteams.scenario.play import play
-from pytest_agentteams.settings import Settings
 
 CAPTAIN = find_host("captain")
 SCENARIOS = [load(path, Settings()) for path in library() if path.parent.name == "captain"]

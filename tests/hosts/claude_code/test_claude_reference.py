@@ -6,10 +6,10 @@ from pytest_agentteams import run_scenario
 from pytest_agentteams.core.events import Called
 from pytest_agentteams.hosts import find_host
 from pytest_agentteams.policy.practices import REFERENCE
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.library import library
 from pytest_agentteams.scenario.loader import build, load
 from pytest_agentteams.scenario.play import play
-from pytest_agentteams.settings import Settings
 from pytest_agentteams.yamlfile import Document
 
 NEWEST, LEGACY = find_host("claude-code"), find_host("claude-code@2.1.177")

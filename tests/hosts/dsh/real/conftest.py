@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_agentteams.api import compose
-from pytest_agentteams.settings import Settings
+from pytest_agentteams.project.settings import Settings
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ from pytest_agentteams.core import events as ev
 from pytest_agentteams.errors import InputError
 from pytest_agentteams.hosts.dsh import real
 from pytest_agentteams.plugin.runtimes import why_not_stageable
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.library import library
 from pytest_agentteams.scenario.loader import load
 from pytest_agentteams.scenario.play import play
-from pytest_agentteams.settings import Settings
 
 pytestmark = STARTS_THE_RUNTIME
 SCENARIOS = [one for path in library() if DSH in (one := load(path, Settings())).hosts]
