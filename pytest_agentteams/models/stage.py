@@ -9,7 +9,7 @@ from ..core.host import Setup
 from ..errors import InputError, unknown
 from ..hosts import prompting_of
 from ..hosts.profile import Profile
-from ..policy.protocol import load_first
+from ..policy.messages import load_first
 from ..rules.ledger import Outcome
 from ..scenario.loader import Scenario
 from ..scenario.play import play

@@ -7,9 +7,9 @@ from itertools import count, islice
 from operator import attrgetter
 
 from ..core.events import LEAD, Status
+from .messages import Report
 from .moves import Card, Presence
 from .plan import Job, Plan
-from .protocol import Report
 
 LOOKAHEAD = 8  # of each member's waiting jobs, so that a round costs no more on a long plan
 _NEEDS_WORKER = attrgetter("needs_worker")

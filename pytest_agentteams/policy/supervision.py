@@ -7,9 +7,9 @@ from ..core import paths
 from ..core.agent import Script
 from ..core.events import USER, MailKind, Reason, Status, Stop
 from . import messages
+from .messages import Report, Word
 from .moves import Card
 from .notebook import Drift, Track
-from .protocol import Report, Word
 from .staffing import Staffer
 
 MAX_UNDO_REQUESTS = 3

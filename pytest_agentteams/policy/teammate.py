@@ -9,9 +9,9 @@ from ..core.agent import Say, Script, Think
 from ..core.events import LEAD, Mail, MailKind, Reason, Status
 from . import messages
 from .member import Member, is_work_by
+from .messages import Report, Word
 from .moves import Card, Moves
 from .plan import Job, Plan
-from .protocol import Report, Word
 
 
 class Teammate(Member):

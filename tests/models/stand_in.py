@@ -6,9 +6,9 @@ from pytest_agentteams import Call
 from pytest_agentteams.hosts import find_host, prompting_of
 from pytest_agentteams.models.scripted import Scripted
 from pytest_agentteams.policy.cast import Part
+from pytest_agentteams.policy.messages import skill_asked_for
 from pytest_agentteams.policy.plan import Job, Plan
 from pytest_agentteams.policy.practices import REFERENCE
-from pytest_agentteams.policy.protocol import skill_asked_for
 from pytest_agentteams.wire.chat import Reply, Usage
 
 KEY = "dummy-key-for-tests"

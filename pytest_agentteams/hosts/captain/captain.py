@@ -10,8 +10,8 @@ from ...core.agent import Agent, Ask, Call, Say, Script
 from ...core.consent import is_consent
 from ...core.events import LEAD, USER, Mail
 from ...policy.member import signature
+from ...policy.messages import UNDO, Report, Word
 from ...policy.plan import Job, Plan
-from ...policy.protocol import UNDO, Report, Word
 from ..toolkit import View
 from .agenda import Agenda, Entry
 from .crew import Crew

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from ...core.agent import Script, Think
+from ...policy.messages import Report, Word
 from ...policy.plan import Job
-from ...policy.protocol import Report, Word
 from ...policy.slips import work_slips
 from .worker import Worker
 

@@ -8,8 +8,8 @@ from ...core.agent import Agent, Call, Say, Script
 from ...core.events import LEAD
 from ...policy.hands import Hands
 from ...policy.member import signature
+from ...policy.messages import UNDO, Report, Word, listed
 from ...policy.plan import Job, Plan
-from ...policy.protocol import UNDO, Report, Word, listed
 from ..toolkit import View
 from .keys import Finding, keys_of, writers_before
 

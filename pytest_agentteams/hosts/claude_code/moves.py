@@ -8,8 +8,8 @@ from typing import Any
 from ...core import paths
 from ...core.agent import Agent, Call, Result, Say, Script
 from ...core.events import LEAD, Mail, MailKind, Reason, Status
+from ...policy.messages import PING
 from ...policy.moves import Card, Moves, Presence
-from ...policy.protocol import PING
 from ..toolkit import View
 from .catalogue import LEAD_ADDRESS
 from .names import address, member_at
