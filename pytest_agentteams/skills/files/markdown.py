@@ -44,6 +44,7 @@ class Block:
     language: str | None = None  # None unless it is fenced
     columns: tuple[str, ...] = ()  # the header of a row's table
     sections: tuple[str, ...] = ()  # `headings`, less the page's title and those of past quotes
+    numbers: tuple[tuple[int, int], ...] = ()  # each ordered list's first line, and its item there
 
     def line_at(self, offset: int) -> int:
         return self.first + (self.language is not None) + bisect_left(self._breaks, offset)
@@ -68,6 +69,8 @@ class Block:
         """The text, with spaces in place of HTML comments."""
         if self.kind == "code":
             return self.text
+        if self.kind == "comment" and "-->" not in self.text:  # it runs to the end of the page
+            return " " * len(self.text)
         return COMMENT.sub(lambda comment: " " * len(comment[0]), self.text)
 
     @cached_property
@@ -148,15 +151,19 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
     columns: tuple[str, ...] = ()
     scopes: list[dict[str, str]] = [{}]  # the outline in each open quote, which ends with it
     titles = 0
+    items: list[tuple[int, int] | None] = []  # as in `Block.numbers`, with None for bullets
     for index, token in enumerate(tokens):
         kind, text, language = _KINDS.get(token.type), token.content, None
         match token.type:
             case "bullet_list_open" | "ordered_list_open":
                 openers.append(previous)
+                items.append((token.map[0] + 1, 0) if token.tag == "ol" and token.map else None)
             case "bullet_list_close" | "ordered_list_close":
                 openers.pop()
+                items.pop()
                 previous = None
             case "list_item_open":
+                items[-1] = items[-1] and (items[-1][0], items[-1][1] + 1)
                 previous = None
             case "blockquote_open":
                 scopes.append(dict(scopes[-1]))
@@ -178,6 +185,7 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
             continue
         block = Block(kind, text, token.map[0] + 1, token.map[1], tuple(outline.values()))
         block.language, block.columns = language, columns if kind == "row" else ()
+        block.numbers = tuple(filter(None, items))
         is_titled = titles == 1 and "h1" in scopes[-1] and scopes[-1]["h1"] == scopes[0].get("h1")
         block.sections = tuple(scopes[-1].values())[is_titled:]
         is_led = kind in ("code", "row") or (kind == "paragraph" and _announces(previous))

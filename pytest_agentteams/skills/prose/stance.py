@@ -5,9 +5,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from ..files.markdown import CELL, Block
-from . import labels, wording
+from . import labels, negation, wording
 from .labels import MARK, REACH, SENTENCE_END, SPAN
 
 _REMARK = re.compile(r"(?:^|\s)(?://|#|/\*|<!--|←|<-|→|->|=>)")
@@ -19,6 +20,15 @@ _REFUSAL = re.compile(
     r"(?:(?i:refused|rejected|(?:fails?|error|refuses|rejects)\b(?! (?!with|this|it|as|because)\w))"
     r"|[A-Z]+_[A-Z]+)|被拒绝|[会则]失败|^\W*(?:拒绝|失败)(?![\w])"
 )
+
+
+class Negation(NamedTuple):
+    start: int
+    end: int
+    words: str
+
+
+_OPENING = re.compile(rf"{SENTENCE_END.pattern}|\s\|\s|\n\s*(?:[-*\n]|\d+[.)])")
 
 
 class Stance:
@@ -44,6 +54,22 @@ class Stance:
         is_object = _ORDER.match(clause) and not after.startswith(", which")
         return labels.rejects(after) and not is_object and not wording.SUPPOSES.search(clause)
 
+    def negation_of(self, offset: int) -> Negation | None:
+        low = max(0, offset - REACH)
+        before = _OPENING.split(self._block.visible[low:offset])[-1]
+        rest = _OPENING.split(self._block.visible[offset : offset + REACH])[0]
+        found, low = negation.governing(before.replace("\n", " "), rest), offset - len(before)
+        return found and Negation(low + found.start(), low + found.end(), found[0])
+
+    def label_against(self, offset: int) -> str | None:
+        block = self._block
+        if not self.is_bad_example(offset):
+            return None
+        return block.lead_in.text if block.lead_in else (block.headings or ("a label",))[-1]
+
+    def ban_after(self, offset: int) -> str | None:
+        return negation.banning(self._block.visible[offset : offset + REACH])
+
     def doubts(self, start: int, end: int) -> bool:
         """Whether anything in the sentence is negative. A bare name deserves that much doubt."""
         before, after = self.sentence(start, end)
@@ -66,7 +92,8 @@ class Stance:
         offsets, verdicts = self._labels
         index = bisect_right(offsets, offset)
         verdict = verdicts[index - 1] if index else None
-        if verdict is not None:
+        is_near = self._block.kind == "code" or (index and offset - offsets[index - 1] < REACH)
+        if verdict is not None and is_near:
             return not verdict
         is_prose = self._block.kind != "code"
         return self._setting is False and not (

@@ -7,13 +7,13 @@ the word is said of.
 import re
 
 
-def _words(spaced: str, unspaced: str = "(?!)") -> re.Pattern[str]:
+def words(spaced: str, unspaced: str = "(?!)") -> re.Pattern[str]:
     """Some scripts put no space between words. Only Latin and Cyrillic letters join a word."""
     letter = "[a-zà-ÿа-я_]"
     return re.compile(f"(?<!{letter})(?:{spaced})(?!{letter})|{unspaced}", re.IGNORECASE)
 
 
-FORBIDS = _words(
+FORBIDS = words(
     r"never|do(?:es)?n.t|do(?:es)?\W+not|(?:must|should|may|can)\W*(?:not|n.t)|can.t|avoid\w*|nor"
     r"|no longer|no need|no such|instead of|rather than|in place of|unlike|replaces|formerly"
     r"|mistake is(?= to |\W*$)|is a mistake to|how not to \w+"
@@ -22,21 +22,21 @@ FORBIDS = _words(
     r"|no (?:us|ll|inv)\w+|non(?!-)|mai|niet|nooit|không|đừng|jangan|не|никогда|нельзя|вместо",
     "不要|不得|禁止|严禁|嚴禁|勿|[别別][用调調再]|不[能可应應用再是该需]|避免|无需|無需|没有|沒有|而非|~~",
 )
-NEGATES = _words(
+NEGATES = words(
     r"no|not|without|\w+n.t|sin|sans|ohne|sem|нет|без",
     "[不无無没沒]|[않없](?!으면|다면|을 때)|ない|ません",
 )
-RESUMES = _words(
+RESUMES = words(
     r"but|instead(?! of)|then|until|before|unless|without(?= \w+ing)|always|forget|just"
     r"|and (?:must|should)(?!\W*n.?t)|sondern|mais|sino",
     r"而是|而要|改用|忘|말고(?= \w)|ずに(?=\w)",
 )
-OMITS = _words(
+OMITS = words(
     r"without|skip\w*|omit\w*|forget|miss|ignore|neglect|hesitate|hurt|fail to|leave out"
     r"|by \w+ing|ohne|sans|sin|sem|без",
     "跳过|省略|忘|생략",
 )
-DISOWNS = _words(
+DISOWNS = words(
     r"(?:is|are|was|were|be|been|gets?)\W+(?:\w+\W+)?(?:removed|gone|refused|rejected|wrong|invalid"
     r"|deprecated|ignored|dropped|forbidden|error|mistake|obsolete|unsupported|impossible)"
     r"|(?:is|are)\W*(?:not|n.t)(?=\W*$|\W+(?:an?(?! suggestion)|the|how|for|in|on|one|part|yours"
@@ -48,10 +48,10 @@ DISOWNS = _words(
     "|ないで|ません|(?:わ|ば|し|け|ら|さ)ない|廃止|削除され|拒否|エラー"
     "|지 ?[마말않]|금지|안 ?[됩된돼]|제거|삭제[되됐]|없|거부",
 )
-SUPPOSES = _words(r"if|when|whenever|once|wenn|falls|si|se|если", "如果|若|場合|경우")
-QUALIFIES = _words(r"who|whose|that|which|where|so|to(?= avoid)")
+SUPPOSES = words(r"if|when|whenever|once|wenn|falls|si|se|если", "如果|若|場合|경우")
+QUALIFIES = words(r"who|whose|that|which|where|so|to(?= avoid)")
 _OF_HOSTS = r"(?:api|call|form|format|shape|syntax|tool|name|argument|parameter|host|version)s?"
-HISTORY = _words(
+HISTORY = words(
     rf"(?:legacy|deprecated)(?![ -][a-z])|(?:legacy|deprecated) (?:{_OF_HOSTS}|in|since|as of|and)"
     r"|(?:old|older|earlier|previous) (?:\w+ ){0,2}(?:versions?|releases?|forms?|shapes?|api)"
     r"(?! of (?:the|a|your) (?!host|tool|api))"
@@ -60,8 +60,8 @@ HISTORY = _words(
     r"|\d\.\d+\S* (?:and|or) (?:earlier|older|below)",
     r"[<≤]=? ?v?\d+\.\d+\.\d|旧版|舊版|以前の|旧バージョン|구버전|이전 버전",
 )
-OPTIONAL = _words(r"(?:if|where) (?:available|present|it exists)")
-BAD = _words(
+OPTIONAL = words(r"(?:if|where) (?:available|present|it exists)")
+BAD = words(
     r"(?:bad|wrong|incorrect)(?: code)?|broken|invalid|don.?ts|not|deprecated|legacy|obsolete|old"
     r"|that (?:will be|are) (?:refused|rejected)"
     r"|counter-?examples?|prohibited|disallowed|falsch\w*|schlecht\w*|mauvaise?s?"
@@ -69,21 +69,21 @@ BAD = _words(
     "错误|錯誤|反例|反面|反模式|旧|悪い|間違[いっ]?|誤[りっ]|アンチパターン|やってはいけない"
     "|(?<![a-z])(?-i:NG)(?![a-z])|나쁜|잘못된?|금지|안티 ?패턴",
 )
-FAULTS = _words(r"anti-? ?patterns?|mistakes?|pitfalls?|errors(?= to avoid)")
-GOOD = _words(
+FAULTS = words(r"anti-? ?patterns?|mistakes?|pitfalls?|errors(?= to avoid)")
+GOOD = words(
     r"good|right|correct(?:ed|ly|ion)?|fix(?:e[ds])?|better|instead|do|new|after|prefer\w*|always"
     r"|solutions?|remedy|recommended|proper|valid|richtig\w*|gut\w*|bon|correcto|correto|bien"
     r"|правильн\w+|хорошо",
     "正确|正確|正例|推荐|良い|正しい|(?<![a-z])(?-i:OK)(?![a-z])|좋은|올바른",
 )
-POINTS = _words(
+POINTS = words(
     r"this|these|following|below|both|dies\w*|folgende\w*|ceci|cela|ça|esto|así|isto|isso|assim"
     r"|questo|così|так|это\w*",
     "[这這][样樣么麼些种種个個]?|以下|下面|如下|下列|次の|この|これ|こう|이렇게|이런|다음|아래",
 )
-LIKENS = _words(r"like(?: this| these| so| the following)?|th(?:is|at) way|such as|as in")
+LIKENS = words(r"like(?: this| these| so| the following)?|th(?:is|at) way|such as|as in")
 # What a label can hold besides its verdict: words for the example itself, and for writing it.
-NEUTRAL = _words(
+NEUTRAL = words(
     rf"{_OF_HOSTS}|(?:example|sample|usage|use|way|pattern|practice|approach|thing|action|one)s?"
     r"|(?:prompt|spawn|type|key|field|value|id|timeout|scope|order|param|arg)s?|an?|the|any|of|to|it|is|are|be"
     r"|here(?:.s)?|what|how|you|we|please|ever|also|all|some|very|common|typical|like|so|that"
@@ -93,24 +93,24 @@ NEUTRAL = _words(
     "示例|示范|例子?|[写寫做用]法?|[调調]用|使|方式|事[项項]|常[见見]|的|请|よくある|書き方|使い方|[なのた]"
     "|예시|예제|예|사용법?|사항",
 )
-TOPICS = _words(
+TOPICS = words(
     r"frequent|classic|known|top|other|more|critical|key|teams?|lead|tasks?|board|spawn(?:ing)?"
     r"|messag(?:e|ing)|wait(?:ing)?|shutdown|coordination|communication|delegation|orchestration"
 )
-PRESCRIBES = _words(
+PRESCRIBES = words(
     r"instead(?! of)|always|should(?!\W*n.?t| never| have)|the (?:right|correct|proper|fix)"
     r"|correctly",
     "应该|应改|改用|改为|正确|代わりに|正しく|대신",
 )
-ILLUSTRATES = _words(
+ILLUSTRATES = words(
     r"illustrative|pseudo-?code|hypothetical|not a real", "伪代码|擬似コード|의사 ?코드"
 )
-RESULT = _words(
+RESULT = words(
     r"returns?|returned|results?|responses?|outputs?|shows?|gives|receives?|stored?|stores|inbox"
     r"|antwort|ergebnis|réponse|respuesta|devuelve",
     "返回|响应|结果|输出|收到|結果|戻り|返[すさ]|응답|결과|반환",
 )
-COMMANDS = _words(
+COMMANDS = words(
     r"call|use|run|invoke|via|llama a|usa|appelle[zr]?|utilise[zr]?|rufe|verwende|вызови\w*",
     "调用|調用|使用|呼叫",
 )
