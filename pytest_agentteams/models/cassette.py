@@ -14,17 +14,17 @@ from ..errors import InputError
 from ..files import MEGABYTE, read_text, write_text
 from ..wire.chat import (
     MAX_TOKENS,
-    Answer,
     Finish,
     HttpError,
     Reply,
+    ReplyOrFailure,
     Request,
     ToolCall,
     ToolResult,
     Usage,
 )
-from .casting import Casting
-from .stage import Stage
+from .options import TrialOptions
+from .prepared import PreparedScenario
 
 VERSION = 1
 MAX_SIZE = 50 * MEGABYTE
@@ -40,10 +40,14 @@ class StaleError(InputError):
 
 
 class _Strict(BaseModel):
+    """A part of a cassette file, which takes no unknown key."""
+
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
 class Exchange(_Strict):
+    """One recorded reply, and what the model was shown before it."""
+
     shown: str  # a digest of what was new to the model
     text: str = ""
     calls: Annotated[list[tuple[str, str]], FailFast()] = []  # tools, and arguments as written
@@ -72,15 +76,19 @@ class Exchange(_Strict):
 
 
 class _File(_Strict):
+    """A cassette as it is stored."""
+
     version: int
     recorded_for: dict[str, str]
     trials: Annotated[list[Annotated[list[Exchange], FailFast()]], FailFast()]
 
 
 class Cassette:
-    def __init__(self, path: Path, casting: Casting, stage: Stage) -> None:
+    """The recorded trials of one test. It is empty if they were recorded for other inputs."""
+
+    def __init__(self, path: Path, options: TrialOptions, prepared: PreparedScenario) -> None:
         self.path = path
-        self._wanted = dict(_digests(casting, stage))
+        self._wanted = dict(_digests(options, prepared))
         self._trials: list[list[Exchange]] = []
         self._problem = "there is no cassette"
         if path.exists():
@@ -91,10 +99,10 @@ class Cassette:
                 self._trials = stored.trials
                 self._problem = f"this cassette ends after trial {len(stored.trials)}"
 
-    def tape(self, trial: int) -> "Tape":
+    def recording_of(self, trial: int) -> "RecordedTrial":
         if trial >= len(self._trials):
             raise StaleError(f"{self._problem}; {REMEDY}", self.path)
-        return Tape(self._trials[trial], trial, self.path)
+        return RecordedTrial(self._trials[trial], trial, self.path)
 
     def save(self, trial: int, exchanges: Sequence[Exchange]) -> None:
         self._trials[trial : trial + 1] = [list(exchanges)]
@@ -105,7 +113,7 @@ class Cassette:
         write_text(self.path, text)
 
 
-class Tape:
+class RecordedTrial:
     """One trial's replies. Each is given only for what the model was shown when it made it."""
 
     def __init__(self, exchanges: Sequence[Exchange], trial: int, path: Path) -> None:
@@ -115,7 +123,7 @@ class Tape:
         self._played = 0
         self._problem: str | None = None
 
-    def __call__(self, request: Request) -> Answer:
+    def __call__(self, request: Request) -> ReplyOrFailure:
         if self._played == len(self._exchanges):
             self._problem = "the recording ends there, but the run goes on"
         elif (exchange := self._exchanges[self._played]).shown != _shown(request):
@@ -140,24 +148,24 @@ def _digest(value: Any) -> str:
 
 
 def _shown(request: Request) -> str:
-    return _digest([(isinstance(one, ToolResult), one.text) for one in request.news])
+    return _digest([(isinstance(message, ToolResult), message.text) for message in request.news])
 
 
-def _digests(casting: Casting, stage: Stage) -> Iterator[tuple[str, str]]:
+def _digests(options: TrialOptions, prepared: PreparedScenario) -> Iterator[tuple[str, str]]:
     """What judges a run is left out: new rules and expectations apply to old recordings."""
-    yield "the model", _digest(casting.model)
-    yield "the limit on a reply's tokens", _digest(casting.reply_tokens)
-    for name, skill in stage.skills.items():
+    yield "the model", _digest(options.model)
+    yield "the limit on a reply's tokens", _digest(options.reply_tokens)
+    for name, skill in prepared.skills.items():
         for path, text in skill.files.items():
             yield f"{path} of the skill {name}", _digest(text)
-    seen = stage.scenario.spec.model_dump(exclude=_UNSEEN_KEYS, exclude_defaults=True)
+    seen = prepared.scenario.spec.model_dump(exclude=_UNSEEN_KEYS, exclude_defaults=True)
     team = seen.pop("team", None)
     for key, value in seen.items():
         yield f"the scenario's {key}", _digest(value)
     if team:
         yield "the scenario's team", _digest(json.dumps(team, default=_name))
-    yield "the tool catalogue", _digest(stage.tools)
-    yield "the prompt", _digest([stage.system, stage.briefing])
+    yield "the tool catalogue", _digest(prepared.tools)
+    yield "the prompt", _digest([prepared.system, prepared.briefing])
 
 
 def _name(value: object) -> str:
@@ -209,6 +217,7 @@ def _why_not_json(error: json.JSONDecodeError) -> tuple[str, int]:
 
 def _as_text(digests: Mapping[str, str], trials: Sequence[Sequence[Exchange]]) -> str:
     """JSON with a line for each reply, so that a diff shows which ones changed."""
-    listed = ",\n".join("[\n" + ",\n".join(one.line for one in trial) + "\n]" for trial in trials)
+    replies = (",\n".join(exchange.line for exchange in trial) for trial in trials)
+    listed = ",\n".join(f"[\n{lines}\n]" for lines in replies)
     recorded_for = json.dumps(digests, indent=2, ensure_ascii=False)
     return f'{{"version": {VERSION}, "recorded_for": {recorded_for}, "trials": [\n{listed}\n]}}\n'

@@ -20,6 +20,8 @@ _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 @dataclass(frozen=True)
 class Trial:
+    """One run with a real model, and what it cost."""
+
     run: Run
     host: Host
     calls: int  # to the model
@@ -63,7 +65,7 @@ class Series:
     @property
     def rules_broken(self) -> dict[str, int]:
         """In how many trials each was."""
-        broken = (dict.fromkeys(one.rule for one in trial.run.errors) for trial in self.trials)
+        broken = (dict.fromkeys(error.rule for error in trial.run.errors) for trial in self.trials)
         return dict(Counter(rule for rules in broken for rule in rules).most_common())
 
     @property

@@ -10,12 +10,12 @@ from ..core.events import LEAD
 from ..errors import InputError
 from ..hosts import prompting_of
 from ..scenario.loader import Scenario
-from ..wire.chat import Answer, Decide, HttpError, Reply, Request, ToolResult
-from ..wire.endpoint import DIALECTS, Endpoint
+from ..wire.chat import HttpError, Reply, ReplyOrFailure, Request, Responder, ToolResult
+from ..wire.endpoint import PROVIDERS, Endpoint
 from ..wire.intercept import intercept
 from ..wire.loopback import serve
 from ..wire.prompting import Prompting
-from .scripted import Scripted, listed
+from .scripted import ScriptedModel, listed
 
 DUMMY_KEY = "dummy"
 When = str | Callable[[Request], bool] | None
@@ -23,14 +23,18 @@ Compose = Callable[[str | None, Mapping[str, Any]], Scenario]
 
 
 class FakeModel(ExitStack):
-    """While it is entered, every httpx request of this process comes here, whatever its host."""
+    """A fake provider that answers from scripts.
+
+    While it is entered, every httpx request of this process comes here, whatever its host.
+    """
 
     def __init__(self, compose: Compose) -> None:
         super().__init__()
         self.requests: list[Request] = []
         self._compose = compose
-        self._scripts: list[tuple[When, Decide]] = []
+        self._scripts: list[tuple[When, Responder]] = []
         self._problems: list[BaseException] = []
+        self._used: set[int] = set()  # the indexes of the scripts that have answered
         self._lock = Lock()
 
     def __enter__(self) -> Self:
@@ -43,8 +47,8 @@ class FakeModel(ExitStack):
     def env(self) -> dict[str, str]:
         """Points both SDKs here, in this process or another."""
         env = {}
-        for name, dialect in DIALECTS.items():
-            env[f"{name.upper()}_BASE_URL"] = self.url + dialect.root
+        for name, provider in PROVIDERS.items():
+            env[f"{name.upper()}_BASE_URL"] = self.url + provider.root
             env[f"{name.upper()}_API_KEY"] = DUMMY_KEY
         return env
 
@@ -62,18 +66,23 @@ class FakeModel(ExitStack):
         `fake` is a list of replies, a generator function, or an entry of a scenario's `team`.
         Without one, `name` plays its part in the scenario. Other keywords are scenario keys.
         """
-        decide: Decide
+        decide: Responder
         if isinstance(fake, list | tuple):
             decide = listed(fake)
         elif scenario is None and not keys:
             if not callable(fake):
                 raise InputError("a reference part or a YAML fake needs a `scenario` or a `plan`")
-            decide = Scripted(name, fake, Prompting())
+            decide = ScriptedModel(name, fake, Prompting())
         else:
             if fake is not None:
                 keys["team"] = {**keys.get("team", {}), name: fake}
             decide = _part(self._compose(scenario, keys), name)
         self._scripts.append((when, decide))
+
+    @property
+    def unused_scripts(self) -> list[int]:
+        """The scripts that have answered no request, counted from 1."""
+        return [index + 1 for index in range(len(self._scripts)) if index not in self._used]
 
     def verify(self) -> None:
         """Raise the first thing that went wrong here, which the client may have swallowed."""
@@ -81,7 +90,7 @@ class FakeModel(ExitStack):
         if problems:
             raise problems[0]
 
-    def _decide(self, request: Request) -> Answer:
+    def _decide(self, request: Request) -> ReplyOrFailure:
         with self._lock:
             self.requests.append(request)
             try:
@@ -93,19 +102,21 @@ class FakeModel(ExitStack):
                 self._problems.append(problem)
                 return HttpError(400, f"fake_model: {problem}")
 
-    def _script_for(self, request: Request) -> Decide:
-        for when, decide in self._scripts:
-            if when(request) if callable(when) else when in (None, request.model):
+    def _script_for(self, request: Request) -> Responder:
+        for index, (when, decide) in enumerate(self._scripts):
+            is_match = when(request) if callable(when) else when in (None, request.model)
+            if is_match:
+                self._used.add(index)
                 return decide
         raise InputError(f"no script answers a request for the model {request.model!r}")
 
 
-def _part(scenario: Scenario, name: str) -> Scripted:
+def _part(scenario: Scenario, name: str) -> ScriptedModel:
     if not scenario.spec.plan:
         raise InputError(f"{scenario.name} has steps, and so no parts to play")
     profile, part = scenario.hosts[0], scenario.parts.get(name, scenario.default_part)
     model = part.model or partial(profile.reference, scenario.plan, part)
-    return Scripted(name, model, prompting_of(profile))
+    return ScriptedModel(name, model, prompting_of(profile))
 
 
 def _check_results(request: Request) -> None:

@@ -7,9 +7,9 @@ from ..core.events import LEAD
 from ..core.naming import ends_with_question
 from ..wire.chat import Finish, Message, Reply, Request, ToolCall, ToolResult, Usage, UserText
 from .cassette import Exchange
-from .casting import Casting, HaltError
 from .client import Complete
-from .stage import Stage
+from .options import HaltError, TrialOptions
+from .prepared import PreparedScenario
 
 _BROKEN = Result(False, error="Error: the arguments are not a JSON object")
 
@@ -17,20 +17,22 @@ _BROKEN = Result(False, error="Error: the arguments are not a JSON object")
 class Player:
     """Plays one trial. It raises `HaltError` when a budget runs out or the provider fails."""
 
-    def __init__(self, stage: Stage, casting: Casting, complete: Complete) -> None:
+    def __init__(
+        self, prepared: PreparedScenario, options: TrialOptions, complete: Complete
+    ) -> None:
         self.exchanges: list[Exchange] = []
         self.usage = Usage(0, 0)
-        self._stage = stage
-        self._casting = casting
+        self._prepared = prepared
+        self._options = options
         self._complete = complete
         self._messages: list[Message] = []
 
     def play(self, me: Agent) -> Script[None]:
-        prompting = self._stage.prompting
+        prompting = self._prepared.prompting
         while True:
             shown = [prompting.show_mail(mail) for mail in me.new_mail()]
             if not self._messages:
-                shown.append(self._stage.briefing)
+                shown.append(self._prepared.briefing)
             self._messages += [UserText(text) for text in shown if text.strip()]
             if not self._messages or isinstance(self._messages[-1], Reply):
                 self._messages.append(UserText("Go on."))
@@ -48,12 +50,14 @@ class Player:
                 yield Say(reply.text)
 
     def _ask(self) -> Reply:
-        casting, stage = self._casting, self._stage
-        if len(self.exchanges) >= casting.max_calls:
-            raise HaltError(f"the budget of {casting.max_calls:,} model calls ran out")
-        if sum(self.usage) >= casting.max_tokens:
-            raise HaltError(f"the budget of {casting.max_tokens:,} tokens ran out")
-        request = Request(casting.model_name, stage.system, tuple(self._messages), stage.tools)
+        options, prepared = self._options, self._prepared
+        if len(self.exchanges) >= options.max_calls:
+            raise HaltError(f"the budget of {options.max_calls:,} model calls ran out")
+        if sum(self.usage) >= options.max_tokens:
+            raise HaltError(f"the budget of {options.max_tokens:,} tokens ran out")
+        request = Request(
+            options.model_name, prepared.system, tuple(self._messages), prepared.tools
+        )
         reply = self._complete(request)
         assert reply.usage is not None
         self.exchanges.append(Exchange.of(request, reply))
@@ -73,10 +77,10 @@ class Player:
             if (args := call.args) is not None
         }
         results = dict(zip(calls, (yield list(calls.values())) if calls else (), strict=True))
-        prompting = self._stage.prompting
+        prompting = self._prepared.prompting
         for index, call in enumerate(wanted):
             result = results.get(index, _BROKEN)
             self._messages.append(ToolResult(call.id, prompting.show_result(result), not result.ok))
         for index, result in results.items():
-            if text := prompting.after_result(calls[index], result, self._stage.bodies):
+            if text := prompting.after_result(calls[index], result, self._prepared.bodies):
                 self._messages.append(UserText(text))

@@ -43,6 +43,7 @@ def tally_trials(runs: Iterable[Record]) -> Iterator[str]:
 
 def _series_record(series: Series) -> Record:
     trials = series.trials
+    unmet = [text for trial in trials if not trial.halt for text in trial.run.unmet]
     return {
         "skill": series.skill,
         "verdict": str(series.verdict),
@@ -53,7 +54,7 @@ def _series_record(series: Series) -> Record:
         "needed": series.needed,
         "interval": [round(end, 4) for end in series.interval],
         "rules_broken": series.rules_broken,
-        "unmet": dict(Counter(text for one in trials if not one.halt for text in one.run.unmet)),
+        "unmet": dict(Counter(unmet)),
         "inconclusive": dict(Counter(trial.halt for trial in trials if trial.halt)),
         "calls": sum(trial.calls for trial in trials),
         "input_tokens": sum(trial.usage.input for trial in trials),

@@ -4,17 +4,17 @@ import json
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any
 
-from ..core.agent import Agent, Call, Crash, Result, Say, Think
+from ..core.agent import Agent, Call, Crash, Result, Review, Say, Think
 from ..core.clock import SECOND, Clock
 from ..core.events import MailKind
 from ..core.host import Seat
 from ..errors import InputError
 from ..wire.chat import (
-    Answer,
     Cut,
     HttpError,
     Message,
     Reply,
+    ReplyOrFailure,
     Request,
     ToolCall,
     ToolResult,
@@ -26,8 +26,8 @@ from ..wire.prompting import Prompting
 WireScript = Generator[Any, Any, None]
 
 
-class Scripted:
-    """One member's side of one conversation."""
+class ScriptedModel:
+    """Answers the requests of one conversation by running a member's script."""
 
     def __init__(
         self, name: str, model: Callable[[Agent], WireScript], prompting: Prompting
@@ -41,7 +41,7 @@ class Scripted:
         self._calls = 0  # in the last reply
         self._unanswered: Sequence[Message] = ()  # what a retry will show again
 
-    def __call__(self, request: Request) -> Answer:
+    def __call__(self, request: Request) -> ReplyOrFailure:
         self._clock.now += SECOND
         news = request.news
         is_retry = news[: len(self._unanswered)] == self._unanswered
@@ -50,6 +50,7 @@ class Scripted:
             self._seat.turn += 1
         self._action = self._resume(self._results(request) if self._calls else None)
         answer = as_answer(self._action)
+        _check_offered(self._action, request)
         self._calls = len(answer.calls) if isinstance(answer, Reply) else 0
         self._unanswered = () if isinstance(answer, Reply) else news
         return answer
@@ -64,8 +65,10 @@ class Scripted:
 
     def _results(self, request: Request) -> Result | list[Result]:
         """In the order of the calls, which a client that runs them side by side need not keep."""
-        results = {one.call_id: one for one in request.news if isinstance(one, ToolResult)}
-        replies = (one for one in reversed(request.messages) if isinstance(one, Reply))
+        results = {
+            message.call_id: message for message in request.news if isinstance(message, ToolResult)
+        }
+        replies = (message for message in reversed(request.messages) if isinstance(message, Reply))
         calls = next(replies, Reply()).calls
         if len(calls) != self._calls:
             raise InputError(
@@ -78,28 +81,31 @@ class Scripted:
     def _resume(self, seen: object) -> object:
         try:
             action = self._script.send(seen)
-            while isinstance(action, Think):
-                self._clock.now += round(action.seconds * SECOND)
+            while isinstance(action, Think | Review):  # neither shows on the wire
+                if isinstance(action, Think):
+                    self._clock.now += round(action.seconds * SECOND)
                 action = self._script.send(None)
         except StopIteration:
             return Say("Done.")
         return action
 
 
-def listed(replies: Iterable[object]) -> Callable[[Request], Answer]:
+def listed(replies: Iterable[object]) -> Callable[[Request], ReplyOrFailure]:
     """Gives these replies in order, whatever is asked."""
-    answers = list(map(as_answer, replies))
+    answers = [(action, as_answer(action)) for action in replies]
     left = iter(answers)
 
-    def decide(request: Request) -> Answer:
-        if (answer := next(left, None)) is None:
+    def decide(request: Request) -> ReplyOrFailure:
+        action, answer = next(left, (None, None))
+        if answer is None:
             raise InputError(f"a request came after all {len(answers)} scripted replies were used")
+        _check_offered(action, request)
         return answer
 
     return decide
 
 
-def as_answer(action: object) -> Answer:
+def as_answer(action: object) -> ReplyOrFailure:
     match action:
         case Reply() | HttpError():
             return action
@@ -117,6 +123,30 @@ def as_answer(action: object) -> Answer:
         f"{action!r} is not a reply; give text, a Call, a list of Calls, Say, Crash, Reply, "
         "HttpError or Cut"
     )
+
+
+def _check_offered(action: object, request: Request) -> None:
+    """A model calls only what it is offered, so the code under test has to offer it.
+
+    A `Reply` is left as it is written, so that a test can play a model that makes up a tool.
+    """
+    if isinstance(action, Cut):
+        action = action.reply
+    offered = [tool.name for tool in request.tools]
+    calls = action if isinstance(action, list | tuple) else [action]
+    for call in calls:
+        if not isinstance(call, Call):
+            continue
+        if call.tool not in offered:
+            why = f"offers only {', '.join(offered)}" if offered else "offers no tools"
+        elif request.body.get("tool_choice") in ("none", {"type": "none"}):
+            why = "forbids calls with its tool_choice"
+        else:
+            continue
+        raise InputError(
+            f"the script calls {call.tool!r}, but the request {why}; "
+            "to play a model that calls it all the same, give a Reply with a ToolCall"
+        )
 
 
 def _as_seen(result: ToolResult) -> Result:

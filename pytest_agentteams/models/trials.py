@@ -14,64 +14,71 @@ from ..policy.plan import Plan
 from ..scenario.loader import Scenario
 from ..scenario.play import play
 from ..scenario.run import Run
-from ..wire.skill import SkillFolder
 from .cassette import Cassette, StaleError
-from .casting import Casting, HaltError, ProviderError
 from .client import in_real_time, live, offline
 from .evidence import ModelRun, Series, Trial
+from .options import HaltError, ProviderError, TrialOptions
 from .player import Player
-from .stage import Stage, prepare
+from .prepared import PreparedScenario, prepare
+from .skill import read_skill
 
 
 def run_trials(
-    scenario: Scenario, profile: Profile, casting: Casting, cassette: Path, *, record: bool = False
+    scenario: Scenario,
+    profile: Profile,
+    options: TrialOptions,
+    cassette: Path,
+    *,
+    record: bool = False,
 ) -> ModelRun:
     """Only `record` lets the model be called, and then only for trials that the cassette lacks."""
-    if casting.baseline and not casting.skill:
+    if options.baseline and not options.skill:
         raise InputError("a baseline needs a skill to be compared with")
-    skills = [SkillFolder.read(path) for path in casting.skill]
-    stage, old_stage = prepare(scenario, profile, casting.role, skills), None
-    if casting.baseline:  # some hosts name a skill by its folder, and only the text should differ
-        baseline = replace(SkillFolder.read(casting.baseline), folder=skills[0].folder)
-        old_stage = prepare(scenario, profile, casting.role, [baseline, *skills[1:]])
-    series = _series(stage, casting, cassette, record)
+    skills = [read_skill(path) for path in options.skill]
+    prepared, old_prepared = prepare(scenario, profile, options.role, skills), None
+    if options.baseline:  # some hosts name a skill by its folder, and only the text should differ
+        baseline = replace(read_skill(options.baseline), folder=skills[0].folder)
+        old_prepared = prepare(scenario, profile, options.role, [baseline, *skills[1:]])
+    series = _series(prepared, options, cassette, record)
     old_cassette = cassette.with_suffix(".baseline.json")
-    old = _series(old_stage, casting, old_cassette, record) if old_stage else None
-    return ModelRun(casting.model, casting.role, series, old)
+    old = _series(old_prepared, options, old_cassette, record) if old_prepared else None
+    return ModelRun(options.model, options.role, series, old)
 
 
-def _series(stage: Stage, casting: Casting, path: Path, record: bool) -> Series:
-    cassette = Cassette(path, casting, stage)
+def _series(prepared: PreparedScenario, options: TrialOptions, path: Path, record: bool) -> Series:
+    cassette = Cassette(path, options, prepared)
     trials = []
-    for index in range(casting.trials):
+    for index in range(options.trials):
         try:
-            trials.append(_replay(stage, casting, cassette, index))
+            trials.append(_replay(prepared, options, cassette, index))
             continue
         except StaleError:
             if not record:
                 raise
-        with live(casting) as complete:
-            is_frozen = any(part.model for part in stage.scenario.parts.values())
-            player = Player(stage, casting, in_real_time(complete) if is_frozen else complete)
-            trial, halt = _play(stage, player)
+        with live(options) as complete:
+            is_frozen = any(part.model for part in prepared.scenario.parts.values())
+            player = Player(prepared, options, in_real_time(complete) if is_frozen else complete)
+            trial, halt = _play(prepared, player)
         trials.append(replace(trial, is_live=True))
         if isinstance(halt, ProviderError):
             break
         cassette.save(index, player.exchanges)
-    return Series(stage.skill, trials, casting.trials, casting.threshold or 1)
+    return Series(prepared.skill, trials, options.trials, options.threshold or 1)
 
 
-def _replay(stage: Stage, casting: Casting, cassette: Cassette, index: int) -> Trial:
-    tape = cassette.tape(index)
-    with offline(casting, tape) as complete:
-        trial, _ = _play(stage, Player(stage, casting, complete))
-    tape.check(is_over=trial.halt is None)
+def _replay(
+    prepared: PreparedScenario, options: TrialOptions, cassette: Cassette, index: int
+) -> Trial:
+    recorded = cassette.recording_of(index)
+    with offline(options, recorded) as complete:
+        trial, _ = _play(prepared, Player(prepared, options, complete))
+    recorded.check(is_over=trial.halt is None)
     return trial
 
 
-def _play(stage: Stage, player: Player) -> tuple[Trial, HaltError | None]:
+def _play(prepared: PreparedScenario, player: Player) -> tuple[Trial, HaltError | None]:
     """The model stands in for the reference part. As a Python fake it would get a frozen clock."""
-    scenario, profile = stage.scenario, stage.profile
+    scenario, profile = prepared.scenario, prepared.profile
     hosts: list[Host] = []
 
     def build(setup: Setup, choose: Chooser) -> Host:
@@ -79,7 +86,7 @@ def _play(stage: Stage, player: Player) -> tuple[Trial, HaltError | None]:
         return hosts[-1]
 
     def part_of(plan: Plan, part: Part, me: Agent) -> Script[None]:
-        return player.play(me) if me.name == stage.role else profile.reference(plan, part, me)
+        return player.play(me) if me.name == prepared.role else profile.reference(plan, part, me)
 
     try:
         run, halt = play(scenario, replace(profile, build=build, reference=part_of)), None
@@ -88,10 +95,10 @@ def _play(stage: Stage, player: Player) -> tuple[Trial, HaltError | None]:
     if halt is None and run.out_of_steps:
         halt = HaltError(f"the team was still moving after {run.steps:,} steps")
     if halt is None and not player.exchanges:
-        raise InputError(f"{stage.role} never gets a turn in {scenario.name}")
+        raise InputError(f"{prepared.role} never gets a turn in {scenario.name}")
     run.profile = profile
-    loaded = ((one.actor, one.name) for one in run.events if isinstance(one, SkillLoaded))
-    if stage.skill_to_load and (stage.role, stage.skill_to_load) not in loaded:
-        run.broken.append(f"{stage.role} never loaded the skill {stage.skill}")
+    loaded = ((event.actor, event.name) for event in run.events if isinstance(event, SkillLoaded))
+    if prepared.skill_to_load and (prepared.role, prepared.skill_to_load) not in loaded:
+        run.broken.append(f"{prepared.role} never loaded the skill {prepared.skill}")
     reason = str(halt) if halt else None
     return Trial(run, hosts[-1], len(player.exchanges), player.usage, reason), halt

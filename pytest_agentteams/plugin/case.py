@@ -18,13 +18,13 @@ from ..scenario.loader import Scenario
 from ..scenario.run import Run, Verdict
 from ..scenario.team import Team
 from ..text import printable
-from .conduct import conduct, failure_text, publish
-from .models import wants_model
+from .playing import conduct, failure_text, publish
 from .project import project_of
+from .trials import wants_model
 
 if TYPE_CHECKING:
     from ..audit import Audit
-    from .gating import Skills
+    from .skills import Skills
 
 _TEST_KEYS = ("explore", "seed", "skill")
 
@@ -80,7 +80,7 @@ class Case:
         """Those that `skill=` names, from the test's folder or else from the project's."""
         if not given:
             return None
-        from .gating import Skills
+        from .skills import Skills
 
         item = self._item
         if wants_model(item):

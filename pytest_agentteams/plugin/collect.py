@@ -12,9 +12,9 @@ from ..scenario.library import in_library
 from ..scenario.loader import Scenario, load
 from ..scenario.run import Verdict
 from ..text import printable
-from .conduct import conduct, failure_text, publish
-from .models import wants_model
+from .playing import conduct, failure_text, publish
 from .project import project_of
+from .trials import wants_model
 
 _PACKAGE = Path(__file__).parent.parent
 

@@ -113,6 +113,6 @@ def fake_model(
     """Answers the OpenAI and Anthropic SDKs from scripts. A request that none matches fails."""
     if not find_spec("respx"):
         pytest.fail("fake_model needs respx: pip install respx", pytrace=False)
-    from .faking import fake_for
+    from .wire_fake import fake_for
 
     yield from fake_for(request, monkeypatch)

@@ -27,7 +27,7 @@ SEARCH = {
     "seed": _option("S", "the seed of the search (default 0)", type=int),
     "save": _option("DIR", "write each failure that a search finds as a `steps` scenario"),
 }
-CASTING = {  # the model's marker takes these too
+TRIALS = {  # the model's marker takes these too
     "model": _option(
         "M", "give a role to openai:NAME or anthropic:NAME, replayed from its cassettes"
     ),
@@ -42,7 +42,7 @@ CASTING = {  # the model's marker takes these too
     "max_tokens": _option("N", "the budget of tokens for a trial (default 500000)"),
     "reply_tokens": _option("N", "the most tokens that one reply may have (default 8192)"),
 }
-MODEL = CASTING | {
+MODEL = TRIALS | {
     "record": _flag("call the model for trials that are missing from cassettes or out of date"),
     "cassettes": _option(
         "DIR", "where cassettes are kept (default: cassettes, in the root directory)"
@@ -87,7 +87,7 @@ TEAM_MARKERS = {
 }
 MARKERS = TEAM_MARKERS | {
     MODEL_MARKER: "(model, **keys): give a role in this test's runs to a real model. "
-    f"Keywords are skill, {', '.join(list(CASTING)[1:])}."
+    f"Keywords are skill, {', '.join(list(TRIALS)[1:])}."
 }
 
 

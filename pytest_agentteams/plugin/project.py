@@ -16,12 +16,12 @@ from ..report.data import Record
 from ..scenario.library import in_library, is_scenario, library, scenarios_under, select
 from ..scenario.loader import Scenario
 from ..text import printable
-from .models import check_model_options
+from .trials import check_model_options
 
 if TYPE_CHECKING:
     from ..explore.tokens import Token
-    from .gating import Skills
     from .runtimes import Runtimes
+    from .skills import Skills
 
 _NAME = "agentteams-project"
 RECORDS = pytest.StashKey[list[Record]]()
@@ -130,7 +130,7 @@ def _skills(config: pytest.Config, host: Profile | None) -> "Skills | None":
     """A real model reads a skill for itself, and needs no pins."""
     if not config.option.agentteams_skill or config.option.agentteams_model is not None:
         return None
-    from .gating import Skills
+    from .skills import Skills
 
     here = config.invocation_params.dir
     return Skills((here / path for path in config.option.agentteams_skill), config, host)

@@ -70,7 +70,7 @@ class Summary:
         if self._problem:
             terminalreporter.line(f"ERROR: {self._problem}", red=True)
         if self._runs or self._skills:
-            from ..report.tally import tally
+            from .tally import tally
 
             terminalreporter.section("agentteams")
             for line in tally(self._runs, self._gated):

@@ -20,7 +20,7 @@ from .chat import (
     pieces,
     text_of,
 )
-from .provider import Dialect
+from .provider import Provider
 
 _REASONS = {Finish.LENGTH: "max_tokens", Finish.REFUSAL: "refusal"}
 _FINISHES = {reason: finish for finish, reason in _REASONS.items()} | {
@@ -39,7 +39,9 @@ _ERRORS = {
 }
 
 
-class AnthropicMessages(Dialect):
+class AnthropicMessages(Provider):
+    """The format of Anthropic's messages."""
+
     sdk = "anthropic"
     client = "Anthropic"
     root = ""

@@ -21,12 +21,16 @@ class Finish(StrEnum):
 
 
 class Usage(NamedTuple):
+    """The tokens that a model read and wrote."""
+
     input: int
     output: int
 
 
 @dataclass(frozen=True)
 class ToolCall:
+    """A call of a tool, as a model wrote it."""
+
     name: str
     arguments: str  # JSON, unless the model got it wrong
     id: str = ""
@@ -40,6 +44,8 @@ class ToolCall:
 
 @dataclass(frozen=True)
 class Reply:
+    """One message from a model: text, calls of tools, or both."""
+
     text: str = ""
     calls: Sequence[ToolCall] = ()
     finish: Finish = Finish.DONE
@@ -50,11 +56,15 @@ class Reply:
 
 @dataclass(frozen=True)
 class UserText:
+    """Text that a model is shown in the user's role."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class ToolResult:
+    """What a tool gave back for one call."""
+
     call_id: str
     text: str
     is_error: bool = False
@@ -64,6 +74,8 @@ Message: TypeAlias = UserText | Reply | ToolResult
 
 
 class ToolSpec(NamedTuple):
+    """A tool that a request offers to the model."""
+
     name: str
     description: str
     schema: Json
@@ -71,6 +83,8 @@ class ToolSpec(NamedTuple):
 
 @dataclass(frozen=True)
 class Request:
+    """One request to a model: the conversation so far, and the tools on offer."""
+
     model: str
     system: str
     messages: Sequence[Message]
@@ -103,8 +117,8 @@ class Cut:
     reply: Reply
 
 
-Answer: TypeAlias = Reply | HttpError | Cut
-Decide: TypeAlias = Callable[[Request], Answer]
+ReplyOrFailure: TypeAlias = Reply | HttpError | Cut
+Responder: TypeAlias = Callable[[Request], ReplyOrFailure]
 
 
 def json_or_text(text: str) -> Any:

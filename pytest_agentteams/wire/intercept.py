@@ -19,6 +19,8 @@ _Dropped = type("Dropped", tuple(import_module(core).RemoteProtocolError for cor
 
 
 class _Mocker(HTTPCoreMocker):
+    """respx's patcher, extended to httpcore2. It is no public class, so we bound its version."""
+
     name = f"agentteams-{uuid4()}"  # respx takes a name once, and pytester imports us many times
     targets = [
         target.replace("httpcore", core) for core in _CORES for target in HTTPCoreMocker.targets
@@ -26,6 +28,8 @@ class _Mocker(HTTPCoreMocker):
 
 
 class _Body(httpx.SyncByteStream, httpx.AsyncByteStream):
+    """A response body for both sync and async clients, which can break off halfway."""
+
     def __init__(self, response: Response) -> None:
         self._response = response
 

@@ -30,12 +30,16 @@ def serve(endpoint: Endpoint) -> Iterator[str]:
 
 
 class _Server(ThreadingTCPServer):
+    """An HTTP server with a thread for each request."""
+
     daemon_threads = True
     request_queue_size = 128
     endpoint: Endpoint
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """Hands one request to the endpoint, and sends its response in chunks."""
+
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: _Server

@@ -19,14 +19,16 @@ from .chat import (
     pieces,
     text_of,
 )
-from .provider import Dialect
+from .provider import Provider
 
 _SYSTEM = ("system", "developer")
 _REASONS = {Finish.LENGTH: "length", Finish.REFUSAL: "content_filter"}
 _FINISHES = {reason: finish for finish, reason in _REASONS.items()}
 
 
-class OpenAIChat(Dialect):
+class OpenAIChat(Provider):
+    """The format of OpenAI's chat completions."""
+
     sdk = "openai"
     client = "OpenAI"
     root = "/v1"
@@ -34,14 +36,15 @@ class OpenAIChat(Dialect):
 
     def read_request(self, body: Json) -> Request:
         messages = body["messages"]
+        system = [message for message in messages if message["role"] in _SYSTEM]
         functions = [tool["function"] for tool in body.get("tools") or () if "function" in tool]
         return Request(
             body["model"],
-            "\n".join(text_of(one["content"]) for one in messages if one["role"] in _SYSTEM),
-            [_read_message(one) for one in messages if one["role"] not in _SYSTEM],
+            "\n".join(text_of(message["content"]) for message in system),
+            [_read_message(message) for message in messages if message["role"] not in _SYSTEM],
             [
-                ToolSpec(one["name"], one.get("description", ""), one.get("parameters", {}))
-                for one in functions
+                ToolSpec(tool["name"], tool.get("description", ""), tool.get("parameters", {}))
+                for tool in functions
             ],
         )
 

@@ -23,6 +23,8 @@ _SCHEMAS: dict[Type, Json] = {
 
 
 class Prompting:
+    """Turns skills, mail and results into the text that a model sees. This is the default form."""
+
     skill_root: str | None = None  # the folder of the workspace in which the host finds skills
     broken_json_ends_turn = False  # otherwise the model is told, and goes on
 

@@ -10,7 +10,9 @@ from .chat import HttpError, Json, Reply, Request, Usage
 MISREAD = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
-class Dialect(ABC):
+class Provider(ABC):
+    """One provider's HTTP format, and how to reach it through its official SDK."""
+
     sdk: ClassVar[str]  # the official package, and our extra that installs it
     client: ClassVar[str]  # its synchronous client class
     root: ClassVar[str]  # what that client's base URL has after the host

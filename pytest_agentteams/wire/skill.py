@@ -1,40 +1,16 @@
-"""A skill's folder, read so that it can be put into a simulated workspace."""
+"""A skill, in the form in which a host installs it and shows it to a model."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import InputError
-from ..skills.files.frontmatter import read_frontmatter
-from ..skills.files.repository import MAIN, Repository, skill_folder
-
-MAX_FILES = 200
-
 
 @dataclass(frozen=True)
 class SkillFolder:
+    """The Markdown files of one skill, held in memory."""
+
     path: Path
     folder: str  # the name that it is installed under
     files: Mapping[str, str]  # its Markdown, by relative path
     frontmatter: Mapping[str, str]
     body: str
-
-    @classmethod
-    def read(cls, given: Path) -> "SkillFolder":
-        """What is read may be sent to a provider, so no link is followed out of the repository."""
-        path = skill_folder(given)
-        repository = Repository.around(path, ())
-        text = repository.read(path / MAIN)
-        files = {}
-        for file in repository.markdown_under(path):
-            files[file.relative_to(path).as_posix()] = repository.read(file)
-            if len(files) > MAX_FILES:
-                raise InputError(f"a skill can have at most {MAX_FILES} Markdown files", path)
-        front = read_frontmatter(text)
-        body = front.body.strip()
-        if not body:
-            raise InputError("the skill has no instructions to test", path / MAIN)
-        # Whether a skill with broken YAML loads is for the host to say.
-        given_keys = front.written if front.error else front.data
-        keys = {key: str(value or "") for key, value in given_keys.items()}
-        return cls(path, path.name, dict(sorted(files.items())), keys, body)

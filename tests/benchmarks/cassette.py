@@ -12,11 +12,11 @@ from common import show
 from plan_shapes import generated
 
 from pytest_agentteams import Call
-from pytest_agentteams.models.casting import Casting
 from pytest_agentteams.models.client import offline
+from pytest_agentteams.models.options import TrialOptions
 from pytest_agentteams.models.scripted import listed
 from pytest_agentteams.models.trials import run_trials
-from pytest_agentteams.wire.endpoint import DIALECTS
+from pytest_agentteams.wire.endpoint import PROVIDERS
 
 ROUNDS = {30: 11, 300: 3, 3000: 1}  # by the number of calls
 SKILL = "---\nname: lead\ndescription: Leads.\n---\n" + "Keep the board up to date.\n" * 400
@@ -33,7 +33,7 @@ def replay(sdk, calls, folder):
     """The median wall and CPU seconds, from reading the skill to the verdict, and the bytes."""
     scenario, profile = generated(1, 1, budget=10 * calls)
     cassette = folder / f"{sdk}-{calls}.json"
-    casting = Casting(model=f"{sdk}:any", skill=folder, max_calls=calls, max_tokens=10**9)
+    casting = TrialOptions(model=f"{sdk}:any", skill=folder, max_calls=calls, max_tokens=10**9)
     # A live recording sends the whole conversation at each call, which would take minutes.
     with patch(
         "pytest_agentteams.models.trials.live", partial(offline, decide=listed(replies(calls)))
@@ -51,7 +51,7 @@ def replay(sdk, calls, folder):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "SKILL.md").write_text(SKILL)
-        for sdk, calls in product(DIALECTS, ROUNDS):
+        for sdk, calls in product(PROVIDERS, ROUNDS):
             wall, cpu, size = replay(sdk, calls, Path(folder))
             what = f"{calls:,}-call cassette, {sdk} SDK already imported"
             if calls == 30:

@@ -3,11 +3,11 @@
 from stand_in import KEY, PLAN, StandIn, write_skill
 
 from pytest_agentteams.api import compose
-from pytest_agentteams.models.casting import Casting
+from pytest_agentteams.models.options import TrialOptions
 from pytest_agentteams.models.report import trials_record
 from pytest_agentteams.models.trials import run_trials
 from pytest_agentteams.project.settings import Settings
-from pytest_agentteams.wire.endpoint import DIALECTS, Endpoint
+from pytest_agentteams.wire.endpoint import PROVIDERS, Endpoint
 from pytest_agentteams.wire.loopback import serve
 
 
@@ -20,7 +20,7 @@ class Lab:
         self.requests = []
         self.decide = StandIn()
         self.url = stack.enter_context(serve(Endpoint(self._decide)))
-        for name in DIALECTS:
+        for name in PROVIDERS:
             monkeypatch.setenv(f"{name.upper()}_API_KEY", KEY)
 
     def _decide(self, request):
@@ -30,10 +30,10 @@ class Lab:
     def run(self, record=False, keys=None, profile=None, **casting):
         keys = {"plan": PLAN, **(keys or {})}
         scenario = compose(None, keys, self.folder / "case", self.folder, Settings())
-        url = self.url + DIALECTS[self.provider].root
+        url = self.url + PROVIDERS[self.provider].root
         given = {"model": f"{self.provider}:any", "skill": self.skill, "base_url": url, **casting}
         profile = profile or scenario.hosts[0]
-        return run_trials(scenario, profile, Casting(**given), self.cassette, record=record)
+        return run_trials(scenario, profile, TrialOptions(**given), self.cassette, record=record)
 
 
 def summary(run):

@@ -10,10 +10,11 @@ SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}}
 
 
 class Chat:
-    def __init__(self, *, is_async=False, stream=False, model="any", **options):
+    def __init__(self, *, is_async=False, stream=False, model="any", tools=("weather",), **options):
         self.client = (self.async_client if is_async else self.sync_client)(**STRICT, **options)
         self.stream = stream
         self.model = model
+        self.tools = tools
         self.messages = []
 
     def say(self, text):
@@ -28,9 +29,9 @@ class OpenAI(Chat):
 
     @property
     def request(self):
-        function = {"name": "weather", "parameters": SCHEMA, "strict": True}
+        functions = [{"name": name, "parameters": SCHEMA, "strict": True} for name in self.tools]
         usage = {"stream_options": {"include_usage": True}} if self.stream else {}
-        tools = [{"type": "function", "function": function}]
+        tools = [{"type": "function", "function": function} for function in functions]
         return {"model": self.model, "messages": self.messages, "tools": tools, **usage}
 
     def ask(self):
@@ -64,7 +65,7 @@ class Anthropic(Chat):
 
     @property
     def request(self):
-        tools = [{"name": "weather", "input_schema": SCHEMA}]
+        tools = [{"name": name, "input_schema": SCHEMA} for name in self.tools]
         return {"model": self.model, "max_tokens": 99, "messages": self.messages, "tools": tools}
 
     def ask(self):

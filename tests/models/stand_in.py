@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pytest_agentteams import Call
 from pytest_agentteams.hosts import find_host, prompting_of
-from pytest_agentteams.models.scripted import Scripted
+from pytest_agentteams.models.scripted import ScriptedModel
 from pytest_agentteams.policy.cast import Part
 from pytest_agentteams.policy.messages import skill_asked_for
 from pytest_agentteams.policy.plan import Job, Plan
@@ -31,7 +31,7 @@ class StandIn:
 
     def __call__(self, request):
         if not any(isinstance(message, Reply) for message in request.messages):
-            self.script = Scripted(self.role, self.play, prompting_of(self.profile))
+            self.script = ScriptedModel(self.role, self.play, prompting_of(self.profile))
         return replace(self.script(request), usage=Usage(100 * len(request.messages), 10))
 
     def play(self, me):

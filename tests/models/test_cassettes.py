@@ -174,12 +174,12 @@ def test_token_counts_that_make_no_sense_are_estimated(lab):
 def test_a_replay_does_not_send_the_conversation_again_and_again(lab, monkeypatch):
     lab.decide = listed([*[Call("list_agents")] * 20, "Done."])
     lab.run(record=True)
-    sizes, play = [], cassette.Tape.__call__
+    sizes, play = [], cassette.RecordedTrial.__call__
 
-    def measured(tape, request):
+    def measured(recorded, request):
         sizes.append(len(request.messages))
-        return play(tape, request)
+        return play(recorded, request)
 
-    monkeypatch.setattr(cassette.Tape, "__call__", measured)
+    monkeypatch.setattr(cassette.RecordedTrial, "__call__", measured)
     lab.run()
     assert sizes[1:] == [1] * 20

@@ -13,6 +13,7 @@ import pytest
 from sdk_clients import OpenAI
 
 from pytest_agentteams import Call, Crash, InputError, Result, Say, Think, new_team
+from pytest_agentteams.core.agent import Answer, GiveUp, Review
 from pytest_agentteams.hosts import find_host, prompting_of
 from pytest_agentteams.models.scripted import listed
 from pytest_agentteams.wire.chat import Cut, Finish, HttpError, Reply, ToolCall, Usage
@@ -62,6 +63,36 @@ def test_text_calls_and_usage_in_one_reply(fake_model, provider, stream):
     chat = provider(stream=stream).say("Hi")
     assert chat.ask() == ("Looking.", [("mine", "weather", {})])
     assert chat.tokens == (70, 5)
+
+
+def calling(me):
+    yield [Call("weather"), Call("wether")]
+
+
+@pytest.mark.parametrize("script", [[Call("wether")], [Cut(Call("wether"))], calling])
+@pytest.mark.parametrize(("tools", "why"), [(["weather"], "only weather"), ([], "no tools")])
+def test_a_script_calls_only_what_is_offered(fake_model, provider, script, tools, why):
+    fake_model.play(script)
+    with pytest.raises(provider.sdk.BadRequestError):
+        provider(tools=tools).say("Hi").ask()
+    with pytest.raises(InputError, match=f"but the request offers {why}"):
+        fake_model.verify()
+
+
+def test_a_written_out_reply_may_make_up_a_tool(fake_model):
+    fake_model.play([Reply(calls=[ToolCall("made_up", "{}")])])
+    assert OpenAI().say("Hi").ask()[1][0][1] == "made_up"
+
+
+def test_a_verdict_is_silent_and_an_ending_is_text(fake_model):
+    def reviewer(me):
+        yield Review("task-1", approved=True)
+        yield Answer("All done.")
+        yield GiveUp(f"Stuck in turn {me.turn}.")
+
+    fake_model.play(reviewer)
+    chat = OpenAI()
+    assert [chat.say("Go").ask()[0] for _ in range(2)] == ["All done.", "Stuck in turn 2."]
 
 
 def test_stop_reasons(fake_model, provider):
@@ -202,7 +233,8 @@ def test_library_parts_play_for_an_orchestrator(fake_model, provider, fake, stra
     fake_model.play(when="lead", plan=plan, team={"lead": {"with": ["end-turn"]}})
     fake_model.play(fake, name="impl", when="impl", plan=plan)
     team, prompting = new_team(plan=plan), prompting_of(find_host("dsh"))
-    chats = {name: provider(model=name) for name in ("lead", "impl")}
+    tools = list(find_host("dsh").catalogue.tools)
+    chats = {name: provider(model=name, tools=tools) for name in ("lead", "impl")}
     read = dict.fromkeys(chats, 0)
     while team.running:
         name = team.running[0]

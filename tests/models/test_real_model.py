@@ -15,7 +15,7 @@ from pytest_agentteams.models.report import explain_trials, tally_trials, trials
 from pytest_agentteams.models.scripted import listed
 from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.wire.chat import Finish, HttpError, Reply, ToolCall, Usage
-from pytest_agentteams.wire.endpoint import DIALECTS
+from pytest_agentteams.wire.endpoint import PROVIDERS
 
 
 @pytest.mark.parametrize("role", ["lead", "impl"])
@@ -101,7 +101,7 @@ def test_a_malformed_base_url_is_refused(lab, provider):
 
 
 def test_a_reply_that_cannot_be_sent_back_is_inconclusive(lab, provider):
-    lab.provider, lab.decide = provider.name, listed([Call("\ud800")])
+    lab.provider, lab.decide = provider.name, listed([Reply(calls=[ToolCall("\ud800", "{}")])])
     assert "cannot be sent as JSON" in lab.run(record=True).trial.halt
 
 
@@ -267,8 +267,8 @@ def test_intervals_match_newcombe_s_worked_examples():
     ],
 )
 def test_reasoning_goes_back_to_the_provider(name, body, key, usage):
-    dialect = DIALECTS[name]
-    reply = dialect.read_reply(body)
-    request = replace(dialect.read_request({"model": "any", "messages": []}), messages=[reply])
+    provider = PROVIDERS[name]
+    reply = provider.read_reply(body)
+    request = replace(provider.read_request({"model": "any", "messages": []}), messages=[reply])
     assert (reply.text, reply.usage) == ("Hi", usage)
-    assert key in json.dumps(dialect.write_request(request, 9))
+    assert key in json.dumps(provider.write_request(request, 9))

@@ -34,14 +34,15 @@ def timeline_data(
     expectations; `sources` maps a step to the "file:line" that it came from."""
     findings = sorted(findings, key=lambda finding: finding.step)
     # A step that a finding cites gets a row even if nothing visible happened in it.
-    steps: dict[int, list[ev.Event]] = {step: [] for one in findings for step in _cited(one)}
+    cited = [step for finding in findings for step in _cited(finding)]
+    steps: dict[int, list[ev.Event]] = {step: [] for step in cited}
     for event in events:
         steps.setdefault(event.step, []).append(event)
     rows = {step: row for row, step in enumerate(sorted(steps))}
     drawing = _Drawing(catalogue)
     for step in rows:
         drawing.add_step(step, steps[step], (sources or {}).get(step))
-    marks = [_finding(one, rows, drawing.lane(one.actor)) for one in findings]
+    marks = [_finding(finding, rows, drawing.lane(finding.actor)) for finding in findings]
     return {
         "name": printable(name, MAX_LINE),
         "host": printable(host, MAX_NAME),

@@ -53,6 +53,14 @@ def effect_of(event: ev.Event) -> str | None:
             return f"says: {event.text}"
         case ev.Asked():
             return f"asks the user: {event.question}"
+        case ev.UserDecided():
+            return "says yes" if event.approved else "says no"
+        case ev.Reviewed():
+            return f"{'approves' if event.approved else 'rejects'} {event.task}"
+        case ev.Finished():
+            return "gives its final answer"
+        case ev.GaveUp():
+            return "gives up"
         case ev.MailSent():
             return f"sends a {event.mail.kind} to {event.mail.to}"
         case ev.MailRead():

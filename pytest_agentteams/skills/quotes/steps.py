@@ -1,4 +1,3 @@
-
 """The numbered sequences of a page, and where in them each piece of its text lies."""
 
 import re

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ....errors import InputError
 from ....logs.reader import Json
-from ....wire.chat import Answer, HttpError, Request
+from ....wire.chat import HttpError, ReplyOrFailure, Request
 from ....wire.endpoint import Endpoint
 from ....wire.loopback import serve
 from ..host import Dsh
@@ -46,7 +46,7 @@ class Gate(NamedTuple):
 
 class Held(NamedTuple):
     request: Request
-    answer: SimpleQueue[Answer]
+    answer: SimpleQueue[ReplyOrFailure]
 
 
 class Backstage:
@@ -99,7 +99,7 @@ class Backstage:
         if "stagehand/listening" not in self._heard:
             raise self.fail("did not load the plugin that holds it still")
 
-    def answer(self, session: str, answer: Answer) -> None:
+    def answer(self, session: str, answer: ReplyOrFailure) -> None:
         while not self._news.empty():  # after a long pause, it may have sent its request again
             self._take()
         self.requests.pop(session).answer.put(answer)
@@ -134,7 +134,7 @@ class Backstage:
 
     # The wire.
 
-    def _hold(self, request: Request) -> Answer:
+    def _hold(self, request: Request) -> ReplyOrFailure:
         """Runs in the server's thread for that request."""
         held = Held(request, SimpleQueue())
         self._news.put(held)

@@ -13,7 +13,7 @@ from ....core.events import LEAD, USER, Called, Intent, Mail, Stop
 from ....core.host import PENDING, Host, RefusalError, Seat, Setup
 from ....errors import InputError, NotStageableError
 from ....logs.reader import Json
-from ....wire.chat import Answer, HttpError, Reply, ToolCall, Usage
+from ....wire.chat import HttpError, Reply, ReplyOrFailure, ToolCall, Usage
 from ..catalogue import CATALOGUE, refusal
 from ..files import FileTools
 from ..host import NOTICE_RACE, Dsh
@@ -98,7 +98,7 @@ class RealDsh(Host):
         self._require_stageable()
         return False
 
-    def _answer(self, actor: str, answer: Answer) -> None:
+    def _answer(self, actor: str, answer: ReplyOrFailure) -> None:
         self._require_stageable()
         self._backstage.answer(self._narrator.sessions[actor], answer)
 

@@ -18,7 +18,7 @@ from . import options
 from .options import MODEL_MARKER
 
 if TYPE_CHECKING:
-    from ..models.casting import Casting
+    from ..models.options import TrialOptions
 
 MAX_NAME = 150  # characters of a cassette's name, which a file system has to take
 _RUNS = pytest.StashKey[Iterator[int]]()
@@ -29,7 +29,7 @@ def check_model_options(config: pytest.Config) -> None:
 
     if config.option.agentteams_explore or config.option.agentteams_replay:
         raise InputError("a real model plays trials; it cannot explore or replay schedules")
-    sdk_of(_casting(config, {}, config.rootpath).dialect)
+    sdk_of(_trial_options(config, {}, config.rootpath).provider)
 
 
 def wants_model(item: pytest.Item) -> bool:
@@ -40,7 +40,7 @@ def conduct_trials(
     item: pytest.Item, scenario: Scenario, profile: Profile, threshold: float | None = None
 ) -> Run:
     """`threshold` is the scenario's own. A marker overrides it, and the command line a marker."""
-    from ..models.stage import is_scripted, why_not
+    from ..models.prepared import is_scripted, why_not
     from ..models.trials import run_trials
 
     keys: dict[str, Any] = {"threshold": threshold}
@@ -49,34 +49,34 @@ def conduct_trials(
         if len(mark.args) > 1:
             raise InputError(f"{MODEL_MARKER} takes one model, and then keywords such as skill=")
         keys |= dict(zip(["model"], mark.args, strict=False)) | dict(mark.kwargs)
-    casting = _casting(item.config, keys, item.path.parent)
+    trial_options = _trial_options(item.config, keys, item.path.parent)
     if not marks:  # the option is for whichever scenarios suit it
-        if problem := why_not(scenario, casting.role):
+        if problem := why_not(scenario, trial_options.role):
             pytest.skip(problem)
-        if is_scripted(scenario, casting.role):
-            pytest.skip(f"the scenario scripts the part of {casting.role}")
-    cassette = _cassette_path(item, profile, casting)
+        if is_scripted(scenario, trial_options.role):
+            pytest.skip(f"the scenario scripts the part of {trial_options.role}")
+    cassette = _cassette_path(item, profile, trial_options)
     record = item.config.option.agentteams_record
-    return run_trials(scenario, profile, casting, cassette, record=record)
+    return run_trials(scenario, profile, trial_options, cassette, record=record)
 
 
-def _casting(config: pytest.Config, keys: Mapping[str, Any], base: Path) -> "Casting":
+def _trial_options(config: pytest.Config, keys: Mapping[str, Any], base: Path) -> "TrialOptions":
     """Paths among the `keys` are relative to `base`."""
-    from ..models.casting import Casting
+    from ..models.options import TrialOptions
 
-    names = ("skill", *options.CASTING)
+    names = ("skill", *options.TRIALS)
     given = {name: value for name, value in options.given(config).items() if name in names}
-    casting = Casting.parse(Document({**keys, **given}))
+    trial_options = TrialOptions.parse(Document({**keys, **given}))
 
     def placed(key: str, path: Path) -> Path:
         return (config.invocation_params.dir if key in given else base) / path
 
-    skill = tuple(placed("skill", path) for path in casting.skill)
-    baseline = casting.baseline and placed("baseline", casting.baseline)
-    return casting.model_copy(update={"skill": skill, "baseline": baseline})
+    skill = tuple(placed("skill", path) for path in trial_options.skill)
+    baseline = trial_options.baseline and placed("baseline", trial_options.baseline)
+    return trial_options.model_copy(update={"skill": skill, "baseline": baseline})
 
 
-def _cassette_path(item: pytest.Item, profile: Profile, casting: "Casting") -> Path:
+def _cassette_path(item: pytest.Item, profile: Profile, trial_options: "TrialOptions") -> Path:
     """MODEL/the test's file/the test's name.HOST.ROLE.json, numbered after a test's first run."""
     config = item.config
     given = config.option.agentteams_cassettes
@@ -84,9 +84,9 @@ def _cassette_path(item: pytest.Item, profile: Profile, casting: "Casting") -> P
     file, _, test = item.nodeid.partition("::")
     folders = [part for part in PurePath(file).parts if part not in ("/", "..")]
     number = next(item.stash.setdefault(_RUNS, count(1)))
-    name = f"{test.removesuffix(f'[{profile.label}]')}.{profile.label}.{casting.role}"
+    name = f"{test.removesuffix(f'[{profile.label}]')}.{profile.label}.{trial_options.role}"
     name += f".{number}" if number > 1 else ""
-    model = casting.model.replace(":", "-", 1)
+    model = trial_options.model.replace(":", "-", 1)
     return root.joinpath(*map(_file_name, [model, *folders]), f"{_file_name(name)}.json")
 
 

@@ -20,8 +20,8 @@ from ..scenario.loader import Scenario
 from ..scenario.play import play
 from ..scenario.run import Run
 from ..text import printable
-from .models import conduct_trials, wants_model
 from .project import RECORDS, project_of
+from .trials import conduct_trials, wants_model
 
 PROGRESS_EVERY = 5  # seconds of CPU time, which is the one clock that users' Python leaves running
 

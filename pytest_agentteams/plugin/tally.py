@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..models.report import tally_trials
+from ..report.data import Record
 from ..text import count, printable
-from .data import Record
 
 MAX_WARNINGS = 10
 _WHERE = {"simulated": "on simulated", "real": "on the real", "log": "from logs of"}

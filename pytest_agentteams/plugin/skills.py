@@ -23,7 +23,7 @@ from ..scenario.loader import Scenario
 from ..scenario.run import Run
 from ..skills.files.repository import MAIN
 from ..text import printable
-from .conduct import conduct
+from .playing import conduct
 from .project import SKILLS
 
 _SHARED = pytest.StashKey[SharedStakes]()

@@ -20,7 +20,9 @@ from ..wire.skill import SkillFolder
 
 
 @dataclass(frozen=True)
-class Stage:
+class PreparedScenario:
+    """A scenario with the skills installed, and the prompt and tools of the model's role."""
+
     scenario: Scenario
     profile: Profile
     role: str
@@ -40,7 +42,7 @@ class Stage:
     @property
     def bodies(self) -> dict[str, str]:
         given = {name: skill.body for name, skill in self.skills.items()}
-        aliases = {one.frontmatter.get("name", ""): one.body for one in self.skills.values()}
+        aliases = {skill.frontmatter.get("name", ""): skill.body for skill in self.skills.values()}
         return {**self.scenario.setup.skills, **aliases, **given}
 
     @property
@@ -69,14 +71,14 @@ def is_scripted(scenario: Scenario, role: str) -> bool:
 
 def prepare(
     scenario: Scenario, profile: Profile, role: str, folders: Sequence[SkillFolder]
-) -> Stage:
+) -> PreparedScenario:
     if problem := why_not(scenario, role):
         raise InputError(f"{scenario.name}: {problem}")
     prompting, setup = prompting_of(profile), scenario.setup
     skills: dict[str, SkillFolder] = {}
     for folder in folders:
         name = _name_on_host(folder, profile, prompting)
-        if name in skills or folder.folder in (one.folder for one in skills.values()):
+        if name in skills or folder.folder in (skill.folder for skill in skills.values()):
             raise InputError("two skills have one name; to compare, use a baseline", folder.path)
         skills[name] = folder
         setup = prompting.install(setup, folder)
@@ -85,10 +87,14 @@ def prepare(
         listing |= {name: prompting.describe(skill) for name, skill in skills.items()}
         system = prompting.system(role, listing)
     else:
-        system = "\n\n".join([prompting.introduce(role), *(one.body for one in skills.values())])
+        system = "\n\n".join(
+            [prompting.introduce(role), *(skill.body for skill in skills.values())]
+        )
     parts = {name: part for name, part in scenario.parts.items() if name != role}
-    staged = _with_outcome(replace(scenario, setup=setup, parts=parts), profile)
-    return Stage(staged, profile, role, skills, prompting, system, tool_specs(profile.catalogue))
+    with_skills = _with_outcome(replace(scenario, setup=setup, parts=parts), profile)
+    return PreparedScenario(
+        with_skills, profile, role, skills, prompting, system, tool_specs(profile.catalogue)
+    )
 
 
 def _has_skill_tool(profile: Profile) -> bool:

@@ -8,8 +8,8 @@ from pydantic import AfterValidator, Field, PositiveInt
 from ..core.events import LEAD
 from ..errors import unknown
 from ..schema import Many, Schema
-from ..wire.endpoint import DIALECTS
-from ..wire.provider import Dialect
+from ..wire.endpoint import PROVIDERS
+from ..wire.provider import Provider
 
 MAX_TRIALS = 1000
 
@@ -17,13 +17,16 @@ MAX_TRIALS = 1000
 def _with_provider(model: str) -> str:
     provider, _, name = model.partition(":")
     if not name:
-        raise ValueError(f"name the model as {' or '.join(f'{one}:NAME' for one in DIALECTS)}")
-    if provider not in DIALECTS:
-        raise ValueError(unknown("provider", provider, DIALECTS))
+        forms = " or ".join(f"{known}:NAME" for known in PROVIDERS)
+        raise ValueError(f"name the model as {forms}")
+    if provider not in PROVIDERS:
+        raise ValueError(unknown("provider", provider, PROVIDERS))
     return model
 
 
-class Casting(Schema):
+class TrialOptions(Schema):
+    """The options of a series of trials, from markers and the command line."""
+
     model: Annotated[str, AfterValidator(_with_provider)]
     role: str = LEAD
     skill: Many[Path] = ()  # the first is the role's own; the rest are on offer
@@ -36,8 +39,8 @@ class Casting(Schema):
     reply_tokens: PositiveInt = 8192
 
     @property
-    def dialect(self) -> Dialect:
-        return DIALECTS[self.model.partition(":")[0]]
+    def provider(self) -> Provider:
+        return PROVIDERS[self.model.partition(":")[0]]
 
     @property
     def model_name(self) -> str:
