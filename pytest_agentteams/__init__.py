@@ -23,14 +23,15 @@ if TYPE_CHECKING:
     from .errors import InputError as InputError
     from .fuzz import strategies as strategies
     from .fuzz.failure import BoardFailure as BoardFailure
-    from .fuzz.walk import FuzzReport as FuzzReport
-    from .fuzz.walk import fuzz_board as fuzz_board
-    from .fuzz.walk import replay_calls as replay_calls
-    from .hosts.captain.machine import CaptainMachine as CaptainMachine
-    from .hosts.claude_code.machine import ClaudeCodeMachine as ClaudeCodeMachine
-    from .hosts.dsh.machine import DshMachine as DshMachine
-    from .hosts.flow_state.machine import FlowStateMachine as FlowStateMachine
-    from .hosts.synapse.machine import SynapseMachine as SynapseMachine
+    from .fuzz.machines import BoardMachine as BoardMachine
+    from .fuzz.machines import CaptainMachine as CaptainMachine
+    from .fuzz.machines import ClaudeCodeMachine as ClaudeCodeMachine
+    from .fuzz.machines import DshMachine as DshMachine
+    from .fuzz.machines import FlowStateMachine as FlowStateMachine
+    from .fuzz.machines import SynapseMachine as SynapseMachine
+    from .fuzz.runner import FuzzReport as FuzzReport
+    from .fuzz.runner import fuzz_board as fuzz_board
+    from .fuzz.runner import replay_calls as replay_calls
     from .rules.base import Finding as Finding
     from .rules.base import Rule as Rule
     from .rules.base import Severity as Severity
@@ -51,12 +52,15 @@ _EXPORTS = {
     ".errors": ("InputError",),
     ".fuzz": ("strategies",),
     ".fuzz.failure": ("BoardFailure",),
-    ".fuzz.walk": ("FuzzReport", "fuzz_board", "replay_calls"),
-    ".hosts.captain.machine": ("CaptainMachine",),
-    ".hosts.claude_code.machine": ("ClaudeCodeMachine",),
-    ".hosts.dsh.machine": ("DshMachine",),
-    ".hosts.flow_state.machine": ("FlowStateMachine",),
-    ".hosts.synapse.machine": ("SynapseMachine",),
+    ".fuzz.machines": (
+        "BoardMachine",
+        "CaptainMachine",
+        "ClaudeCodeMachine",
+        "DshMachine",
+        "FlowStateMachine",
+        "SynapseMachine",
+    ),
+    ".fuzz.runner": ("FuzzReport", "fuzz_board", "replay_calls"),
     ".wire.chat": ("Cut", "Finish", "HttpError", "Reply", "ToolCall"),
     ".rules.base": ("Finding", "Rule", "Severity", "on"),
     ".scenario.run": ("Run",),

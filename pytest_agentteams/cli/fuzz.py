@@ -8,7 +8,7 @@ import click
 from .status import CLEAN, FAILED
 
 if TYPE_CHECKING:
-    from ..fuzz.walk import FuzzReport
+    from ..fuzz.runner import FuzzReport
 
 
 @click.command()
@@ -41,7 +41,7 @@ def fuzz(
     from contextlib import redirect_stdout
     from pathlib import Path
 
-    from ..fuzz.walk import fuzz_board
+    from ..fuzz.runner import fuzz_board
     from ..project.settings import load_settings
     from ..report.data import as_json
 
@@ -70,20 +70,21 @@ def fuzz(
 
 
 def _record(report: "FuzzReport", board: str | None) -> dict[str, Any]:
-    findings = [
-        {
-            "rule": failure.kind,
-            "severity": "error",
-            "actor": failure.calls[-1].actor if failure.calls else None,
-            "step": len(failure.calls),
-            "message": failure.message,
-            "members": failure.members,
-            "limits": failure.limits,
-            "calls": [call._asdict() for call in failure.calls],
-            "answers": failure.answers,
-        }
-        for failure in filter(None, [report.failure])
-    ]
+    findings = []
+    if failure := report.failure:
+        findings.append(
+            {
+                "rule": failure.kind,
+                "severity": "error",
+                "actor": failure.calls[-1].actor if failure.calls else None,
+                "step": len(failure.calls),
+                "message": failure.message,
+                "members": failure.members,
+                "limits": failure.limits,
+                "calls": [call._asdict() for call in failure.calls],
+                "answers": failure.answers,
+            }
+        )
     return {
         "name": board or ("the real board" if report.runtime == "real" else "our board"),
         "host": report.host,

@@ -6,16 +6,17 @@ import reprlib
 import sys
 from asyncio import CancelledError
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 from traceback import walk_tb
 from typing import Any
 
 from ..errors import InputError
-from ..pyfile import import_file
-from .model import Factory
-from .problem import EXCEPTION, MALFORMED, ProblemError
+from ..fuzzkit.model import Factory, ProblemError
+from ..pyfile import import_source
+
+EXCEPTION = "exception"
+MALFORMED = "malformed-answer"
 
 # An interrupt, and pytest's skips and timeouts, are not the board's doing.
 _FAILURES = (Exception, SystemExit, CancelledError, BaseExceptionGroup)
@@ -32,6 +33,7 @@ def load_factory(board: Factory | str) -> Factory:
 
 
 def guarded(function: Callable[..., Any], *args: Any) -> Any:
+    """Call a function of the user's, and turn whatever goes wrong into a `ProblemError`."""
     try:
         result = function(*args)
     except InputError:  # such as a real runtime that does not start
@@ -68,23 +70,25 @@ def _imported(name: str) -> Any:
     file = Path(module).resolve() if module.endswith(".py") else None
     if file and not file.is_file():
         raise InputError("there is no such file", module)
+    # The board may import modules that lie beside it.
     folder = str(file.parent if file else Path.cwd())
     if folder not in sys.path:
         sys.path.insert(0, folder)
     try:
-        return attrgetter(attribute)(import_file(file) if file else import_module(module))
+        return attrgetter(attribute)(import_source(module, Path.cwd()))
+    except InputError:
+        raise
     except _FAILURES as error:
         raise InputError(f"cannot load {name}: {_describe(error)}") from None
 
 
 def _describe(error: BaseException) -> str:
-    """With the last line of the user's that it passed, or failing that, of a library's."""
-    places = [
-        f" at {frame.f_code.co_filename}:{line}"
-        for frame, line in walk_tb(error.__traceback__)
-        if (module := frame.f_globals.get("__name__", "")) != __name__
-        and module.partition(".")[0] not in sys.stdlib_module_names
-    ]
+    """An exception with the last line of the user's that it passed, or else of a library's."""
+    places = []
+    for frame, line in walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package != "pytest_agentteams" and package not in sys.stdlib_module_names:
+            places.append(f" at {frame.f_code.co_filename}:{line}")
     own = [place for place in places if "site-packages" not in place] or places or [""]
     try:
         text = str(error)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import InputError
+from ..fuzzkit.draw import Draw
 from ..hosts.profile import Profile
-from .draw import Draw
 
 _SHARED_SCOPES = ("src", "src/shared", "src/shared/util.py", "setup.cfg")
 _FILES = ("README.md", "setup.cfg", "src/shared/util.py")

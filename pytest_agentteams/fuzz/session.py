@@ -1,19 +1,68 @@
 """One run: each call goes to the board under test and to ours, and the answer is checked."""
 
 import json
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from copy import deepcopy
+from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from os.path import commonprefix
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from ..errors import InputError, unknown
-from .compare import differences
-from .guard import as_text, guarded
-from .model import Answer, Board, BoardCall, Opening
-from .problem import DIFFERENCE, MALFORMED, ProblemError
-from .target import Target
+from ..errors import InputError, pick, unknown
+from ..fuzzkit.model import Answer, Board, BoardCall, BoardModel, Factory, Opening, ProblemError
+from ..hosts import find_host, parts_of, real_runtime_of
+from ..hosts.profile import Profile
+from ..jsondiff import ABSENT, Mismatch, mismatches
+from ..text import printable
+from .guard import MALFORMED, as_text, guarded, load_factory
+
+DIFFERENCE = "difference"
+_WIDTH = 120
+RUNTIMES = SIMULATED, REAL = "simulated", "real"
+Patches = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+@dataclass(frozen=True)
+class Target:
+    """What is being tested, and against what."""
+
+    profile: Profile
+    model: type[BoardModel]
+    factory: Factory | None  # without one, our own board
+    compare: bool  # with ours, besides keeping the invariants
+    runtime: str = SIMULATED
+    patches: Sequence[str] = ()  # of the real runtime's configuration
+
+    @classmethod
+    def of(cls, host: str, board: Factory | str | None = None, compare: bool = True) -> "Target":
+        profile = find_host(host)
+        load_model = parts_of(profile.name).board_model
+        if load_model is None:
+            raise InputError(f"{profile.label} has no board to fuzz")
+        factory = None if board is None else load_factory(board)
+        return cls(profile, load_model(), factory, compare)
+
+    @contextmanager
+    def on(self, runtime: str, patches: Patches) -> Iterator["Target"]:
+        """The target on this runtime. On the real one, its board is the one under test."""
+        given = [patches] if isinstance(patches, str | PathLike) else patches
+        files = [fspath(patch) for patch in given]
+        if pick("runtime", runtime, RUNTIMES) == SIMULATED:
+            if files:
+                raise InputError("a patch file is for the real runtime; ask for that as well")
+            yield self
+            return
+        if self.factory:
+            raise InputError("fuzz either your board or the real runtime, and not both")
+        with real_runtime_of(self.profile).runtime(self.profile, files) as profile:
+
+            def factory(members: list[str], limits: dict[str, int]) -> Board:
+                return self.model(profile, Opening(members, limits)).our_board()
+
+            yield replace(self, factory=factory, runtime=REAL, patches=files)
 
 
 class Step(NamedTuple):
@@ -25,12 +74,16 @@ class Step(NamedTuple):
 
 
 class Session:
+    """One run, from making a board to closing it, with the steps taken and the first problem."""
+
     def __init__(self, target: Target, opening: Opening) -> None:
         self.target = target
         self.opening = opening
         self.model = target.model(target.profile, opening)
         self.steps: list[Step] = []
         self.accepted = 0
+        self.tools_served: set[str] = set()
+        self.statuses_shown: set[str] = set()
         self.problem: ProblemError | None = None
         self._open_boards = ExitStack()
 
@@ -77,6 +130,10 @@ class Session:
         if len(tasks) > known:
             self.steps[-1] = self.steps[-1]._replace(made=next(reversed(tasks)))
         self.accepted += answer["ok"]
+        if not self.target.compare:
+            self.statuses_shown.update(task.status for task in tasks.values())
+            if self.model.is_served(call, answer):
+                self.tools_served.add(call.tool)
         return answer
 
     def revision_named(self, call: BoardCall) -> int:
@@ -87,7 +144,10 @@ class Session:
         # Copies go in and out, so that a board which keeps or changes either affects nothing else.
         text = as_text(guarded(self.board.call, call.actor, call.tool, deepcopy(call.args)))
         answer: Answer = json.loads(text)
-        if self._ours is not None and (our_text := as_text(self._ours.call(*call))) != text:
+        if self._ours is None:
+            return answer
+        our_text = as_text(self._ours.call(*call))
+        if our_text != text:
             _compare(self.model.essence(json.loads(our_text)), self.model.essence(answer))
         return answer
 
@@ -106,8 +166,21 @@ class Session:
 
 def _compare(ours: Answer, yours: Answer) -> None:
     if ours["ok"] != yours["ok"]:
-        verbs = ("accepts", "refuses") if yours["ok"] else ("refuses", "accepts")
-        message = "the board {} a call that ours {}".format(*verbs)
+        yours_does, ours_does = ("accepts", "refuses") if yours["ok"] else ("refuses", "accepts")
+        message = f"the board {yours_does} a call that ours {ours_does}"
         raise ProblemError(DIFFERENCE, message, yours=yours, ours=ours)
-    if difference := next(differences(ours, yours), None):
-        raise ProblemError(DIFFERENCE, difference, yours=yours, ours=ours)
+    if mismatch := next(mismatches(ours, yours), None):
+        raise ProblemError(DIFFERENCE, describe(mismatch), yours=yours, ours=ours)
+
+
+def describe(mismatch: Mismatch) -> str:
+    """A sentence about one difference. Long values are shown from near where they part."""
+    path, ours, yours = mismatch
+    if isinstance(ours, list) and isinstance(yours, list):
+        return f"the length of {path} is {len(yours)}, where ours is {len(ours)}"
+    texts = ["absent" if value is ABSENT else json.dumps(value) for value in (ours, yours)]
+    skipped = len(commonprefix(texts)) - _WIDTH // 2  # noqa: RUF071 (these are not paths)
+    if skipped > 0:
+        texts = [f"...{text[skipped:]}" for text in texts]
+    our_text, your_text = (printable(text, _WIDTH) for text in texts)
+    return f"{path} is {your_text}, where ours is {our_text}"

@@ -7,7 +7,7 @@ variant is therefore aimed afresh as it is played.
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from .model import BoardCall, Opening
+from ..fuzzkit.model import BoardCall, Opening
 from .session import Session, Step
 
 MAX_CALLS = 12_000  # over all the variants of one failure
@@ -17,11 +17,13 @@ _NONE = range(0)
 
 
 def shrink(failed: Session, attempts: int) -> Session:
-    """Each attempt starts a new board."""
+    """The smallest run found that fails in the same way. Each attempt starts a new board."""
     return _Shrinker(failed, attempts).run()
 
 
 class _Shrinker:
+    """Tries smaller variants of the best failing run so far, until none fails or none is left."""
+
     def __init__(self, failed: Session, attempts: int) -> None:
         self.best = failed
         self._attempts = attempts
@@ -31,9 +33,10 @@ class _Shrinker:
         before = None
         while self.best is not before:
             before = self.best
-            width = len(self.best.steps)
-            while width := width // 2:
+            width = len(self.best.steps) // 2
+            while width:
                 self._cut(width)
+                width //= 2
             self._exhaust(self._smaller_openings)
             for index in reversed(range(len(self.best.steps))):
                 self._simplify(index)
@@ -62,7 +65,8 @@ class _Shrinker:
             members = [name for name in opening.members if name != idle]
             yield opening._replace(members=members), steps, _NONE
         for name, value in opening.limits.items():
-            if value != (default := self.best.target.profile.limits[name]):
+            default = self.best.target.profile.limits[name]
+            if value != default:
                 for other in (default, *range(1, value)):
                     yield opening._replace(limits=opening.limits | {name: other}), steps, _NONE
 

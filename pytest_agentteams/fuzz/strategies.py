@@ -8,13 +8,12 @@ from hypothesis import strategies as st
 
 from ..core.agent import Call
 from ..errors import InputError, unknown
+from ..fuzzkit.arguments import arguments, breakable, spoil
+from ..fuzzkit.draw import Draw
+from ..fuzzkit.model import BoardCall, Opening
 from ..hosts import find_host
-from .arguments import arguments, breakable, spoil
-from .draw import Draw
-from .model import BoardCall, Opening, model_for
 from .plans import draw_graph, draw_plan
-from .session import Session
-from .target import Target
+from .session import Session, Target
 
 __all__ = ["call_sequences", "calls", "plans", "task_graphs"]
 
@@ -23,6 +22,8 @@ _MOST_TASKS = 40  # Hypothesis takes too few steps to fill a larger board
 
 
 class CallSequence(NamedTuple):
+    """A team, its limits and its calls, as `replay_calls` takes them."""
+
     members: list[str]
     limits: dict[str, int]
     calls: list[BoardCall]
@@ -39,12 +40,12 @@ def calls(host: str, *tools: str, valid: bool = True) -> st.SearchStrategy[Call]
     if not chosen:
         raise InputError(f"no arguments can break the schema of {', '.join(tools)}")
 
-    def one(draw: Draw) -> Call:
+    def call(draw: Draw) -> Call:
         tool = draw.pick(chosen)
         args = arguments(draw, tool)
         return Call(tool.name, args if valid else spoil(draw, tool, args))
 
-    return drawing(one)
+    return drawing(call)
 
 
 def call_sequences(host: str, *, max_calls: int = 50) -> st.SearchStrategy[CallSequence]:
@@ -55,7 +56,8 @@ def call_sequences(host: str, *, max_calls: int = 50) -> st.SearchStrategy[CallS
 
     def sequence(opening: Opening, draw: Draw) -> CallSequence:
         session = Session(target, opening)
-        length = max_calls - draw.below(max_calls) * draw.chance(50)
+        shortfall = draw.below(max_calls)
+        length = max_calls - shortfall if draw.chance(50) else max_calls
         session.play(session.model.next_call(draw) for _ in range(length))
         return CallSequence(opening.members, opening.limits, [step.call for step in session.steps])
 
@@ -82,9 +84,12 @@ def plans(
 
 
 def openings(host: str) -> st.SearchStrategy[Opening]:
-    profile, model = model_for(host)
+    target = Target.of(host)
+    profile, model = target.profile, target.model
     themes = [
-        name for name, one in model.themes.items() if one.tasks <= _MOST_TASKS and not one.sweeps
+        name
+        for name, theme in model.themes.items()
+        if theme.tasks <= _MOST_TASKS and not theme.sweeps
     ]
     return drawing(lambda draw: model.opening(profile, draw, draw.pick(themes)))
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
     from pathlib import Path
 
-    from ..fuzz.model import BoardModel
+    from ..fuzzkit.model import BoardModel
     from ..logs.reader import Reader
     from ..logs.story import TeamLog
     from ..rules.base import Rule

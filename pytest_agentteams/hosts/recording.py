@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..errors import InputError
 from ..files import MEGABYTE, read_text
+from ..jsondiff import mismatches
 from ..logs.reader import is_too_deep
 from .profile import Profile
 
@@ -91,15 +92,6 @@ Replayer = Callable[[Profile, Recording], Difference | None]
 
 
 def compare(line: int, where: str, recorded: Any, simulated: Any) -> Iterator[Difference]:
-    """The innermost places at which two JSON values differ."""
-    if isinstance(recorded, dict) and isinstance(simulated, dict):
-        for key in recorded | simulated:
-            ours, theirs = simulated.get(key, "(absent)"), recorded.get(key, "(absent)")
-            yield from compare(line, f"{where}.{key}".lstrip("."), theirs, ours)
-    elif isinstance(recorded, list) and isinstance(simulated, list):
-        if len(recorded) != len(simulated):
-            yield Difference(line, where, recorded, simulated)
-        for index, pair in enumerate(zip(recorded, simulated, strict=False)):
-            yield from compare(line, f"{where}[{index}]", *pair)
-    elif recorded != simulated or isinstance(recorded, bool) != isinstance(simulated, bool):
-        yield Difference(line, where, recorded, simulated)
+    """Each place under `where` at which a recorded JSON value differs from ours."""
+    for mismatch in mismatches(recorded, simulated, where):
+        yield Difference(line, *mismatch)

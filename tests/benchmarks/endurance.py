@@ -10,8 +10,8 @@ from common import show
 from plan_shapes import SURVIVED
 
 from pytest_agentteams import run_scenario
-from pytest_agentteams.fuzz.draw import Draw
 from pytest_agentteams.fuzz.plans import draw_plan
+from pytest_agentteams.fuzzkit.draw import Draw
 from pytest_agentteams.hosts import find_host
 
 PLANS, SCHEDULES = 1000, 6

@@ -15,8 +15,9 @@ from hypothesis.stateful import invariant, run_state_machine_as_test
 from planted import BUGS, planted
 
 import pytest_agentteams
-from pytest_agentteams.fuzz.walk import BUDGETS, fuzz_board
-from pytest_agentteams.hosts.dsh.machine import DshMachine, DshModel
+from pytest_agentteams import DshMachine
+from pytest_agentteams.fuzz.runner import BUDGETS, fuzz_board
+from pytest_agentteams.hosts.dsh.fuzzing import DshModel
 
 
 def timed(host, board, seed):

@@ -12,8 +12,8 @@ from planted_bugs import BUGS, scenario
 from pytest_agentteams import Call, InputError, Say, events, run_scenario
 from pytest_agentteams.explore.search import explore
 from pytest_agentteams.explore.tokens import Token
-from pytest_agentteams.fuzz.draw import Draw
 from pytest_agentteams.fuzz.plans import draw_plan
+from pytest_agentteams.fuzzkit.draw import Draw
 from pytest_agentteams.hosts import find_host
 from pytest_agentteams.scenario.play import play
 

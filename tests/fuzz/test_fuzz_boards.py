@@ -4,11 +4,11 @@ from planted import BUGS, failure_of, planted
 from sheet_board import Board
 
 from pytest_agentteams import InputError
-from pytest_agentteams.fuzz.compare import differences
 from pytest_agentteams.fuzz.failure import BoardFailure
-from pytest_agentteams.fuzz.graphs import cycle_length, is_diamond
-from pytest_agentteams.fuzz.model import model_for
-from pytest_agentteams.fuzz.walk import fuzz_board, replay_calls
+from pytest_agentteams.fuzz.runner import fuzz_board, replay_calls
+from pytest_agentteams.fuzz.session import Target, describe
+from pytest_agentteams.fuzzkit.graphs import cycle_length, is_diamond
+from pytest_agentteams.jsondiff import mismatches
 
 RIGHT = {"dsh": Board, "claude-code": lax_board.Board}
 CAUGHT_BY = {
@@ -43,7 +43,7 @@ def test_a_right_board_is_accepted_in_deep_states(host):
     report = fuzz_board(host, RIGHT[host], calls=7000)
     assert report.calls >= 7000
     assert report.accepted > 0.4 * report.calls
-    assert list(report.reached) == list(model_for(host)[1].deep_states)
+    assert list(report.reached) == list(Target.of(host).model.deep_states)
     assert min(report.reached.values()) >= 5, report
 
 
@@ -62,7 +62,7 @@ def test_a_planted_bug_is_caught(host, bug):
     [
         (host, holds.__name__.replace("_", "-"))
         for host in RIGHT
-        for holds in model_for(host)[1].invariants
+        for holds in Target.of(host).model.invariants
     ],
 )
 def test_each_invariant_catches_a_bug_without_our_board(host, name):
@@ -154,6 +154,10 @@ def test_a_replay_that_cannot_be_made_is_refused(members, call, words):
 def test_a_replay_refuses_a_misspelt_limit():
     with pytest.raises(InputError, match="did you mean 'tasks'"):
         replay_calls("dsh", members=["lead"], limits={"task": 1}, calls=[])
+
+
+def differences(ours, yours):
+    return map(describe, mismatches(ours, yours))
 
 
 def test_values_differ_as_they_do_in_json():

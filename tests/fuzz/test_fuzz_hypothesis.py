@@ -18,8 +18,8 @@ from pytest_agentteams import (
     run_scenario,
 )
 from pytest_agentteams.fuzz import strategies
-from pytest_agentteams.fuzz.graphs import is_diamond, upstream
-from pytest_agentteams.fuzz.walk import replay_calls
+from pytest_agentteams.fuzz.runner import replay_calls
+from pytest_agentteams.fuzzkit.graphs import is_diamond, upstream
 from pytest_agentteams.hosts import find_host
 
 HOSTS = ["dsh", "claude-code"]

@@ -8,10 +8,15 @@ from random import Random
 from types import SimpleNamespace as Namespace
 
 import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+from hypothesis.stateful import run_state_machine_as_test
 from planted import failure_of
 
-from pytest_agentteams import BoardFailure, InputError, fuzz_board, replay_calls
-from pytest_agentteams.fuzz.model import Opening, model_for
+from pytest_agentteams import BoardFailure, BoardMachine, InputError, fuzz_board, replay_calls
+from pytest_agentteams.cli import main
+from pytest_agentteams.fuzz.session import Target
+from pytest_agentteams.fuzzkit.model import Opening
 
 HOSTS = ["dsh", "claude-code", "captain", "flow-state", "synapse"]
 ODD_VALUES = (None, 1, True, "", "ghost", [], ["ghost"], [[]], {})
@@ -38,10 +43,10 @@ def throw(error):
 
 def answering(change, host="dsh"):
     """Our board, with each answer passed through `change`."""
-    profile, model = model_for(host)
+    target = Target.of(host)
 
     def factory(members, limits):
-        board = model(profile, Opening(members, limits)).our_board()
+        board = target.model(target.profile, Opening(members, limits)).our_board()
         return Namespace(call=lambda *call: change(deepcopy(board.call(*call))))
 
     return factory
@@ -140,6 +145,69 @@ def test_a_board_that_refuses_everything_does_not_pass(host):
     board = answering(lambda answer: {"ok": False}, host)
     with pytest.raises(InputError, match="took no task"):
         fuzz_board(host, board, compare=False, calls=100)
+
+
+def refusing(host, is_refused):
+    """Our board, except that it turns some calls away."""
+    ours = answering(lambda answer: answer, host)
+
+    def factory(members, limits):
+        board = ours(members, limits)
+
+        def call(actor, tool, args):
+            return {"ok": False} if is_refused(tool, args) else board.call(actor, tool, args)
+
+        return Namespace(call=call)
+
+    return factory
+
+
+def listing_nothing(answer):
+    is_list = "tasks" in answer.get("result", ())
+    return answer | {"result": {"tasks": []}} if is_list else answer
+
+
+never_updates = refusing("dsh", lambda tool, args: tool == "team_task_update")
+IDLE_BOARDS = [
+    ("dsh", never_updates, "no call to team_task_update did its work, and no task became"),
+    ("dsh", refusing("dsh", lambda tool, args: args.get("action") == "complete"), "completed"),
+    (
+        "dsh",
+        answering(lambda a: a | {"result": {"tasks": []}} if "'tasks'" in str(a) else a),
+        "list",
+    ),
+    ("claude-code", refusing("claude-code", lambda tool, args: tool == "TaskGet"), "TaskGet"),
+    ("captain", refusing("captain", lambda tool, args: tool == "update_task"), "update_task"),
+    ("flow-state", refusing("flow-state", lambda tool, args: tool == "runBoard"), "runBoard"),
+    ("flow-state", refusing("flow-state", lambda tool, args: tool == "updateTask"), "updateTask"),
+]
+
+
+@pytest.mark.parametrize(("host", "board", "words"), IDLE_BOARDS)
+def test_a_board_that_keeps_the_invariants_by_refusing_fails(host, board, words):
+    failure = failure_of(host, board, compare=False, calls=400)
+    assert failure.kind == "not-exercised"
+    assert words in failure.message
+    with pytest.raises(BoardFailure, match=words):
+        exec(failure.script, {"factory": board})
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_right_board_does_enough_for_the_invariants(host):
+    assert fuzz_board(host, compare=False, calls=1000).failure is None
+
+
+@pytest.mark.parametrize("compare", [True, False])
+def test_a_board_that_refuses_every_update_fails_the_command_and_a_machine(compare):
+    words = "difference" if compare else "not-exercised"
+    command = ["fuzz", "--host=dsh", "--calls=300", f"--board={__file__}:never_updates"]
+    result = CliRunner().invoke(main, command if compare else [*command, "--invariants-only"])
+    assert (result.exit_code, words in result.output) == (1, True)
+
+    attributes = {"host": "dsh", "factory": never_updates, "compare": compare}
+    quick = settings(derandomize=True, deadline=None, database=None, phases=["generate"])
+    with pytest.raises(AssertionError, match=words):
+        run_state_machine_as_test(type("Mine", (BoardMachine,), attributes), settings=quick)
 
 
 def test_a_board_can_skip_its_test():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..parts import HostParts
 
 if TYPE_CHECKING:
-    from ...fuzz.model import BoardModel
+    from ...fuzzkit.model import BoardModel
     from ...skills.format import SkillFormat
     from ...wire.prompting import Prompting
     from ..parts import LogFormat, RealRuntime
@@ -35,9 +35,9 @@ def _log_format() -> LogFormat:
 
 
 def _board_model() -> type[BoardModel]:
-    from .machine import MODEL
+    from .fuzzing import DshModel
 
-    return MODEL
+    return DshModel
 
 
 def _replayer() -> Replayer:

@@ -8,7 +8,7 @@ from ...core import paths
 from ...core.events import LEAD, Event, Status, Task, TaskChanged
 from ..toolkit import Args, View, reachable
 from .catalogue import CURSOR, PAGE_SIZE, refusal
-from .checks import (
+from .validation import (
     MAX_SUBJECT,
     MAX_TASK_DESCRIPTION,
     checked_member,

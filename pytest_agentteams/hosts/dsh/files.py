@@ -7,7 +7,7 @@ from ...core.workspace import Workspace
 from ..bounds import replaced, workspace_path
 from ..toolkit import Args, is_below_a_file, undeclared
 from .catalogue import refusal
-from .checks import trim
+from .validation import trim
 
 MAX_LINES = 2000
 MAX_LINE_LENGTH = 2000

@@ -25,14 +25,14 @@ from ...core.host import PENDING, Host, RefusalError, Seat, Setup
 from ..toolkit import Args, View
 from .board import Board
 from .catalogue import CATALOGUE, LIMITS, TIMEOUT, refusal
-from .checks import (
+from .harness import Harness, admitted
+from .validation import (
     MAX_MEMBER_DESCRIPTION,
     checked_member,
     checked_text,
     message_bytes,
     name_problem,
 )
-from .harness import Harness, admitted
 
 DEFAULT_TIMEOUT = 30_000
 # When the Lead's call returns because a teammate stopped, the notice can land either side of that.

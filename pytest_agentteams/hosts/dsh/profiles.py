@@ -5,9 +5,9 @@ from functools import partial
 from ...policy.cast import reference
 from ..profile import Profile
 from .catalogue import CATALOGUE, LIMITS, VERSION, covers
-from .checks import name_problem
 from .host import Dsh
 from .moves import DshMoves
+from .validation import name_problem
 
 PROFILES = [
     Profile(

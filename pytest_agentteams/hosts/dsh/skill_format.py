@@ -12,7 +12,8 @@ from ...skills.files.frontmatter import Frontmatter
 from ...skills.findings import WARNING, Problem
 from ...skills.format import Args, Board, Claim, Codes, Limit, Listing, Loader, Signs, SkillFormat
 from ...skills.front_checks import cut_at_comment, name_mismatch
-from . import checks, older
+from . import older
+from . import validation as checks
 from .catalogue import CATALOGUE, LIMITS, REASONS, TIMEOUT, VERSION, covers
 from .skills import PROJECT_ROOTS, loaded, reasons_to_drop
 

@@ -13,7 +13,7 @@ from ...skills.findings import Problem
 from ...skills.front_checks import invalid_yaml
 from ..toolkit import Args
 from .catalogue import refusal
-from .checks import KEBAB_CASE
+from .validation import KEBAB_CASE
 
 PROJECT_ROOTS = (".dsh/skills", ".agents/skills")  # the first wins
 _LAYOUT = re.compile(r"[^/]+/SKILL\.md|[^/]+\.md")

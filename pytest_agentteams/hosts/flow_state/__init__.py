@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..parts import HostParts
 
 if TYPE_CHECKING:
-    from ...fuzz.model import BoardModel
+    from ...fuzzkit.model import BoardModel
     from ...skills.format import SkillFormat
     from ...wire.prompting import Prompting
     from ..profile import Profile
@@ -28,9 +28,9 @@ def _skill_formats() -> Sequence[SkillFormat]:
 
 
 def _board_model() -> type[BoardModel]:
-    from .machine import MODEL
+    from .fuzzing import FlowStateModel
 
-    return MODEL
+    return FlowStateModel
 
 
 def _replayer() -> Replayer:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..parts import HostParts
 
 if TYPE_CHECKING:
-    from ...fuzz.model import BoardModel
+    from ...fuzzkit.model import BoardModel
     from ...skills.format import SkillFormat
     from ..profile import Profile
 
@@ -26,9 +26,9 @@ def _skill_formats() -> Sequence[SkillFormat]:
 
 
 def _board_model() -> type[BoardModel]:
-    from .machine import MODEL
+    from .fuzzing import SynapseModel
 
-    return MODEL
+    return SynapseModel
 
 
 HOST = HostParts(

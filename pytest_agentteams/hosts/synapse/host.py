@@ -13,8 +13,8 @@ from ...core.events import LEAD, Called, Intent, Mail, MailKind, Status, Stop, W
 from ...core.host import PENDING, Host, RefusalError, Seat, Setup
 from ...core.leases import DoerAnswered, DoerLaunched, DoerSought
 from ..dsh.catalogue import refusal
-from ..dsh.checks import name_problem
 from ..dsh.harness import Harness, admitted
+from ..dsh.validation import name_problem
 from ..toolkit import Args, View, free_name
 from .catalogue import CATALOGUE, CLAIM, LENIENT, LIST, RELEASE, RENEW, SPAWN, STATUS, error
 from .config import Config

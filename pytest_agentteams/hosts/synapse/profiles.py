@@ -4,7 +4,7 @@ from ...core.agent import Agent, Script
 from ...core.events import LEAD
 from ...policy.cast import Part, player
 from ...policy.plan import Plan
-from ..dsh.checks import name_problem
+from ..dsh.validation import name_problem
 from ..profile import Profile
 from .catalogue import CATALOGUE, VERSION, covers
 from .config import Config, JobKeys

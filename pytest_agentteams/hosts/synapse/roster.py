@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from ..dsh.checks import KEBAB_CASE
+from ..dsh.validation import KEBAB_CASE
 from ..toolkit import Args, View
 from .catalogue import error
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...files import MEGABYTE, read_text
-from ..dsh.checks import KEBAB_CASE
+from ..dsh.validation import KEBAB_CASE
 from .catalogue import PROFILES
 from .roster import short
 

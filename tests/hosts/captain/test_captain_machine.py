@@ -4,7 +4,7 @@ from click.testing import CliRunner
 from pytest_agentteams.cli.fuzz import fuzz
 from pytest_agentteams.hosts.captain import board
 from pytest_agentteams.hosts.captain.board import Board
-from pytest_agentteams.hosts.captain.machine import CaptainModel
+from pytest_agentteams.hosts.captain.fuzzing import CaptainModel
 
 UPDATE, BEGIN, CREATE = Board.update_task, Board._begin, Board.create_task
 

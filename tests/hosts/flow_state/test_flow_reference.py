@@ -4,9 +4,9 @@ from hypothesis import HealthCheck, given, settings
 from pytest_agentteams import run_scenario
 from pytest_agentteams.core.events import Mail, MailKind
 from pytest_agentteams.fuzz import strategies
-from pytest_agentteams.fuzz.walk import fuzz_board
+from pytest_agentteams.fuzz.runner import fuzz_board
 from pytest_agentteams.hosts.flow_state import board, roster
-from pytest_agentteams.hosts.flow_state.machine_invariants import INVARIANTS
+from pytest_agentteams.hosts.flow_state.invariants import INVARIANTS
 from pytest_agentteams.hosts.flow_state.prompting import PROMPTING
 
 QUICK = settings(

@@ -1,10 +1,10 @@
 import pytest
 
 from pytest_agentteams.errors import canonical
-from pytest_agentteams.fuzz.boards import HostBoard
-from pytest_agentteams.fuzz.walk import fuzz_board
+from pytest_agentteams.fuzz.runner import fuzz_board
+from pytest_agentteams.fuzzkit.model import HostBoard
 from pytest_agentteams.hosts import find_host
-from pytest_agentteams.hosts.synapse.machine_invariants import INVARIANTS
+from pytest_agentteams.hosts.synapse.invariants import INVARIANTS
 
 # For each invariant: what a result is turned into, if it has these items.
 BUGS = {

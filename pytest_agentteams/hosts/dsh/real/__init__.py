@@ -10,10 +10,10 @@ from ....core.chooser import Chooser
 from ....core.host import Host, Setup
 from ....errors import InputError
 from ...profile import Profile
-from .backstage import Backstage, Options
 from .host import RealDsh
+from .limitations import call_problem, fault_problem
 from .process import program, release
-from .staging import call_problem, fault_problem
+from .stepper import Options, Stepper
 
 __all__ = ["call_problem", "fault_problem", "release", "runtime"]
 
@@ -35,9 +35,9 @@ def runtime(
 
         def build(setup: Setup, choose: Chooser) -> Host:
             running.close()
-            backstage = Backstage(setup.limits, options)
-            running.callback(backstage.close)
-            return RealDsh(setup, choose, backstage)
+            stepper = Stepper(setup.limits, options)
+            running.callback(stepper.close)
+            return RealDsh(setup, choose, stepper)
 
         yield replace(profile, build=build, is_real=True)
 

@@ -12,7 +12,7 @@ from ....core.host import Setup
 from ....core.workspace import File
 from ....files import write_text
 from ..skills import PROJECT_ROOTS
-from .staging import PATH_ARGUMENTS
+from .limitations import PATH_ARGUMENTS
 
 
 class Disk:

@@ -17,11 +17,11 @@ from ....wire.chat import HttpError, Reply, ReplyOrFailure, ToolCall, Usage
 from ..catalogue import CATALOGUE, refusal
 from ..files import FileTools
 from ..host import NOTICE_RACE, Dsh
-from .backstage import Backstage, Gate
 from .disk import Disk
-from .narrator import SILENCE, TEAM_TOOLS, Narrator
+from .limitations import call_problem, fault_problem
 from .patches import LEAD_SESSION
-from .staging import call_problem, fault_problem
+from .stepper import Gate, Stepper
+from .translator import SILENCE, TEAM_TOOLS, Translator
 
 _USAGE = Usage(1, 1)
 _MODEL_ERROR = HttpError(400)  # a status that the runtime does not retry
@@ -31,11 +31,11 @@ class RealDsh(Host):
     catalogue = CATALOGUE
     call_faults = Dsh.call_faults  # so that one which strikes is refused, and not left out
 
-    def __init__(self, setup: Setup, choose: Chooser, backstage: Backstage) -> None:
+    def __init__(self, setup: Setup, choose: Chooser, stepper: Stepper) -> None:
         super().__init__(setup, choose)
-        self._backstage = backstage
-        self._disk = Disk(backstage.workspace, backstage.home, setup)
-        self._narrator = Narrator(self, self._disk)
+        self._stepper = stepper
+        self._disk = Disk(stepper.workspace, stepper.home, setup)
+        self._translator = Translator(self, self._disk)
         self._ids = (f"call-{number}" for number in count(1))
         self._planned: defaultdict[str, deque[str]] = defaultdict(deque)  # ids of calls to come
         self._late: list[Gate] = []  # notices that land once the Lead's reply is over
@@ -46,7 +46,7 @@ class RealDsh(Host):
         """Only the user's mail comes from us."""
         self._require_stageable()
         is_first = not self.seats[LEAD].turn
-        self._backstage.prompt(mail.text)
+        self._stepper.prompt(mail.text)
         self._follow(USER)
         if is_first:
             self._require_team_tools()
@@ -69,15 +69,15 @@ class RealDsh(Host):
                 raise NotStageableError("a reply with several calls has to be planned as a whole")
             self.plan_reply(seat.name, [Call(call.tool, call.args)])
         call_id = self._planned[seat.name].popleft()
-        self._narrator.calls[call_id] = call
-        self._backstage.cue("call", call_id, self._command(call) if call.tool == "bash" else {})
+        self._translator.calls[call_id] = call
+        self._stepper.open_gate("call", call_id, self._command(call) if call.tool == "bash" else {})
         return PENDING
 
     def call(self, actor: str, tool: str, args: Mapping[str, Any], *, more: bool = False) -> Called:
         call = super().call(actor, tool, args, more=more)
         self._follow(actor)
-        for timer in self._backstage.held("timer"):
-            if self._narrator.calls[timer.call] is call:
+        for timer in self._stepper.held("timer"):
+            if self._translator.calls[timer.call] is call:
                 time_out = partial(self._time_out, actor, timer)
                 self.clock.after(timer.delay, Option("timeout", actor), time_out)
         return call
@@ -88,7 +88,7 @@ class RealDsh(Host):
         self._follow(seat.name)
 
     def after_reply(self, seat: Seat) -> None:
-        """The runtime delivers the mail, and the narrator tells of it."""
+        """The runtime delivers the mail, and the translator tells of it."""
 
     def end_turn(self, seat: Seat, why: Stop) -> None:
         self._planned.pop(seat.name, None)
@@ -100,11 +100,11 @@ class RealDsh(Host):
 
     def _answer(self, actor: str, answer: ReplyOrFailure) -> None:
         self._require_stageable()
-        self._backstage.answer(self._narrator.sessions[actor], answer)
+        self._stepper.answer(self._translator.sessions[actor], answer)
 
     def _time_out(self, actor: str, timer: Gate) -> None:
         self._require_stageable()
-        self._backstage.cue("timer", timer.call)
+        self._stepper.open_gate("timer", timer.call)
         self._follow(actor)
 
     def _command(self, call: Called) -> Json:
@@ -123,36 +123,36 @@ class RealDsh(Host):
     # What follows from a move.
 
     def _follow(self, mover: str) -> None:
-        backstage = self._backstage
-        backstage.settle()
+        stepper = self._stepper
+        stepper.settle()
         while gate := self._next_to_go():
-            backstage.cue(gate.gate, gate.call)
-            backstage.settle()
-        self._narrator.tell(mover, backstage.new_rows())
+            stepper.open_gate(gate.gate, gate.call)
+            stepper.settle()
+        self._translator.translate(mover, stepper.new_rows())
 
     def _next_to_go(self) -> Gate | None:
         """A stop notice races the return of the Lead's call. The chooser picks the winner."""
-        backstage = self._backstage
-        notice = next((one for one in backstage.held("notice") if one not in self._late), None)
-        returning = next(iter(backstage.held("return")), None)
+        stepper = self._stepper
+        notice = next((one for one in stepper.held("notice") if one not in self._late), None)
+        returning = next(iter(stepper.held("return")), None)
         if notice and returning and not self.choose(NOTICE_RACE):
-            if self._narrator.calls[returning.call].intent is Intent.INTERRUPT:
+            if self._translator.calls[returning.call].intent is Intent.INTERRUPT:
                 self._late.append(notice)
             return returning
         if notice or returning:
             return notice or returning
-        return self._late.pop(0) if self._late and LEAD_SESSION in backstage.requests else None
+        return self._late.pop(0) if self._late and LEAD_SESSION in stepper.requests else None
 
     def _require_stageable(self) -> None:
         for fault, _ in self.armed:
             raise NotStageableError(fault_problem(fault))
-        if not self._backstage.is_open:
+        if not self._stepper.is_open:
             raise InputError("this team's real runtime is closed; only the newest team can move")
 
     def _require_team_tools(self) -> None:
-        held = self._backstage.requests.get(LEAD_SESSION)
+        held = self._stepper.requests.get(LEAD_SESSION)
         if held is None:
-            raise self._backstage.fail("did not ask the Lead's model for a reply")
+            raise self._stepper.fail("did not ask the Lead's model for a reply")
         offered = {tool.name for tool in held.request.tools}
         if missing := [name for name in TEAM_TOOLS if name not in offered]:
-            raise self._backstage.fail(f"lacks the team tools {', '.join(missing)}")
+            raise self._stepper.fail(f"lacks the team tools {', '.join(missing)}")

@@ -9,7 +9,7 @@ from ....files import write_text
 from ..catalogue import CATALOGUE, LIMITS
 
 LEAD_SESSION = "session-lead"
-_STAGEHAND = Path(__file__).resolve().parent / "assets" / "stagehand.mjs"
+_GATES_PLUGIN = Path(__file__).resolve().parent / "assets" / "gates.mjs"
 _LONGEST_TIMER = 2**31 - 1
 _OFF = {
     "reaches the network": (
@@ -76,12 +76,12 @@ def _team(limits: Mapping[str, int]) -> list[Row]:
 
 
 def _safety(folder: Path, url: str, logs: Path) -> list[Row]:
-    stagehand = {"lead": LEAD_SESSION, "folder": str(folder), "tools": list(CATALOGUE.tools)}
+    gates = {"lead": LEAD_SESSION, "folder": str(folder), "tools": list(CATALOGUE.tools)}
     return [
         *({"id": row, "disabled": True} for rows in _OFF.values() for row in rows),
         {"id": "llm-deepseek", "config": {"baseURL": url, "streamIdleTimeoutMs": _LONGEST_TIMER}},
         {"id": "agent-loop", "config": {"agents": [], "maxParallelToolCalls": 1}},
-        # The stagehand can see a file request in flight, but not a compression.
+        # The gates plugin can see a file request in flight, but not a compression.
         {"id": "session-persistence-jsonl", "config": {"root": str(logs), "compression": "none"}},
-        {"insert": [{"id": "stagehand", "name": _STAGEHAND.as_uri(), "config": stagehand}]},
+        {"insert": [{"id": "gates", "name": _GATES_PLUGIN.as_uri(), "config": gates}]},
     ]

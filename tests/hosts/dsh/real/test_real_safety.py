@@ -13,7 +13,7 @@ from pytest_agentteams.core.chooser import first
 from pytest_agentteams.core.host import Setup
 from pytest_agentteams.errors import InputError, NotStageableError
 from pytest_agentteams.hosts.dsh import real
-from pytest_agentteams.hosts.dsh.real import backstage
+from pytest_agentteams.hosts.dsh.real import stepper as stepper
 
 pytestmark = [
     *STARTS_THE_RUNTIME,
@@ -28,7 +28,7 @@ from pytest_agentteams.hosts.dsh import real
 with real.runtime(find_host("dsh")) as profile:
     host = profile.build(Setup(), None)
     host.prompt("Go.")
-    print(host._backstage._process._child.pid, flush=True)
+    print(host._stepper._process._child.pid, flush=True)
     sys.stdin.read()
 """
 
@@ -45,7 +45,7 @@ def temp(tmp_path, monkeypatch):
 def start(profile):
     host = profile.build(Setup(), first)
     host.prompt("Go.")
-    return host, host._backstage._process._child.pid
+    return host, host._stepper._process._child.pid
 
 
 def is_alive(pid):
@@ -63,7 +63,7 @@ def test_it_gets_no_environment_shell_or_outside_file_whatever_a_patch_says(temp
     with real.runtime(DSH, [patch]) as profile:
         host, pid = start(profile)
         theirs = Path(f"/proc/{pid}/environ").read_text().strip("\0").split("\0")
-        [held] = host._backstage.requests.values()
+        [held] = host._stepper.requests.values()
         command = host.call("lead", "bash", {"description": "Make.", "command": f"touch {outside}"})
         other = host.call("lead", "working_directory", {})
         with pytest.raises(NotStageableError, match="outside its workspace"):
@@ -85,7 +85,7 @@ def test_one_runs_at_a_time_and_a_silent_one_is_given_up(temp, monkeypatch):
         assert (is_alive(old_pid), len(list(temp.iterdir()))) == (False, 1)
         with pytest.raises(InputError, match="only the newest"):
             old.say("lead", "Hello?")
-        monkeypatch.setattr(backstage, "PATIENCE", 0.2)
+        monkeypatch.setattr(stepper, "PATIENCE", 0.2)
         os.kill(pid, signal.SIGSTOP)
         with pytest.raises(InputError, match="did not settle"):
             host.say("lead", "Done.")

@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class Draw:
-    """Every choice comes down to `below(n)`, whose 0 gives the simplest outcome."""
+    """A source of choices. Each comes down to `below(n)`, whose 0 gives the simplest outcome."""
 
     def __init__(self, below: Callable[[int], int]) -> None:
         self.below = below

@@ -9,6 +9,8 @@ LONG_CYCLE = 5  # tasks
 
 
 class _Task(Protocol):
+    """What a graph needs of a model's task."""
+
     @property
     def status(self) -> str: ...
 
@@ -17,7 +19,7 @@ class _Task(Protocol):
 
 
 def live_graph(tasks: Mapping[str, _Task]) -> Graph:
-    """Of the tasks that are not deleted."""
+    """The graph of the tasks that are not deleted."""
     return {name: task.blocked_by for name, task in tasks.items() if task.status != "deleted"}
 
 
@@ -41,7 +43,8 @@ def cycle_length(graph: Graph, task: str, blockers: Iterable[str]) -> int:
 def is_diamond(graph: Graph, blockers: Sequence[str]) -> bool:
     """Whether two of the blockers wait for one same task, and not for each other."""
     above = {blocker: upstream(graph, [blocker]).keys() for blocker in blockers}
-    return any(
-        (shared := above[one] & above[other]) and not shared & {one, other}
-        for one, other in combinations(above, 2)
-    )
+    for left, right in combinations(above, 2):
+        shared = above[left] & above[right]
+        if shared and not shared & {left, right}:
+            return True
+    return False

@@ -4,7 +4,7 @@ Left out are accidents of JavaScript that nobody should have to copy: lone surro
 letters beyond ASCII and integers beyond 2**53.
 """
 
-from ...fuzz.draw import Draw
+from ...fuzzkit.draw import Draw
 
 _TRIMMED = " \t\n\r\v\f\xa0\ufeff\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))

@@ -1,4 +1,4 @@
-"""The delegation board, as the fuzzer and Hypothesis see it.
+"""The fuzz model of a delegation board: the calls to draw, and what their answers show.
 
 The Lead makes every call. The other members are the roster, and are played by stand-ins.
 """
@@ -7,15 +7,60 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...core.events import LEAD
-from ...fuzz.boards import HostBoard
-from ...fuzz.draw import Draw
-from ...fuzz.machine import BoardMachine
-from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Theme
+from ...fuzzkit.draw import Draw
+from ...fuzzkit.model import Answer, Board, BoardCall, BoardCaller, BoardModel, HostBoard, Theme
 from . import catalogue as tools
-from .host import NAME
-from .machine_calls import UNKNOWN_ID, Caller
-from .machine_invariants import GIVES, INVARIANTS, Answered, NotedTask
+from .app import FAILING_GOAL
+from .invariants import GIVES, INVARIANTS, Answered, NotedTask
 from .roster import Config
+
+_GOALS = ("Survey", "Write it up", "", "Caf\xe9", f"{FAILING_GOAL} to survey")
+UNKNOWN_ID = "ghost"
+
+
+class Caller(BoardCaller):
+    """Draws one call to a delegation board, knowing what is on it."""
+
+    def create(self) -> BoardCall:
+        draw = self.draw
+        args: dict[str, Any] = {"goal": draw.pick(_GOALS)}
+        if draw.chance(70):
+            args["assignee"] = self._assignee()
+        if draw.chance(self.theme.linking):
+            args["deps"] = [self._any_id() for _ in range(draw.pick((1, 2, 0, 3)))]
+        args |= dict.fromkeys(draw.some(("priority", "input"), 1), 3)
+        return BoardCall(LEAD, tools.ADD, args)
+
+    def drain(self) -> BoardCall:
+        return BoardCall(LEAD, tools.RUN, {})
+
+    def steer(self) -> BoardCall:
+        tool = self.draw.pick(tuple(GIVES))
+        *_, note = self.tools[tool].params.values()
+        args = {note.name: self.draw.pick("ab")} if note.required or self.draw.chance(60) else {}
+        return BoardCall(LEAD, tool, {"taskId": self._any_id(), **args})
+
+    def assign(self) -> BoardCall:
+        args = {"taskId": self._any_id(), "assignee": self._assignee()}
+        return BoardCall(LEAD, tools.ASSIGN, args)
+
+    def patch(self) -> BoardCall:
+        fields = {"assignee": self._assignee(), "priority": 1, "status": "pending", "deps": []}
+        patch = dict(self.draw.some(list(fields.items()), 2))
+        return BoardCall(LEAD, tools.UPDATE, {"taskId": self._any_id(), "patch": patch})
+
+    def page(self) -> BoardCall:
+        filters = {"status": self.draw.pick(tools.STATUSES), "assignee": self._assignee()}
+        return BoardCall(LEAD, tools.LIST, dict(self.draw.some(list(filters.items()), 2)))
+
+    def _assignee(self) -> str:
+        name = self.draw.pick(self.members[1:] or ["anyone"])
+        return self.draw.pick((name.upper(), "", "default")) if self.draw.chance(12) else name
+
+    def _any_id(self) -> str:
+        is_unknown = not self.live or self.draw.chance(8)
+        return UNKNOWN_ID if is_unknown else self.draw.pick(self.live[:-9:-1])
+
 
 _MIX = {
     Caller.create: 5,
@@ -29,6 +74,8 @@ _SMALL_CAPS = ({"tasks": 12, "enqueued": 3}, {"tasks": 30, "enqueued": 2})
 
 
 class FlowStateModel(BoardModel):
+    """What the answers have shown of a delegation board in one run."""
+
     tasks: dict[str, NotedTask]
 
     themes = {
@@ -39,6 +86,8 @@ class FlowStateModel(BoardModel):
     }
     tools = (*(tool.name for tool in tools.TASK_TOOLS), tools.RUN)
     invariants = INVARIANTS
+    life = ("pending", "completed")
+    rare_tools = ("completeTask", "failTask")  # only a drain starts a task
     deep_states = (
         "stranded behind a failure",
         "drained with a failure",
@@ -58,7 +107,7 @@ class FlowStateModel(BoardModel):
     def invent(self, draw: Draw) -> BoardCall:
         return Caller(self, draw, {task.id: task.deps for task in self.tasks.values()}).call()
 
-    def audit(self) -> Iterator[BoardCall]:
+    def full_read(self) -> Iterator[BoardCall]:
         yield BoardCall(LEAD, tools.LIST, {})
 
     def agreed(self, result: dict[str, Any]) -> dict[str, Any]:
@@ -91,12 +140,3 @@ class FlowStateModel(BoardModel):
                 yield "drained with a failure"
             if len(pending) == self.caps["enqueued"]:
                 yield "stranded tasks fill the queue"
-
-
-class FlowStateMachine(BoardMachine):
-    """A delegation board under Hypothesis. Its `tasks` are `NotedTask`s."""
-
-    host = NAME
-
-
-MODEL = FlowStateModel

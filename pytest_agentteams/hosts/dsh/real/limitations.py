@@ -22,7 +22,7 @@ def fault_problem(name: str) -> str | None:
     if FAULTS[name].effect:
         return None
     if FAULTS[name].is_real:
-        return f"the real runtime cannot be made to have the fault {name} on cue"
+        return f"the real runtime cannot be made to have the fault {name} on demand"
     return f"the fault {name} is a defect that this runtime is not known to have"
 
 

@@ -46,7 +46,9 @@ def fitting(draw: Draw, param: Param) -> Any:
 def arguments(draw: Draw, tool: Tool) -> dict[str, Any]:
     """All the required arguments, and some of the others that have an effect beside them."""
     params = tool.params.values()
-    args = {one.name: fitting(draw, one) for one in params if one.required or draw.chance(50)}
+    args = {
+        param.name: fitting(draw, param) for param in params if param.required or draw.chance(50)
+    }
     return {name: value for name, value in args.items() if tool.params[name].is_used(args)}
 
 

@@ -36,7 +36,7 @@ class Row(NamedTuple):
 
 
 class Gate(NamedTuple):
-    """Something that the stagehand holds: a `call`, its `return`, its `timer`, or a `notice`."""
+    """Something that the gates plugin holds: a `call`, its `return`, its `timer`, or a `notice`."""
 
     gate: str
     call: str
@@ -49,17 +49,17 @@ class Held(NamedTuple):
     answer: SimpleQueue[ReplyOrFailure]
 
 
-class Backstage:
+class Stepper:
     def __init__(self, limits: Mapping[str, int], options: Options) -> None:
         self.requests: dict[str, Held] = {}  # by session
         self._rows: list[Row] = []
         self._gates: dict[tuple[str, str], Gate] = {}
-        self._cued: set[tuple[str, str]] = set()
+        self._opened: set[tuple[str, str]] = set()
         self._running: set[str] = set()
         self._unread: Counter[str] = Counter()
         self._leaving: set[str] = set()  # teammates that have stopped, and are still loaded
-        self._heard: set[str] = set()  # the ids of answers, and the stagehand's plain reports
-        self._news: SimpleQueue[Json | Held] = SimpleQueue()
+        self._heard: set[str] = set()  # the ids of answers, and the gates plugin's plain reports
+        self._received: SimpleQueue[Json | Held] = SimpleQueue()
         self._keeps_logs = options.keep_logs is not None
         self.is_open = True
         with ExitStack() as stack:
@@ -76,7 +76,7 @@ class Backstage:
         stack.callback(self._drop_requests)
         patches = write_patches(folder, limits, options.patches, url, logs)
         stderr = stack.enter_context(TemporaryFile())  # noqa: SIM115
-        self._process = Process(self.home, patches, stderr, self._news.put)
+        self._process = Process(self.home, patches, stderr, self._received.put)
         stack.callback(self._process.kill)
         route = {"provider": "deepseek-official", "model": Dsh.model}
         self._ask("initialize", {"cwd": str(self.workspace), **route})
@@ -96,18 +96,18 @@ class Backstage:
     def prompt(self, text: str) -> None:
         blocks = [{"type": "text", "text": text}]
         self._ask("session/prompt", {"sessionId": LEAD_SESSION, "contentBlocks": blocks})
-        if "stagehand/listening" not in self._heard:
+        if "gates/listening" not in self._heard:
             raise self.fail("did not load the plugin that holds it still")
 
     def answer(self, session: str, answer: ReplyOrFailure) -> None:
-        while not self._news.empty():  # after a long pause, it may have sent its request again
+        while not self._received.empty():  # after a long pause, it may have sent its request again
             self._take()
         self.requests.pop(session).answer.put(answer)
 
-    def cue(self, gate: str, call: str, value: Any = True) -> None:
-        self._cued.add((gate, call))
+    def open_gate(self, gate: str, call: str, value: Any = True) -> None:
+        self._opened.add((gate, call))
         self._gates.pop((gate, call), None)
-        self._process.send("stagehand/cue", {"gate": gate, "call": call, "value": value})
+        self._process.send("gates/open", {"gate": gate, "call": call, "value": value})
 
     # Seeing what came of it.
 
@@ -115,9 +115,9 @@ class Backstage:
         """Return once nothing more can happen without us."""
         while True:
             self._until(self._is_accounted_for)
-            self._heard.discard("stagehand/quiet")
-            self._process.send("stagehand/settle", {})
-            self._until(lambda: "stagehand/quiet" in self._heard)
+            self._heard.discard("gates/quiet")
+            self._process.send("gates/settle", {})
+            self._until(lambda: "gates/quiet" in self._heard)
             if self._is_accounted_for():
                 return
 
@@ -137,7 +137,7 @@ class Backstage:
     def _hold(self, request: Request) -> ReplyOrFailure:
         """Runs in the server's thread for that request."""
         held = Held(request, SimpleQueue())
-        self._news.put(held)
+        self._received.put(held)
         return held.answer.get()
 
     def _drop(self, session: str) -> None:
@@ -145,7 +145,7 @@ class Backstage:
             held.answer.put(_DROPPED)
 
     def _drop_requests(self) -> None:
-        late = [self._news.get() for _ in range(self._news.qsize())]
+        late = [self._received.get() for _ in range(self._received.qsize())]
         for held in (*self.requests.values(), *late):
             if isinstance(held, Held):
                 held.answer.put(_DROPPED)
@@ -161,19 +161,19 @@ class Backstage:
 
     def _take(self) -> None:
         try:
-            news = self._news.get(timeout=PATIENCE)
+            received = self._received.get(timeout=PATIENCE)
         except Empty:
             raise self.fail(f"did not settle, and was silent for {PATIENCE} s") from None
-        if isinstance(news, Held):
-            session = news.request.headers.get(_CALLER, "")
+        if isinstance(received, Held):
+            session = received.request.headers.get(_CALLER, "")
             self._drop(session)
-            self.requests[session] = news
-        elif "error" in news:
-            raise self.fail(f"refused {news['id']}: {news['error']['message']}")
-        elif news.get("method") == EXITED:
+            self.requests[session] = received
+        elif "error" in received:
+            raise self.fail(f"refused {received['id']}: {received['error']['message']}")
+        elif received.get("method") == EXITED:
             raise self.fail("has exited")
         else:
-            self._note(news.get("method") or news["id"], news.get("params", {}))
+            self._note(received.get("method") or received["id"], received.get("params", {}))
 
     def _note(self, method: str, params: Json) -> None:
         session = params.get("sessionId", "")
@@ -189,9 +189,9 @@ class Backstage:
                     self._leaving.add(session)
             case "subagent.finished":
                 self._leaving.discard(params["childSessionId"])
-            case "stagehand/held" if (params["gate"], params["call"]) not in self._cued:
+            case "gates/held" if (params["gate"], params["call"]) not in self._opened:
                 self._gates[params["gate"], params["call"]] = Gate(**params)
-            case "stagehand/freed":
+            case "gates/freed":
                 self._gates.pop((params["gate"], params["call"]), None)
             case _:
                 self._heard.add(method)

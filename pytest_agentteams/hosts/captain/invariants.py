@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ...core.events import LEAD
-from ...fuzz.graphs import Graph, cycle_length
-from ...fuzz.model import Answer, BoardCall
+from ...fuzzkit.graphs import Graph, cycle_length
+from ...fuzzkit.model import Answer, BoardCall
 
 CREATE, CLAIM, UPDATE, REASSIGN = "create_task", "claim_task", "update_task", "reassign_task"
 STATUS = "status"

@@ -1,4 +1,4 @@
-"""Synapse's leases, as the fuzzer and Hypothesis see them.
+"""The fuzz model of Synapse's leases: the calls to draw, and what their answers show.
 
 No time passes on a board, so a lease expires only by having a `ttlMs` of 0.
 """
@@ -7,12 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ...core.events import LEAD
-from ...fuzz.boards import HostBoard
-from ...fuzz.draw import Draw
-from ...fuzz.machine import BoardMachine
-from ...fuzz.model import Answer, Board, BoardCall, BoardModel, Theme
+from ...fuzzkit.draw import Draw
+from ...fuzzkit.model import Answer, Board, BoardCall, BoardModel, HostBoard, Theme
 from .catalogue import CLAIM, RELEASE, RENEW, STATUS
-from .machine_invariants import INVARIANTS, Answered, Granted, NotedLease
+from .invariants import INVARIANTS, Answered, Granted, NotedLease
 
 _MIX = {CLAIM: 5, RELEASE: 4, RENEW: 2, STATUS: 2}
 _CLAIM_OPTIONS: Sequence[Mapping[str, Any]] = ({}, {}, {"ttlMs": 0}, {"ttlMs": -1}, {"force": True})
@@ -46,6 +44,8 @@ class _Translated:
 
 
 class SynapseModel(BoardModel):
+    """What the answers have shown of Synapse's leases in one run."""
+
     tasks: dict[str, NotedLease]  # by owner
 
     themes = {
@@ -55,6 +55,7 @@ class SynapseModel(BoardModel):
     }
     tools = tuple(_MIX)
     invariants = INVARIANTS
+    life = ("granted", "released")
     has_codes = False
     deep_states = ("held", "claimed after expiry", "claimed after release", "stale proof")
 
@@ -78,7 +79,7 @@ class SynapseModel(BoardModel):
             args |= {"spawnId": ids["spawnId"], "summary": "Done."}
         return BoardCall(actor, tool, args)
 
-    def audit(self) -> Iterator[BoardCall]:
+    def full_read(self) -> Iterator[BoardCall]:
         for job in dict.fromkeys(lease.job for lease in self.tasks.values()):
             yield BoardCall(LEAD, STATUS, {"job": job})
 
@@ -114,12 +115,3 @@ def _deep_states(seen: Answered) -> Iterator[str]:
         yield "claimed after release" if seen.latest.is_released else "claimed after expiry"
     elif seen.is_a(RELEASE) and seen.live and not seen.is_proven:
         yield "stale proof"
-
-
-class SynapseMachine(BoardMachine):
-    """Synapse's leases under Hypothesis. Its `tasks` are `NotedLease`s, by owner."""
-
-    host = "synapse"
-
-
-MODEL = SynapseModel

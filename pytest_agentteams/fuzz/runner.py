@@ -8,16 +8,19 @@ from typing import Any, NamedTuple
 
 from ..core.events import LEAD
 from ..errors import InputError, unknown
+from ..fuzzkit.draw import Draw
+from ..fuzzkit.model import BoardCall, BoardModel, Factory, Opening, ProblemError
 from ..text import count
-from .draw import Draw
-from .failure import BoardFailure
-from .model import BoardCall, Factory, Opening
-from .session import Session
+from .failure import BoardFailure, failure_of, script_for
+from .session import REAL, SIMULATED, Patches, Session, Target
 from .shrink import shrink
-from .target import REAL, SIMULATED, Patches, Target
+
+NOT_EXERCISED = "not-exercised"
 
 
 class Budget(NamedTuple):
+    """How many calls to make, and how many boards shrinking may start."""
+
     calls: int
     shrinks: int
 
@@ -64,7 +67,8 @@ def fuzz_board(
 
     Raises `BoardFailure` with a shrunk sequence of calls, or with `check=False`, puts it in the
     report. `shrinks` is how many boards shrinking may start. With `compare=False`, a board only
-    has to keep the host's invariants. With `runtime="real"`, the board is the real host's.
+    has to keep the host's invariants, and to accept enough for them to be tested.
+    With `runtime="real"`, the board is the real host's.
     """
     __tracebackhide__ = True
     with Target.of(host, board, compare).on(runtime, patches) as target:
@@ -72,19 +76,21 @@ def fuzz_board(
         calls = budget.calls if calls is None else calls
         if calls < 1:
             raise InputError("fuzzing takes at least one call")
-        report = _walk(target, board, seed, calls, budget.shrinks if shrinks is None else shrinks)
+        report = _fuzz(target, board, seed, calls, budget.shrinks if shrinks is None else shrinks)
     if check and report.failure:
         raise report.failure
     return report
 
 
-def _walk(
+def _fuzz(
     target: Target, board: Factory | str | None, seed: int, calls: int, shrinks: int
 ) -> FuzzReport:
     profile, model, draw = target.profile, target.model, Draw.seeded(seed)
     reached = Counter(dict.fromkeys(model.deep_states, 0))
     report = FuzzReport(profile.label, seed, reached, target.runtime)
-    themes, has_had_tasks = cycle(model.themes), False
+    themes = cycle(model.themes)
+    tools_served: set[str] = set()
+    statuses_shown: set[str] = set()
     while report.calls < calls and not report.failure:
         session = Session(target, model.opening(profile, draw, next(themes)))
         session.play(session.model.run(draw, calls - report.calls))
@@ -92,14 +98,40 @@ def _walk(
         report.calls += len(session.steps)
         report.accepted += session.accepted
         report.reached.update(session.model.reached)
-        has_had_tasks |= bool(session.model.tasks)
+        tools_served |= session.tools_served
+        statuses_shown |= session.statuses_shown
         if session.problem:
             origin = f"Found after {count(report.calls, 'call')} with seed {seed}. "
-            report.failure = BoardFailure(shrink(session, shrinks), board, origin)
-    if not (report.failure or has_had_tasks or target.compare):
-        made = count(report.calls, "call")
+            report.failure = failure_of(shrink(session, shrinks), board, origin)
+    if report.failure or target.compare:
+        return report
+
+    # Invariants speak of accepted calls, so a board could keep them all by refusing.
+    made = count(report.calls, "call")
+    if not statuses_shown:
         raise InputError(f"the board took no task in {made}, so the invariants had nothing to test")
+    if gaps := _gaps(model, tools_served, statuses_shown):
+        message = f"in {made}, {gaps}; mend the board, or give it more calls"
+        arguments = [f"seed={seed},", f"calls={calls},"]
+        report.failure = BoardFailure(
+            ProblemError(NOT_EXERCISED, message),
+            Session(target, session.opening),
+            script_for("fuzz_board", target, board, arguments),
+        )
     return report
+
+
+def _gaps(model: type[BoardModel], tools_served: set[str], statuses_shown: set[str]) -> str:
+    """In words, the ordinary work that the board never did."""
+    gaps = []
+    excused = {*tools_served, *model.rare_tools}
+    tools = [tool for tool in model.tools if tool not in excused]
+    if tools:
+        gaps.append(f"no call to {' or '.join(tools)} did its work")
+    statuses = [status for status in model.life if status not in statuses_shown]
+    if statuses:
+        gaps.append(f"no task became {' or '.join(statuses)}")
+    return ", and ".join(gaps)
 
 
 def replay_calls(
@@ -125,4 +157,4 @@ def replay_calls(
     with target.on(runtime, patches) as target:
         session = Session(target, opening).play(BoardCall(*call) for call in calls)
     if session.problem:
-        raise BoardFailure(session, board)
+        raise failure_of(session, board)

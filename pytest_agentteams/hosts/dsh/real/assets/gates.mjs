@@ -1,36 +1,36 @@
 // A DSH plugin that lets Python say when things happen. What happens is left to the runtime,
 // with one exception: `bash` starts no shell, and answers what the scenario declares.
 //
-// It shares the runtime's JSON-RPC streams. It reports `stagehand/held` when something stops at a
-// gate and `stagehand/freed` when it has gone on; `stagehand/cue` opens a gate, even ahead of time.
+// It shares the runtime's JSON-RPC streams. It reports `gates/held` when something stops at a
+// gate and `gates/freed` when it has gone on; `gates/open` opens a gate, even ahead of time.
 
 import { AsyncLocalStorage } from "node:async_hooks";
 import { rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
-export const name = "agentteams-stagehand";
+export const name = "agentteams-gates";
 export const inject = ["tools"];
 
 const CAN_RACE_A_NOTICE = ["wait_agent", "interrupt_agent"];
 const WORK_IN_FLIGHT = /Req|Process/; // file requests and child processes, as Node names them
 const SHORTEST_WAIT = 1000; // ms; a shorter timer is housekeeping
-const cues = new Map();
+const openings = new Map();
 
 function report(what, params = {}) {
-  const message = { jsonrpc: "2.0", method: `stagehand/${what}`, params };
+  const message = { jsonrpc: "2.0", method: `gates/${what}`, params };
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-function cue(gate, call) {
+function opening(gate, call) {
   const key = `${gate} ${call}`;
-  if (!cues.has(key)) cues.set(key, Promise.withResolvers());
-  return cues.get(key);
+  if (!openings.has(key)) openings.set(key, Promise.withResolvers());
+  return openings.get(key);
 }
 
-/** Resolves with the cue's value, or with nothing once `signal` aborts. */
+/** Resolves with the value that opens the gate, or with nothing once `signal` aborts. */
 async function hold(gate, { callId, agent, signal }, details = {}) {
-  const { promise, resolve } = cue(gate, callId);
+  const { promise, resolve } = opening(gate, callId);
   const abort = () => resolve();
   signal?.addEventListener("abort", abort);
   if (signal?.aborted) abort();
@@ -53,13 +53,13 @@ async function reportWhenQuiet() {
 function listen() {
   createInterface({ input: process.stdin }).on("line", (line) => {
     const { method, params } = JSON.parse(line);
-    if (method === "stagehand/cue") cue(params.gate, params.call).resolve(params.value);
-    if (method === "stagehand/settle") reportWhenQuiet();
+    if (method === "gates/open") opening(params.gate, params.call).resolve(params.value);
+    if (method === "gates/settle") reportWhenQuiet();
   });
   report("listening");
 }
 
-/** A notice for a Lead that is in a turn lands on cue. */
+/** A notice for a Lead that is in a turn lands on demand. */
 function holdNotices(agent) {
   const steer = agent.steer.bind(agent);
   agent.steer = (message) => {
@@ -68,7 +68,7 @@ function holdNotices(agent) {
   };
 }
 
-/** The timer that a wait sets for itself runs out on cue, and never by the clock. */
+/** The timer that a wait sets for itself runs out on demand, and never by the clock. */
 function holdTimers(ctx) {
   const waits = new AsyncLocalStorage();
   const { setTimeout } = globalThis;
@@ -92,7 +92,7 @@ const bash = {
   description: "Give the outcome that the scenario declares for a command.",
   parameters: { type: "object" },
   output: { schema: { type: "string" }, render: (_args, text) => [{ type: "text", text }] },
-  execute: async (_args, exec) => (await cue("call", exec.callId).promise).output,
+  execute: async (_args, exec) => (await opening("call", exec.callId).promise).output,
 };
 
 export function apply(ctx, { lead, folder, tools }) {

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, StrictInt, StrictStr
 
-from ...fuzz.model import Answer, BoardCall
+from ...fuzzkit.model import Answer, BoardCall
 from .catalogue import CLAIM, RELEASE, RENEW, STATUS
 
 
@@ -24,6 +24,10 @@ class NotedLease:
     is_expired: bool
     is_released: bool = False
     is_done: bool = False
+
+    @property
+    def status(self) -> str:
+        return "released" if self.is_released else "granted"
 
 
 class Answered:

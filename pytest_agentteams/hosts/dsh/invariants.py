@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from ...core.events import LEAD
-from ...fuzz.graphs import Graph, cycle_length, live_graph
-from ...fuzz.model import BoardCall
+from ...fuzzkit.graphs import Graph, cycle_length, live_graph
+from ...fuzzkit.model import BoardCall
 
 CREATE, GET, LIST, UPDATE = (f"team_task_{verb}" for verb in ("create", "get", "list", "update"))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ...fuzz.model import Answer, BoardCall
+from ...fuzzkit.model import Answer, BoardCall
 
 CREATE, GET, LIST, UPDATE = "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"
 

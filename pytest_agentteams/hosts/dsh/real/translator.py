@@ -15,16 +15,16 @@ from ..catalogue import CATALOGUE, REASONS, refusal
 from ..logs import rows
 from ..logs.calls import wait_end
 from ..logs.team import stop_of, task_of
-from .backstage import Row
 from .disk import Disk
 from .patches import LEAD_SESSION
+from .stepper import Row
 
 SILENCE = "\u200b"  # stands for an empty reply, which the runtime would take for a failure
 _WORK = (Intent.READ, Intent.WRITE, Intent.SEARCH, Intent.COMMAND, Intent.SKILL)
 TEAM_TOOLS = [name for name, tool in CATALOGUE.tools.items() if tool.intent not in _WORK]
 
 
-class Narrator:
+class Translator:
     def __init__(self, host: Host, disk: Disk) -> None:
         self.sessions = {LEAD: LEAD_SESSION}
         self.calls: dict[str, ev.Called] = {}  # those without a result yet, by id
@@ -38,22 +38,22 @@ class Narrator:
         self._declared = ev.TeamDeclared(LEAD)
         host.emit(self._declared)
 
-    def tell(self, mover: str, news: Sequence[Row]) -> None:
+    def translate(self, mover: str, received: Sequence[Row]) -> None:
         """Sessions log side by side. One fixed order of them makes a real run repeatable."""
         self._mover = mover
-        for row in news:
+        for row in received:
             if row.type == "team/member":
                 self._member_changed(convert(row.data["member"], rows.Member))
             elif row.type == "team/task":
                 self._task_changed(row.data["task"])
-        stopped = {row.session for row in news if row.type == "turn/end"}
+        stopped = {row.session for row in received if row.type == "turn/end"}
 
         def place(seat: Seat) -> tuple[bool, bool, bool]:
             has_stopped = self.sessions[seat.name] in stopped
             return not has_stopped, seat.name == mover, seat.blocked_in is not None
 
         for seat in sorted(self._host.seats.values(), key=place):
-            for session, kind, data in news:
+            for session, kind, data in received:
                 if session == self.sessions[seat.name] and kind in _HANDLERS:
                     _HANDLERS[kind](self, seat, data)
 
@@ -143,11 +143,11 @@ class Narrator:
             emit(ev.ArgumentIgnored(actor, call, name))
 
 
-_HANDLERS: dict[str, Callable[[Narrator, Seat, Json], None]] = {
-    "turn/start": Narrator._turn_started,
-    "step/start": Narrator._step_started,
-    "turn/end": Narrator._turn_ended,
-    "agent/inbox/spliced": Narrator._spliced,
-    "user/message": Narrator._read,
-    "tool/result": Narrator._returned,
+_HANDLERS: dict[str, Callable[[Translator, Seat, Json], None]] = {
+    "turn/start": Translator._turn_started,
+    "step/start": Translator._step_started,
+    "turn/end": Translator._turn_ended,
+    "agent/inbox/spliced": Translator._spliced,
+    "user/message": Translator._read,
+    "tool/result": Translator._returned,
 }

@@ -2,25 +2,27 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from .model import Answer, BoardCall, Factory, Opening
-from .problem import ProblemError
-from .session import Session
+from ..fuzzkit.model import Answer, BoardCall, Factory, Opening, ProblemError
+from .failure import BoardFailure
+from .runner import fuzz_board
+from .session import Session, Target
 from .strategies import drawing, openings
-from .target import Target
 
 T = TypeVar("T")
 
+_TRIAL_CALLS = 1000
 _OPENINGS = st.runner().flatmap(lambda machine: openings(machine.host))
 _CALLS = st.runner().flatmap(lambda machine: drawing(machine.session.model.next_call).map(tuple))
 
 
 class BoardMachine(RuleBasedStateMachine):
-    """Each host has a subclass. Set `factory` in yours, and add rules and invariants.
+    """A board under Hypothesis. Set `host` and `factory`, and add rules and invariants.
 
     Their calls go through `self.call`, and `self.tasks` is the board as its answers have shown it.
     """
@@ -56,6 +58,8 @@ class BoardMachine(RuleBasedStateMachine):
     @initialize(opening=_OPENINGS.map(tuple))
     def start(self, opening: tuple[list[str], dict[str, int], str]) -> None:
         target = Target.of(self.host, type(self).factory, self.compare)
+        if not self.compare and (failure := _trial(type(self))):
+            raise AssertionError(str(failure))
         self.session = Session(target, Opening(*opening))
         self._cleanup.callback(self.session.close)
         _checked(self.session.open)
@@ -67,11 +71,54 @@ class BoardMachine(RuleBasedStateMachine):
     @invariant()
     def audit(self) -> None:
         """Read the whole board, so that a change that no answer showed is caught at once."""
-        for call in self.session.model.audit():
+        for call in self.session.model.full_read():
             self.call(*call)
 
     def teardown(self) -> None:
         _checked(self._cleanup.close)
+
+
+class DshMachine(BoardMachine):
+    """A DSH board under Hypothesis. Its `tasks` have a task's fields, in snake case."""
+
+    host = "dsh"
+
+
+class ClaudeCodeMachine(BoardMachine):
+    """A Claude Code board under Hypothesis. Its `tasks` are `NotedTask`s."""
+
+    host = "claude-code"
+
+
+class CaptainMachine(BoardMachine):
+    """A Captain board under Hypothesis. Its `tasks` are `ShownTask`s."""
+
+    host = "captain"
+
+
+class FlowStateMachine(BoardMachine):
+    """A delegation board under Hypothesis. Its `tasks` are `NotedTask`s."""
+
+    host = "flow-state"
+
+
+class SynapseMachine(BoardMachine):
+    """Synapse's leases under Hypothesis. Its `tasks` are `NotedLease`s, by owner."""
+
+    host = "synapse"
+
+
+@cache
+def _trial(machine: type[BoardMachine]) -> BoardFailure | None:
+    """A short fuzz, which catches a board that keeps the invariants by refusing calls.
+
+    One example is too short to tell that, and Hypothesis has no step after the last one. So this
+    runs once, before the first.
+    """
+    report = fuzz_board(
+        machine.host, machine.factory, compare=False, calls=_TRIAL_CALLS, check=False
+    )
+    return report.failure
 
 
 def _checked(step: Callable[..., T], *args: Any) -> T:
