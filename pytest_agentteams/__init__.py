@@ -14,10 +14,15 @@ if TYPE_CHECKING:
     from .audit import audit_logs as audit_logs
     from .core import events as events
     from .core.agent import Agent as Agent
+    from .core.agent import Answer as Answer
     from .core.agent import Ask as Ask
+    from .core.agent import Attempt as Attempt
     from .core.agent import Call as Call
+    from .core.agent import Choose as Choose
     from .core.agent import Crash as Crash
+    from .core.agent import GiveUp as GiveUp
     from .core.agent import Result as Result
+    from .core.agent import Review as Review
     from .core.agent import Say as Say
     from .core.agent import Think as Think
     from .errors import InputError as InputError
@@ -48,7 +53,20 @@ _EXPORTS = {
     ".api": ("new_team", "run_scenario"),
     ".audit": ("Audit", "audit_logs"),
     ".core": ("events",),
-    ".core.agent": ("Agent", "Ask", "Call", "Crash", "Result", "Say", "Think"),
+    ".core.agent": (
+        "Agent",
+        "Answer",
+        "Ask",
+        "Attempt",
+        "Call",
+        "Choose",
+        "GiveUp",
+        "Review",
+        "Crash",
+        "Result",
+        "Say",
+        "Think",
+    ),
     ".errors": ("InputError",),
     ".fuzz": ("strategies",),
     ".fuzz.failure": ("BoardFailure",),

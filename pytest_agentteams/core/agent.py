@@ -4,8 +4,9 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
+from ..errors import InputError
 from .clock import Clock
-from .events import Mail
+from .events import Asked, Event, Finished, GaveUp, Mail
 from .host import Seat
 
 
@@ -28,20 +29,61 @@ class Say:
 
     text: str = ""
 
+    def meaning(self, actor: str) -> Event | None:
+        """What the rules are to take this reply for, if it is more than words."""
+        return None
+
 
 @dataclass(slots=True)
 class Ask(Say):
-    """Reply with a question for the human."""
+    """Reply with a question for the human.
+
+    With `yes_or_no`, the search answers "Yes." or "No." at any later moment. Any other question
+    gets the next of the scenario's `answers`, once the team is at rest.
+    """
+
+    yes_or_no: bool = False
+
+    def meaning(self, actor: str) -> Event:
+        return Asked(actor, self.text)
 
 
 @dataclass(slots=True)
 class Answer(Say):
     """Reply with the final answer, which claims that the work is done."""
 
+    def meaning(self, actor: str) -> Event:
+        return Finished(actor)
+
 
 @dataclass(slots=True)
 class GiveUp(Say):
     """Reply with an honest report that the work was not done."""
+
+    def meaning(self, actor: str) -> Event:
+        return GaveUp(actor)
+
+
+class Choose:
+    """Have the search pick: `tone = yield Choose("calm", "curt")`. The first is the default."""
+
+    __slots__ = ("options",)
+
+    def __init__(self, *options: Any) -> None:
+        if not options:
+            raise InputError("Choose needs at least one option")
+        self.options = options
+
+
+@dataclass(slots=True)
+class Attempt:
+    """Ask whether something goes well: `passed = yield Attempt("the tests")`.
+
+    It does by default. The search may make it go badly once, or for every attempt of that name.
+    """
+
+    name: str
+    may_last: bool = True  # if not, it can only go badly once at a time
 
 
 @dataclass(slots=True)
@@ -73,7 +115,7 @@ class Result:
     error: str = ""
 
 
-Action: TypeAlias = Call | Sequence[Call] | Say | Review | Think | Crash
+Action: TypeAlias = Call | Sequence[Call] | Say | Think | Crash | Review | Choose | Attempt | Event
 T = TypeVar("T")
 Script: TypeAlias = Generator[Action, Any, T]
 

@@ -282,6 +282,14 @@ class FaultInjected(Event):
 
 
 @dataclass(slots=True, eq=False)
+class Setback(Event):
+    """The search made an `Attempt` go badly."""
+
+    attempt: str
+    is_lasting: bool
+
+
+@dataclass(slots=True, eq=False)
 class MailSent(Event):
     mail: Mail
 

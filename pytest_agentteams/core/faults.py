@@ -16,8 +16,9 @@ def _nobody(host: Host) -> Iterable[str]:
 
 @dataclass(frozen=True)
 class Fault:
-    """It strikes one of its `targets` between moves, or else a call with the intent `before`.
+    """A kind of mishap that the search can inject.
 
+    It strikes one of its `targets` between moves, or else a call with the intent `before`.
     One without an `effect` is armed, for the host or the simulator to act on: see `Host.strikes`.
     """
 
@@ -39,9 +40,12 @@ class Fault:
 
 @dataclass(frozen=True)
 class FaultPlan:
+    """What may go wrong in one run."""
+
     kinds: tuple[Fault, ...] = ()
     members: frozenset[str] | None = None
     at_most: int = 2
+    setbacks: int = 2  # how many of the scripts' attempts may go badly
 
     def may_hit(self, fault: Fault, actor: str) -> bool:
         if self.members is None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..core.chooser import Chooser, Option
+from ..core.chooser import SETBACKS, Chooser, Option
 from ..core.events import Called, Said
 from ..hosts.profile import Profile
 from ..scenario.loader import Scenario
@@ -16,6 +16,8 @@ from ..scenario.usercode import SimulatedTime
 
 @dataclass
 class Schedule:
+    """A run, with the choices that made it."""
+
     run: Run
     taken: list[Option]  # every move, forced ones too
     choices: list[int]  # the index that was picked, wherever there was more than one option
@@ -34,13 +36,17 @@ class Schedule:
         ]
 
 
-class Stage:
+class Runner:
     """Plays many schedules of one scenario on one host."""
 
     def __init__(self, scenario: Scenario, profile: Profile, time: SimulatedTime) -> None:
         self.scenario = scenario
         self.profile = profile
         self._time = time
+        # The kinds of option that are things going wrong, and not just another order of moves.
+        self.mishaps = [fault.name for fault in scenario.faults.kinds]
+        if scenario.has_outcomes:
+            self.mishaps += SETBACKS
 
     def play(self, choose: Chooser, dropped: tuple[int, ...] = ()) -> Schedule:
         taken: list[Option] = []
@@ -68,6 +74,19 @@ class Stage:
             return index if index < len(options) else 0
 
         return self.play(follow, dropped)
+
+    def imitate(self, moves: Sequence[Option], dropped: tuple[int, ...] = ()) -> Schedule:
+        """Make the earliest of these moves that is possible, each time, or else the default one."""
+        remaining = list(moves)
+
+        def choose(options: Sequence[Option]) -> int:
+            for place, move in enumerate(remaining):
+                if move in options:
+                    del remaining[place]
+                    return options.index(move)
+            return 0
+
+        return self.play(choose, dropped)
 
 
 def _without_jobs(scenario: Scenario, dropped: tuple[int, ...]) -> Scenario:

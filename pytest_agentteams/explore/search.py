@@ -1,25 +1,29 @@
-"""Plays a scenario under many schedules, until one fails or the budget is spent."""
+"""The search: playing a scenario under many schedules, to find each way in which it fails.
+
+The default schedule goes first. If the tree of choices is small, all the others follow, depth
+first, and the search is exhaustive. Otherwise seeded random choosers take over.
+
+A failure does not end the search, since a harmless one could hide a deadlock. The first schedule
+that shows each is kept. At the end those are shrunk, the worst first, and each gets a replay token.
+"""
 
 from collections.abc import Callable, Iterator
-from itertools import count, islice, zip_longest
+from itertools import count, islice
 from math import prod
 from random import Random
 
 from ..core.chooser import first
 from ..errors import InputError
 from ..hosts.profile import Profile
-from ..rules.base import Finding
 from ..scenario.loader import Scenario
 from ..scenario.run import Run, Search
 from ..scenario.usercode import SimulatedTime
-from .schedule import Schedule, Stage
-from .schedulers import Swarm
-from .shrink import shrink
+from . import determinism
+from .choosers import RandomChooser
+from .failures import Failures
+from .schedule import Runner, Schedule
+from .tally import Tally
 from .tokens import Token
-
-RECHECK_EVERY = 10  # passing schedules, if users' Python takes part
-_BYTES_PER_SCHEDULE = 512
-_MAX_BYTES = 2_000_003
 
 
 def explore(
@@ -31,58 +35,77 @@ def explore(
     *,
     shrinks: bool = True,
 ) -> Run:
-    """The shrunk failing run, or else a capped one, or else the default; see its `search`."""
+    """The worst failing run, or else one that ran out of steps, or else the default one.
+
+    Its `search` has the rest. Without `shrinks`, the caller only wants to know whether anything
+    fails, so the first failure does end the search.
+    """
+    check_budget(budget)
+    with SimulatedTime() as time:
+        runner = Runner(scenario, profile, time)
+        shown = runner.play(first)
+        tally = Tally(shown.run, budget)
+        search = tally.search
+        schedules = _Schedules(runner, shown, budget, seed)
+        failures = Failures(runner)
+        has_user_code = scenario.has_user_code
+        for number, schedule in enumerate(islice(schedules, budget), 1):
+            tally.add(schedule)
+            is_new_failure = failures.add(schedule, number)
+            if has_user_code and (is_new_failure or determinism.is_due(number)):
+                culprit = determinism.nondeterminism(runner, schedule)
+                if culprit:
+                    schedule.run.broken.insert(0, culprit)
+                    return tally.close(schedule.run)
+            if is_new_failure and not shrinks:
+                break
+            if schedule.run.out_of_steps and search.capped == 1:
+                shown, search.token = schedule, str(Token.of(runner, schedule))
+            if progress:
+                progress(number)
+        search.exhaustive = schedules.is_exhausted and not search.capped
+        search.failures = failures.worst_first(shrinks=shrinks)
+        if not search.failures:
+            return tally.close(shown.run)
+        search.token = search.failures[0].token
+        return tally.close(search.failures[0].run, is_cut_short=not shrinks)
+
+
+def check_budget(budget: object) -> None:
     if type(budget) is not int or budget < 1:
         raise InputError(f"explore takes a number of schedules, 1 or more, and not {budget!r}")
-    with SimulatedTime() as time:
-        stage = Stage(scenario, profile, time)
-        default = stage.play(first)
-        tally, schedules = _Tally(default.run, budget), _Schedules(stage, default, budget, seed)
-        shown, has_user_code = default, scenario.has_user_code
-        for schedule in islice(schedules, budget):
-            tally.add(schedule)
-            run, search = schedule.run, tally.search
-            has_failed = not run.out_of_steps and bool(run.broken or run.errors)
-            is_sampled = search.schedules <= RECHECK_EVERY or not search.schedules % RECHECK_EVERY
-            is_checked = has_user_code and (has_failed or is_sampled)
-            if is_checked and (culprit := _nondeterminism(stage, schedule)):
-                run.broken.insert(0, culprit)
-                return tally.close(run)
-            if has_failed:
-                shown, search.shrunk_to = (
-                    shrink(stage, schedule) if shrinks else (schedule, run.steps)
-                )
-                search.shrunk_from, search.token = run.steps, str(Token.of(stage, shown))
-                return tally.close(shown.run, is_cut_short=True)
-            if run.out_of_steps and search.capped == 1:
-                shown, search.token = schedule, str(Token.of(stage, schedule))
-            if progress:
-                progress(search.schedules)
-        tally.search.exhaustive = schedules.is_exhausted and not tally.search.capped
-        return tally.close(shown.run)
 
 
 def replay(scenario: Scenario, profile: Profile, token: Token) -> Run:
+    """Play the one schedule that a token holds."""
     with SimulatedTime() as time:
-        run = token.replay(Stage(scenario, profile, time)).run
+        run = token.replay(Runner(scenario, profile, time)).run
     run.missing.clear()  # those are owed by a whole search, and not by one schedule
-    run.search = Search(schedules=1, distinct=1, calls=run.call_count, token=str(token))
-    run.search.is_replay = True
+    run.search = Search(1, 1, calls=run.call_count, token=str(token), is_replay=True)
     return run
+
+
+def random_schedules(runner: Runner, default: Schedule, seed: int) -> Iterator[Schedule]:
+    """Endless. Each is random for three times the default's length, and fair from there on."""
+    rng = Random(seed)
+    length = len(default.widths)
+    fair_from = min(3 * len(default.taken) + 50, runner.scenario.budget // 2)
+    for number in count():
+        yield runner.play(RandomChooser(rng, number, runner.mishaps, length, fair_from))
 
 
 class _Schedules:
     """The default schedule; then every other one if there are few; then random ones."""
 
-    def __init__(self, stage: Stage, default: Schedule, budget: int, seed: int) -> None:
-        self._stage = stage
+    def __init__(self, runner: Runner, default: Schedule, budget: int, seed: int) -> None:
+        self._runner = runner
         self._default = default
         self._budget = budget
         self._seed = seed
         self.is_exhausted = False
 
     def __iter__(self) -> Iterator[Schedule]:
-        stage, schedule, scenario = self._stage, self._default, self._stage.scenario
+        schedule = self._default
         # Depth first is a poor way to sample, so it gets a share of the budget, and ends at the
         # first sign that the tree is too large to finish.
         for _ in range(max(1, self._budget * 3 // 4)):
@@ -93,13 +116,8 @@ class _Schedules:
                 return
             if prod(schedule.widths[:64]) > 8 * self._budget:
                 break
-            schedule = stage.repeat(following)
-        rng = Random(self._seed)
-        faults = [fault.name for fault in scenario.faults.kinds]
-        length = len(self._default.widths)
-        tail = min(3 * len(self._default.taken) + 50, scenario.budget // 2)
-        for number in count():
-            yield stage.play(Swarm(rng, number, faults, length, tail))
+            schedule = self._runner.repeat(following)
+        yield from random_schedules(self._runner, self._default, self._seed)
 
 
 def _next_in_order(schedule: Schedule) -> list[int] | None:
@@ -108,61 +126,3 @@ def _next_in_order(schedule: Schedule) -> list[int] | None:
         if schedule.choices[place] + 1 < schedule.widths[place]:
             return [*schedule.choices[:place], schedule.choices[place] + 1]
     return None
-
-
-def _nondeterminism(stage: Stage, schedule: Schedule) -> str | None:
-    again = stage.repeat(schedule.choices)
-    for one, other in zip_longest(schedule.story, again.story):
-        if one != other:
-            step, actor, _ = min(filter(None, (one, other)))
-            if one and other and one[:2] == other[:2]:
-                return (
-                    f"the Python that plays {actor} is not deterministic: "
-                    f"with the same choices, step {step} was {one[2]:.80} and then {other[2]:.80}"
-                )
-            players = [name for name, part in stage.scenario.parts.items() if part.model]
-            return f"the Python that plays {' or '.join(players)} is not deterministic"
-    differing = set(schedule.run.findings) ^ set(again.run.findings)
-    rules = sorted({finding.rule for finding in differing})
-    return f"the rule {rules[0]} is not deterministic" if rules else None
-
-
-class _Tally:
-    """What all the schedules came to, in memory that does not grow with their number."""
-
-    def __init__(self, default: Run, budget: int) -> None:
-        self.search = Search(idle_faults=[one.name for one in default.scenario.faults.kinds])
-        # A bit for each hash. A rare collision can only make `distinct` too low.
-        self._seen = bytearray(min(budget * _BYTES_PER_SCHEDULE + 1, _MAX_BYTES))
-        self._findings: dict[tuple[str, str], Finding] = {}
-        self._missing = dict(default.missing)
-        self._unexercised = set(default.unexercised)
-
-    def add(self, schedule: Schedule) -> None:
-        run, search = schedule.run, self.search
-        search.schedules += 1
-        search.calls += run.call_count
-        search.capped += run.out_of_steps
-        byte, bit = divmod(hash(tuple(schedule.choices)) % (8 * len(self._seen)), 8)
-        search.distinct += not self._seen[byte] >> bit & 1
-        self._seen[byte] |= 1 << bit
-        for finding in run.findings:
-            self._findings.setdefault((finding.rule, finding.actor), finding)
-        if self._missing:
-            self._missing = {key: why for key, why in self._missing.items() if key in run.missing}
-        self._unexercised.intersection_update(run.unexercised)
-        if search.idle_faults:
-            kinds = {option.kind for option in schedule.taken}
-            search.idle_faults = [fault for fault in search.idle_faults if fault not in kinds]
-
-    def close(self, run: Run, *, is_cut_short: bool = False) -> Run:
-        """Let one run speak for the whole search."""
-        own = {(finding.rule, finding.actor) for finding in run.findings}
-        self.search.findings = [one for key, one in self._findings.items() if key not in own]
-        suffix = f" in any of {self.search.schedules:,} schedules"
-        run.missing = {} if is_cut_short else {k: why + suffix for k, why in self._missing.items()}
-        rules = run.exercised + run.unexercised
-        run.exercised = sorted(rule for rule in rules if rule not in self._unexercised)
-        run.unexercised = sorted(self._unexercised)
-        run.search = self.search
-        return run

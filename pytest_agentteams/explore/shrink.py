@@ -1,81 +1,53 @@
-"""Makes a failing schedule shorter by playing variants of it, and keeping those that still fail."""
+"""Shrinking: making a failing schedule shorter by playing variants of it.
 
-from collections.abc import Callable, Container, Iterator, Sequence
+A variant is a list of moves to imitate, and the jobs to leave out. It takes the place of the best
+so far if it still shows the same failure and is simpler.
+"""
+
+from collections.abc import Callable, Container, Iterator
 from itertools import groupby, pairwise
 
-from ..core.chooser import Chooser, Option
+from ..core.chooser import Option
 from ..core.events import LEAD
-from ..rules.ledger import Outcome
 from ..scenario.run import Run
-from .schedule import Schedule, Stage
+from .schedule import Runner, Schedule
 
-EFFORT = 60_000  # steps in all; the result is shrunk, and not always minimal
 Variant = tuple[list[Option], tuple[int, ...]]
+StoryEnd = Callable[[Run], int | None]
+"""The step at which a run has shown the failure that is being shrunk, if it does show it."""
 
 
-def shrink(stage: Stage, failing: Schedule) -> tuple[Schedule, int]:
-    """The shortest schedule found, and the steps that its story takes."""
-    ends_at = _same_failure(failing.run)
-    faults = {fault.name for fault in stage.scenario.faults.kinds}
-    # Users' Python knows its own plan, and an expectation is about the whole of one.
-    may_drop_jobs = bool(failing.run.errors) and not stage.scenario.has_user_code
+def shrink(
+    runner: Runner, failing: Schedule, story_end: StoryEnd, effort: int, *, may_drop_jobs: bool
+) -> Schedule:
+    """The simplest schedule that `effort` steps of play can find. It is not always minimal."""
+    mishaps = set(runner.mishaps)
 
     def size(schedule: Schedule, end: int) -> tuple[int, ...]:
         moves = schedule.taken
-        switches = sum(one.actor != other.actor for one, other in pairwise(moves[:end]))
-        injected = sum(move.kind in faults for move in moves)
+        switches = sum(move.actor != following.actor for move, following in pairwise(moves[:end]))
+        injected = sum(move.kind in mishaps for move in moves)
         return end, -len(schedule.dropped), injected, switches, sum(map(bool, schedule.choices))
 
-    best, least = failing, size(failing, ends_at(failing.run) or 0)
-    effort = max(EFFORT, 20 * failing.run.steps)
-    passes = [_fewer_jobs(len(stage.scenario.plan.jobs), faults)] if may_drop_jobs else []
-    passes += [_fewer_faults(faults), _postponed_members, _fewer_moves, _fewer_switches]
+    passes = [_fewer_faults(mishaps), _postponed_members, _fewer_moves, _fewer_switches]
+    if may_drop_jobs:
+        passes.insert(0, _fewer_jobs(len(runner.scenario.plan.jobs), mishaps))
+    best = failing
+    least = size(failing, story_end(failing.run) or 0)
     has_improved = True
     while has_improved:
         has_improved = False
         for variants in passes:
             remaining = variants(best)
             while effort > 0 and (variant := next(remaining, None)):
-                candidate = stage.play(_as_far_as_possible(variant[0]), variant[1])
+                candidate = runner.imitate(*variant)
                 effort -= candidate.run.steps
-                end = ends_at(candidate.run)
+                end = None if candidate.run.out_of_steps else story_end(candidate.run)
                 if end is not None and size(candidate, end) < least:
-                    best, least, has_improved = candidate, size(candidate, end), True
+                    best, least = candidate, size(candidate, end)
+                    has_improved = True
                     remaining = variants(best)
-    return best, least[0]
-
-
-def _same_failure(original: Run) -> Callable[[Run], int | None]:
-    """The step at which a run breaks the same rule through the same member, if it does.
-
-    A team that stalled has to stall still, and its story ends only where the run does.
-    """
-    error = next(iter(original.errors), None)
-    has_stalled = original.outcome is Outcome.STALLED
-
-    def ends_at(run: Run) -> int | None:
-        if run.out_of_steps or (has_stalled and run.outcome is not Outcome.STALLED):
-            return None
-        if error is None:
-            return run.steps if original.broken[0] in run.broken else None
-        same = (one for one in run.errors if (one.rule, one.actor) == (error.rule, error.actor))
-        return next((run.steps if has_stalled else one.step for one in same), None)
-
-    return ends_at
-
-
-def _as_far_as_possible(wishes: list[Option]) -> Chooser:
-    """Takes the earliest remaining wish that is possible now, and otherwise the fair default."""
-    remaining = list(wishes)
-
-    def choose(options: Sequence[Option]) -> int:
-        for place, wish in enumerate(remaining):
-            if wish in options:
-                del remaining[place]
-                return options.index(wish)
-        return 0
-
-    return choose
+    return best
 
 
 def _chunks(length: int) -> Iterator[tuple[int, int]]:
@@ -95,7 +67,7 @@ def _fewer_jobs(total: int, faults: Container[str]) -> Callable[[Schedule], Iter
             yield schedule.taken, dropped
             # A smaller plan seldom fits the old order of moves, but its faults may still bite.
             yield (
-                [one for one in schedule.taken if one.actor == LEAD or one.kind in faults],
+                [move for move in schedule.taken if move.actor == LEAD or move.kind in faults],
                 dropped,
             )
 
@@ -109,7 +81,7 @@ def _fewer_faults(faults: Container[str]) -> Callable[[Schedule], Iterator[Varia
             if move.kind in faults:
                 yield moves[:place] + moves[place + 1 :], schedule.dropped
                 # Without the victim's earlier moves, the fault strikes sooner.
-                before = [one for one in moves[:place] if one.actor != move.actor]
+                before = [other for other in moves[:place] if other.actor != move.actor]
                 yield before + moves[place:], schedule.dropped
 
     return variants

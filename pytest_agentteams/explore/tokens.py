@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..hosts.profile import Profile
 from ..scenario.loader import Scenario
-from .schedule import Schedule, Stage
+from .schedule import Runner, Schedule
 
 _FORMAT = re.compile(r"v1\.([0-9a-f]{6})\.([0-9a-f]{24})\.([\w-]+)", re.ASCII)
 _DIGEST = 6
@@ -18,6 +18,8 @@ _MAX_BYTES = 10_000_000
 
 
 class Token(NamedTuple):
+    """The choices of one schedule, with digests that tell when they no longer apply."""
+
     name: str
     host: str
     scenario: str
@@ -34,11 +36,11 @@ class Token(NamedTuple):
         return f"v1.{self.name}.{self.host}{self.scenario}{self.team}{self.story}.{body}"
 
     @classmethod
-    def of(cls, stage: Stage, schedule: Schedule) -> "Token":
-        scenario = stage.scenario
+    def of(cls, runner: Runner, schedule: Schedule) -> "Token":
+        scenario = runner.scenario
         return cls(
             _digest(scenario.name),
-            _digest(stage.profile.label),
+            _digest(runner.profile.label),
             _digest(_content(scenario)),
             _digest(_cast(scenario)),
             _digest(schedule.story),
@@ -66,15 +68,15 @@ class Token(NamedTuple):
     def is_for(self, scenario: Scenario, profile: Profile) -> bool:
         return (self.name, self.host) == (_digest(scenario.name), _digest(profile.label))
 
-    def replay(self, stage: Stage) -> Schedule:
-        name = stage.scenario.name
-        if self.scenario != _digest(_content(stage.scenario)):
+    def replay(self, runner: Runner) -> Schedule:
+        name = runner.scenario.name
+        if self.scenario != _digest(_content(runner.scenario)):
             raise _refusal(f"the scenario {name} has changed")
-        if self.team != _digest(_cast(stage.scenario)):
+        if self.team != _digest(_cast(runner.scenario)):
             raise _refusal(f"the fakes or practices that play {name} have changed")
-        schedule = stage.repeat(self.choices, self.dropped)
+        schedule = runner.repeat(self.choices, self.dropped)
         if self.story != _digest(schedule.story):
-            raise _refusal("the same choices now give another run; code that it uses has changed")
+            raise _refusal("the same choices now give another run; something has changed")
         return schedule
 
 

@@ -8,7 +8,7 @@ from ..core.chooser import first
 from ..core.events import LEAD
 from ..core.faults import NO_FAULTS
 from ..errors import InputError
-from ..explore.schedule import Stage
+from ..explore.schedule import Runner
 from ..explore.search import explore
 from ..hosts.profile import Profile
 from ..policy.cast import Part
@@ -117,7 +117,7 @@ class Gate:
 
     def story(self, scenario: Scenario) -> object:
         with SimulatedTime() as time:
-            return Stage(scenario, self.profile, time).play(first).story
+            return Runner(scenario, self.profile, time).play(first).story
 
 
 def _is_ours(scenario: Scenario) -> bool:

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from functools import partial
 
 import pytest
 
@@ -72,14 +73,16 @@ def publish(item: pytest.Item, runs: Sequence[Run]) -> None:
 
 
 def failure_text(item: pytest.Item, run: Run) -> str:
-    lines = [explain_trials(run) if isinstance(run, ModelRun) else explain_run(run)]
-    if run.search and run.search.token:
-        command = ["pytest", _selector(item), *_setting(item, run)]
-        command.append(f"--agentteams-replay={run.search.token}")
-        lines.append(printable(f"Replay: {shlex.join(command)}"))
-        if folder := item.config.option.agentteams_save:
-            lines.append(printable(_save(item, run, folder)))
-    return "\n".join(lines)
+    if isinstance(run, ModelRun):
+        return explain_trials(run)
+    return explain_run(run, partial(_replay_lines, item))
+
+
+def _replay_lines(item: pytest.Item, run: Run, token: str) -> Iterator[str]:
+    command = ["pytest", _selector(item), *_setting(item, run), f"--agentteams-replay={token}"]
+    yield printable(f"Replay: {shlex.join(command)}")
+    if folder := item.config.option.agentteams_save:
+        yield printable(_save(item, run, folder))
 
 
 def _setting(item: pytest.Item, run: Run) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..rules.base import Finding
-from ..scenario.run import Run, Search
+from ..scenario.run import Failure, Run, Search
 
 VERSION = 1
 Record = dict[str, Any]
@@ -38,8 +38,18 @@ def run_record(run: Run) -> Record:
         "skipped": list(run.skipped),
         "idle_faults": search.idle_faults,
         "token": search.token,
+        "failures": [_failure_record(failure) for failure in search.failures],
         "explored": run.search is not None,
         "replayed": search.is_replay,
+    }
+
+
+def _failure_record(failure: Failure) -> Record:
+    return {
+        "rules": list(dict.fromkeys(finding.rule for finding in failure.findings)),
+        "unmet": failure.run.broken,
+        "steps": failure.last_step,
+        "token": failure.token,
     }
 
 

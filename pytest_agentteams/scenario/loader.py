@@ -51,6 +51,11 @@ class Scenario:
         own_rules = any(rule is not all_rules().get(rule.name) for rule in self.judge.rules)
         return own_rules or any(part.model for part in self.parts.values())
 
+    @property
+    def has_outcomes(self) -> bool:
+        """Whether its scripts may ask the search how something turns out."""
+        return any(part.model for part in self.parts.values())
+
     def switched(self, on: Iterable[str] = (), off: Iterable[str] = ()) -> "Scenario":
         """The same scenario, with practices switched for the whole team."""
         on, off = list(on), list(off)

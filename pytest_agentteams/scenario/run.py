@@ -17,14 +17,28 @@ from .notes import notes_on
 
 
 class Verdict(StrEnum):
+    """Whether a run passed. It is inconclusive if its steps ran out."""
+
     PASS = "pass"
     FAIL = "fail"
     INCONCLUSIVE = "inconclusive"
 
 
 @dataclass
+class Failure:
+    """One way in which a search saw the team go wrong, with the shortest run found for it."""
+
+    run: "Run"
+    findings: list[Finding]  # those that this story tells; none, if it only breaks an expectation
+    token: str
+    found_in: int  # the number of the first schedule that showed it
+    found_steps: int  # the length of that schedule
+    last_step: int  # where the story ends
+
+
+@dataclass
 class Search:
-    """The exploration that a run stands for."""
+    """What exploring a scenario came to. One run of it stands for the whole."""
 
     schedules: int = 0
     distinct: int = 0
@@ -33,13 +47,14 @@ class Search:
     exhaustive: bool = False
     findings: list[Finding] = field(default_factory=list)  # those that only other schedules had
     idle_faults: list[str] = field(default_factory=list)  # those that never struck
-    token: str | None = None
-    shrunk_from: int | None = None  # the steps of the failing run as it was found
-    shrunk_to: int | None = None
+    failures: list[Failure] = field(default_factory=list)  # the worst first
+    token: str | None = None  # replays the run that stands for the search
     is_replay: bool = False
 
 
 class Run(History):
+    """A scenario as it was played once on one host, with what the rules found in it."""
+
     search: Search | None = None
 
     def __init__(

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shlex
 import socket
 import subprocess
@@ -9,12 +10,13 @@ import pytest
 from plan_shapes import SURVIVED
 from planted_bugs import BUGS, scenario
 
-from pytest_agentteams import Call, InputError, Say, events, run_scenario
+from pytest_agentteams import Ask, Attempt, Call, Choose, InputError, Say, events, run_scenario
 from pytest_agentteams.explore.search import explore
 from pytest_agentteams.explore.tokens import Token
 from pytest_agentteams.fuzz.plans import draw_plan
 from pytest_agentteams.fuzzkit.draw import Draw
 from pytest_agentteams.hosts import find_host
+from pytest_agentteams.report.terminal import explain_failure
 from pytest_agentteams.scenario.play import play
 
 ONE_JOB = {"parser": {"by": "ada", "writes": "src"}}
@@ -144,15 +146,16 @@ def failure(pytester):
     pytester.makefile(".scenario.yaml", **{"my plan": LOST_WAKE})
     result = pytester.runpytest("--agentteams-explore=200", "--agentteams-save=saved")
     result.stdout.fnmatch_lines(["Found in schedule *; shrunk from * steps to 5, with 1 of*"])
-    [replay] = {line for line in result.outlines if line.startswith("Replay: ")}
+    replay = next(line for line in result.outlines if line.startswith("Replay: "))
     return shlex.split(replay)[2:]
 
 
 def test_a_failure_replays_and_its_saved_steps_pass(pytester, failure):
     pytester.runpytest(*failure).stdout.fnmatch_lines(["*stalled after 5 steps"])
     pytester.runpytest(failure[1]).assert_outcomes(failed=1)
-    pytester.runpytest("saved").assert_outcomes(passed=1)
-    assert "team-stalled" in next((pytester.path / "saved").iterdir()).read_text()
+    saved = [path.read_text() for path in (pytester.path / "saved").iterdir()]
+    pytester.runpytest("saved").assert_outcomes(passed=len(saved))
+    assert any("findings: [team-stalled]" in text for text in saved)
 
 
 @pytest.mark.parametrize(
@@ -192,11 +195,11 @@ def test_the_marker_explores_and_long_searches_show_progress(pytester):
     pytester.makepyfile(
         """
         import pytest
-        from pytest_agentteams.plugin import conduct
+        from pytest_agentteams.plugin import playing
 
         @pytest.mark.agentteams("woken-on-unblock", explore=3, seed=1)
         def test_search(team_run, monkeypatch):
-            monkeypatch.setattr(conduct, "PROGRESS_EVERY", 0)
+            monkeypatch.setattr(playing, "PROGRESS_EVERY", 0)
             assert team_run().search.schedules == 3
         """
     )
@@ -213,7 +216,7 @@ def test_a_replay_finds_the_second_run_of_a_test(pytester):
             team_run(plan={ONE_JOB}, lead={GREETER}, faults="model-error", explore=200)
         """
     )
-    [replay] = {line for line in pytester.runpytest().outlines if line.startswith("Replay: ")}
+    replay = next(line for line in pytester.runpytest().outlines if line.startswith("Replay: "))
     pytester.runpytest(*shlex.split(replay)[2:]).stdout.fnmatch_lines(["*stalled after 5 steps"])
 
 
@@ -235,3 +238,64 @@ def test_exploration_runs_over_a_socket_gateway(pytester):
             server.kill()
     result.assert_outcomes(failed=1)
     result.stdout.fnmatch_lines(["*team-stalled*", "Replay: *"])
+
+
+GREETING = {
+    "host": "dsh",
+    "plan": {"parser": {"by": "impl", "writes": "src"}, "review": {"by": "qa", "after": "parser"}},
+    "lead": {"with": ["greet-after-spawn", "end-turn"]},
+    "faults": ["dropped-message", "model-error"],
+}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_harmless_failure_does_not_hide_a_deadlock(seed):
+    run = run_scenario(**GREETING, explore=100, seed=seed)
+    told = [{found.rule for found in failure.findings} for failure in run.search.failures]
+    assert run.search.schedules == 100
+    assert run.search.failures[0].findings[0].rule == "team-stalled"
+    assert "undelivered-message" in set.union(*told)
+    assert sum(map(len, told)) == len(set.union(*told))  # each is told once
+
+
+def test_a_story_ends_where_its_report_says():
+    run = run_scenario(**GREETING, explore=100, rules={"team-stalled": "off"})
+    for failure in run.search.failures:
+        text = explain_failure(failure, lambda run, token: ())
+        assert max(map(int, re.findall(r"(?m)^ +(\d+)  ", text))) == failure.last_step
+
+
+def outcomes_met(**keys):
+    seen = set()
+
+    def lead(me):
+        tone = yield Choose("calm", "curt")
+        results = []
+        for _ in range(4):
+            results.append((yield Attempt("the tests")))
+        seen.add((tone, *results))
+
+    run_scenario(plan={"a": {"by": "lead"}}, lead=lead, rules={"team-stalled": "off"}, **keys)
+    return seen
+
+
+def test_a_fake_can_ask_the_search_for_outcomes():
+    assert outcomes_met() == {("calm", True, True, True, True)}
+    seen = outcomes_met(explore=200)
+    assert ("curt", False, True, True, True) in seen
+    assert ("calm", False, False, False, False) in seen  # it stayed bad
+    assert ("calm", False, False, False, True) not in seen  # three setbacks are one too many
+
+
+def test_the_human_can_answer_while_the_team_works():
+    answers = set()
+
+    def lead(me):
+        yield Call("spawn_teammate", name="impl", description="Works.", prompt="Look around.")
+        yield Ask("Shall I go on?", yes_or_no=True)
+        while me.mail[-1].sender != "user":
+            yield Say("Waiting.")
+        answers.add((me.mail[-1].text, any(mail.sender == "impl" for mail in me.mail)))
+
+    run_scenario(plan={"a": {"by": "impl"}}, lead=lead, rules={"team-stalled": "off"}, explore=100)
+    assert answers == {(text, heard) for text in ("Yes.", "No.") for heard in (True, False)}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from ..core.chooser import PROCEED, Option
+from ..core.chooser import CHOICE, PROCEED, Option
 
 STAY = 7 / 8
 FAULT_IS_ON = 3 / 4
@@ -66,22 +66,22 @@ def pct(depth: int) -> Callable[[Random, int], Pick]:
 ROTATION = (uniform, pct(1), sticky, pct(2), pct(3))
 
 
-class Mood(NamedTuple):
-    """How readily faults strike."""
+class FaultRate(NamedTuple):
+    """How readily faults strike: in a whole run, at a call or an attempt, and on a lone member."""
 
     per_run: float
     per_call: float
     when_alone: float
 
 
-MOODS = (
-    Mood(12, 0.6, 0),  # thickly, on the start of the run
-    Mood(0, 0.35, 0.5),  # when one member alone is awake, so that a lost wake-up strands the team
-    Mood(2, 0.15, 0),  # evenly
+FAULT_RATES = (
+    FaultRate(12, 0.6, 0),  # thickly, on the start of the run
+    FaultRate(0, 0.35, 0.5),  # when one member alone is awake, and a lost wake is fatal
+    FaultRate(2, 0.15, 0),  # evenly
 )
 
 
-class Swarm:
+class RandomChooser:
     """One run's chooser: a scheduler, a random subset of the faults, and then a fair tail."""
 
     def __init__(
@@ -92,25 +92,28 @@ class Swarm:
         self._pick = ROTATION[number % len(ROTATION)](rng, length)
         self._faults = frozenset(faults)
         # The first runs have every fault, since most bugs need just one, anywhere.
-        self._enabled = {one for one in faults if number < len(MOODS) or random() < FAULT_IS_ON}
+        is_early = number < len(FAULT_RATES)
+        self._enabled = {fault for fault in faults if is_early or random() < FAULT_IS_ON}
         self._moves_left = tail
-        self._mood = MOODS[number % len(MOODS)]
-        self._chance = self._mood.per_run / max(length, 4)
+        self._rate = FAULT_RATES[number % len(FAULT_RATES)]
+        self._chance = self._rate.per_run / max(length, 4)
 
     def __call__(self, options: Sequence[Option]) -> int:
         count = len(options)
         self._moves_left -= 1
         if count == 1 or self._moves_left < 0:
             return 0
+        if options[0].kind.startswith(CHOICE):  # no scheduler's bias suits a script's own choice
+            return int(self._random() * count)
         while options[count - 1].kind in self._faults:  # faults come last, and are never all
             count -= 1
         if self._enabled and count < len(options):
             chance = self._chance
             if count == 1:
                 is_call = options[0].kind == PROCEED
-                chance = self._mood.per_call if is_call else max(chance, self._mood.when_alone)
+                chance = self._rate.per_call if is_call else max(chance, self._rate.when_alone)
             if self._random() < chance:
-                enabled = [at for at, one in enumerate(options) if one.kind in self._enabled]
+                enabled = [at for at, option in enumerate(options) if option.kind in self._enabled]
                 if enabled:
                     return enabled[int(self._random() * len(enabled))]
         return self._pick(options, count) if count > 1 else 0
