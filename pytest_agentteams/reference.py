@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .core.catalogue import Param, Tool
 from .core.faults import FAULTS
 from .hosts import all_practices, all_slips, host_names, profiles_of
-from .pins.gate import FAULT_NOT_SURVIVED
+from .pins.team import FAULT_NOT_SURVIVED
 from .policy.slips import settings_of
 from .project.detection import modelled_hosts
 from .project.settings import load_settings

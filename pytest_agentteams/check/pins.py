@@ -6,16 +6,16 @@ from ..errors import InputError
 from ..hosts import find_host
 from ..hosts.profile import Profile
 from ..pins.pinfile import PinFile
+from ..pins.result import PinResult
+from ..pins.runs import RunCache
 from ..pins.skill import PinnedSkill
-from ..pins.stakes import SharedStakes
-from ..pins.verdict import Standing
 from ..skills.skill import Skill
 from .results import SkillResult
 
 
 class Policy:
     def __init__(self) -> None:
-        self._shared = SharedStakes()
+        self._shared = RunCache()
 
     def add(self, skill: Skill, pins: PinFile, results: list[SkillResult]) -> None:
         """If none of the results' hosts can be simulated, the pins are held to their own host."""
@@ -26,11 +26,11 @@ class Policy:
             results.append(SkillResult(skill.path, own.label, files=len(skill.pages)))
             simulated = [(results[-1], own)]
         for result, profile in simulated:
-            standing = Standing(pinned, profile, self._shared)
+            pin_result = PinResult(pinned, profile, self._shared)
             result.evidence.append("policy")
-            result.findings += [*standing.findings, *standing.lost_scenarios()]
-            result.pins, result.runs = standing.record(), standing.run_records()
-            result.unplayed = standing.unplayed
+            result.findings += [*pin_result.findings, *pin_result.lost_scenarios()]
+            result.pins, result.runs = pin_result.record(), pin_result.run_records()
+            result.unplayed = pin_result.unplayed
 
 
 def _simulated(

@@ -129,7 +129,7 @@ def _outcome(result: SkillResult, has_pins: bool) -> str:
     if result.counter_examples:
         line += f"; {count(len(result.counter_examples), 'counter-example')} not checked"
     if result.pins:
-        line += f"; {result.pins['summary']}; {_played(result.runs)}"
+        line += f"; {result.pins['summary']}; {_played(result.runs, result.pins['helped_by'])}"
     elif not has_pins:
         line += "; no pins"
     if result.unplayed:
@@ -144,10 +144,12 @@ def _unplayed_lines(result: SkillResult) -> Iterator[str]:
     yield from map(str, result.unplayed.values())
 
 
-def _played(runs: Sequence[dict[str, Any]]) -> str:
+def _played(runs: Sequence[dict[str, Any]], helped_by: Sequence[str]) -> str:
+    """Pins choose among the reference team's practices, so the runs are not the skill's own."""
     passed = sum(run["verdict"] == "pass" for run in runs)
     schedules = count(sum(run["schedules"] for run in runs), "schedule")
-    played = f"scripted teams passed {passed} of {count(len(runs), 'run')}, in {schedules}"
+    played = f"the reference team passed {passed} of {count(len(runs), 'run')}, in {schedules}"
+    played += f", helped by {count(len(helped_by), 'unpinned practice')}"
     fragile = [run["name"] for run in runs if run["lost_to_fault"]]
     return played + (f"; a fault can lose {printable(', '.join(fragile))}" if fragile else "")
 

@@ -7,17 +7,24 @@ import click
 from ..text import printable
 
 
-@click.command(context_settings={"ignore_unknown_options": True})  # a quote may start with "- "
+class _PinCommand(click.Command):
+    """Takes "- Claim the task", as copied from a list, for a quote and not for an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [arg.removeprefix("- ") for arg in args])
+
+
+@click.command(cls=_PinCommand)
 @click.argument("skill", metavar="DIR", type=click.Path(exists=True, path_type=Path))
 @click.argument("practice", required=False)
 @click.argument("quote", required=False)
-@click.option("--host", metavar="NAME[@VERSION]", help="The skill's host, if it is not detected.")
+@click.option("--host", metavar="NAME[@VERSION]", help="The host, for a skill's first pin.")
 @click.option("--at", metavar="FILE:LINE", help="The passage at this line, in place of a quote.")
 @click.option("--remove", is_flag=True, help="Take the pin of PRACTICE away.")
 @click.option(
     "--accept-moved",
     is_flag=True,
-    help="Accept every pinned passage that has moved with its words unchanged.",
+    help="Record where each pinned passage now lies. A move alone breaks no pin.",
 )
 def pin(
     skill: Path,
@@ -33,14 +40,14 @@ def pin(
     QUOTE is any part of one paragraph, list item, table row or code block, and the pin holds the
     whole of it. With DIR alone, nothing is written.
     """
-    from ..pins.editor import Editor
+    from ..pins.editor import PinEditor
 
     ways = [quote is not None, at is not None, remove]
     if accept_moved and (practice is not None or any(ways)):
         raise click.UsageError("give --accept-moved with DIR alone")
     if sum(ways) != (practice is not None):
         raise click.UsageError("give PRACTICE together with one of QUOTE, --at and --remove")
-    editor = Editor(skill, host)
+    editor = PinEditor(skill, host)
     if accept_moved:
         lines = editor.accept_moves()
     elif practice is None:

@@ -1,1 +1,9 @@
-"""Pins tie practices to passages of a skill, and the gate plays what they add up to."""
+"""Pins tie practices of the reference team to the passages of a skill that teach them.
+
+`pinfile` stores them, and `editor` and `proposals` serve `agentteams pin`. To judge a skill:
+
+    skill    which of its pins still hold
+    team     the reference team, with the practices of those pins
+    runs     how that team does in the `scenarios`, and what it loses without each practice
+    result   the findings and figures that reports show
+"""

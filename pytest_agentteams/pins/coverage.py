@@ -1,6 +1,6 @@
 """A coverage.py plugin that shows the passages whose practices were exercised as covered."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -10,11 +10,12 @@ from coverage import Coverage, CoverageData, CoveragePlugin, FileReporter
 from ..files import read_text
 from ..skills.files.markdown import Page
 from ..skills.files.repository import MAX_SIZE
-from .passages import passages_of
-from .skill import PinnedSkill
+from ..skills.quotes.passages import passages_of
 
 
 class _Markdown(FileReporter):
+    """A skill's file, as coverage.py reports on it."""
+
     def source(self) -> str:
         return read_text(Path(self.filename), MAX_SIZE)
 
@@ -25,6 +26,8 @@ class _Markdown(FileReporter):
 
 
 class SkillCoverage(CoveragePlugin):
+    """Reports on the files that `record` names."""
+
     def file_reporter(self, filename: str) -> FileReporter:
         return _Markdown(filename)
 
@@ -39,14 +42,11 @@ def is_measuring() -> bool:
     return current is not None and __name__ in current.config.plugins
 
 
-def record(skill: PinnedSkill, practices: Iterable[str]) -> None:
-    """Write a data file of our own, which coverage.py combines with the others."""
+def record(covered: Mapping[Path, Iterable[int]]) -> None:
+    """Write each file's lines to a data file of our own, which coverage.py combines with others."""
     current = Coverage.current()
     assert current is not None
-    covered: dict[str, set[int]] = {passage.file: set() for passage in skill.passages}
-    for practice in skill.held.keys() & practices:
-        covered[skill.held[practice].file].update(skill.held[practice].lines)
-    lines = {str((skill.folder / file).resolve()): found for file, found in covered.items()}
+    lines = {str(path.resolve()): set(found) for path, found in covered.items()}
     data = CoverageData(current.config.data_file, suffix=f"agentteams.{uuid4().hex}")
     if current.config.branch:
         data.add_arcs({path: {(-1, line) for line in found} for path, found in lines.items()})

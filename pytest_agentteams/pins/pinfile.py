@@ -9,13 +9,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..errors import canonical, pick
+from ..errors import InputError, canonical, pick
 from ..hosts import all_practices, find_host
 from ..schema import Many, Schema, one_of
 from ..skills.files.markdown import Page
 from ..skills.files.repository import MAIN
+from ..skills.quotes.finder import STEP_NUMBER, QuoteFinder
+from ..skills.quotes.passages import Passage
+from ..skills.quotes.words import words_of
 from ..yamlfile import Document, parse_yaml
-from .passages import Passage, find, passages_of
 
 PIN_FILE = "agentteams.pins.yaml"
 _HEADER = "# The passage of this skill that teaches each practice. Set one with `agentteams pin`."
@@ -23,16 +25,29 @@ _LINE = re.compile(r'(?P<content>(?:"(?:\\.|[^"\\])*+"?|[^#]|(?<=\S)#)*+)(?P<com
 
 
 class Pin(Schema):
+    """A passage as it was when it was pinned. Its place is only a help to readers and reports."""
+
     file: str = MAIN
     under: Many[str] = ()
     text: Annotated[str, Field(min_length=1)]
+    forbidden: bool | None = None  # whether it is something not to do, as an item under "Never:"
 
     @classmethod
-    def of(cls, passage: Passage) -> "Pin":
-        return cls(file=passage.file, under=passage.under, text=passage.text)
+    def of(cls, passage: Passage, finder: QuoteFinder) -> "Pin":
+        if not passage.words:
+            raise InputError(f"the passage at {passage.place} has no words that are in force")
+        here = [
+            found
+            for found in finder.occurrences(passage.text)
+            if found.file == passage.file and found.line in passage.lines
+        ]
+        forbidden = not any(found.holds for found in here)
+        return cls(file=passage.file, under=passage.under, text=passage.text, forbidden=forbidden)
 
 
 class PinFile(Schema):
+    """The pins of one skill, by practice."""
+
     version: Literal[1]
     host: str  # kept here, because a skill that has lost its text no longer shows its host
     pins: dict[Annotated[str, one_of("practice", all_practices)], Pin] = {}
@@ -53,7 +68,7 @@ class PinFile(Schema):
             *comments[None],
             f"version: {self.version}",
             f"host: {self.host}",
-            "pins:",
+            "pins:" if self.pins else "pins: {}",
         ]
         for practice, pin in sorted(self.pins.items()):
             lines += (f"  {comment}" for comment in comments[practice])
@@ -61,18 +76,47 @@ class PinFile(Schema):
             lines += [f"    file: {_scalar(pin.file)}"] if pin.file != MAIN else []
             lines.append(f"    under: [{', '.join(map(_scalar, pin.under))}]")
             lines.append(f"    text: {_scalar(pin.text)}")
+            if pin.forbidden is not None:
+                lines.append(f"    forbidden: {json.dumps(pin.forbidden)}")
         return "\n".join(lines) + "\n"
 
 
 def make_pins(text: str, host: str, quotes: Mapping[str, str]) -> PinFile:
     """Pin each practice to the passage of a SKILL.md's `text` that has its quote."""
     page = Page(Path(MAIN), text.removeprefix("\ufeff").replace("\r\n", "\n"))
-    passages, known = passages_of(page, MAIN), find_host(host).practices
+    finder, known = QuoteFinder({MAIN: page}), find_host(host).practices
     pins = {
-        pick("practice", practice, known): Pin.of(find(quote, passages))
+        pick("practice", practice, known): Pin.of(passage_quoted(quote, finder), finder)
         for practice, quote in quotes.items()
     }
     return PinFile(version=1, host=host, pins=pins)
+
+
+def passages_quoted(quote: str, finder: QuoteFinder) -> list[Passage]:
+    """The passages that a quote fits best: as a whole before in part, exactly before loosely."""
+    exact = " ".join(quote.split())
+    for spelling in (quote, STEP_NUMBER.sub("", quote)):
+        letters = "".join(words_of(spelling))
+        found = [each for each in finder.passages if letters and letters in "".join(each.words)]
+        if found:
+            whole = [passage for passage in found if passage.text == exact]
+            return whole or [passage for passage in found if exact in passage.text] or found
+    return []
+
+
+def passage_quoted(quote: str, finder: QuoteFinder) -> Passage:
+    found = passages_quoted(quote, finder)
+    if not found:
+        raise InputError(
+            "no passage of the skill has this quote; quote from one paragraph, "
+            "list item, table row or code block, and not from a heading"
+        )
+    if len(found) > 1:
+        places = ", ".join(passage.place for passage in found[:5])
+        raise InputError(
+            f"{len(found)} passages have this quote ({places}); quote more, or use --at FILE:LINE"
+        )
+    return found[0]
 
 
 def _comments(text: str, practices: Container[str]) -> dict[str | None, list[str]]:
@@ -96,4 +140,4 @@ def _comments(text: str, practices: Container[str]) -> dict[str | None, list[str
 def _scalar(text: str) -> str:
     """A double-quoted string, in which only what a reviewer could not see is escaped."""
     spelt = json.dumps(text, ensure_ascii=False)
-    return "".join(one if one.isprintable() else f"\\U{ord(one):08x}" for one in spelt)
+    return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in spelt)

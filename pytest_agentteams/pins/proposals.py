@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from math import log, sqrt
 
 from ..policy.practices import Practice
-from .passages import Passage
+from ..skills.quotes.passages import Passage
 
 MAX_PROPOSALS = 2
 _LEAST_SCORE = 1.5
@@ -38,6 +38,8 @@ _CUES = {
 
 
 class Proposer:
+    """Scores passages by a practice's cue, and by the rare words of its description."""
+
     def __init__(self, passages: Sequence[Passage]) -> None:
         self._stems = {passage: _stems([*passage.under[-1:], passage.text]) for passage in passages}
         spread = Counter(stem for stems in self._stems.values() for stem in stems)

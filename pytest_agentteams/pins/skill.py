@@ -1,29 +1,18 @@
 """A skill on disk, and which of its pins still hold."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
-from unicodedata import normalize
 
 from ..errors import InputError
 from ..skills.files.repository import MAIN, Repository, skill_folder
+from ..skills.quotes.finder import Citation, QuoteFinder
+from ..skills.quotes.passages import Passage
+from ..skills.quotes.words import words_of
 from ..skills.skill import Skill
-from .passages import Passage, letters, passages_of, wording
 from .pinfile import PIN_FILE, Pin, PinFile
-
-# How alike two passages must be for one to be shown as a rewording. Either way the pin is broken.
-_ALIKE_IN_PLACE = 0.3
-_ALIKE_ELSEWHERE = 0.7
-_SHINGLE = 5
-
-
-class Break(NamedTuple):
-    how: Literal["cut", "reworded", "moved"]
-    old: Pin
-    new: Passage | None
 
 
 def open_skill(given: Path) -> Skill:
@@ -43,23 +32,22 @@ def saved_pins(skill: Skill) -> PinFile | None:
     return None
 
 
-def passages_in(skill: Skill) -> list[Passage]:
-    """A file that the skill no longer leads to has none, since no model would read it."""
-    return [
-        passage
-        for page in skill.pages
-        for passage in passages_of(
-            page, Path(os.path.relpath(page.path, skill.path.parent)).as_posix()
-        )
-    ]
+def finder_of(skill: Skill) -> QuoteFinder:
+    """A file that the skill no longer leads to is not in it, since no model would read that."""
+    folder = skill.path.parent
+    return QuoteFinder(
+        {Path(os.path.relpath(page.path, folder)).as_posix(): page for page in skill.pages}
+    )
 
 
 @dataclass(frozen=True)
 class PinnedSkill:
+    """A skill's text together with its pins, which are keyed by practice."""
+
     folder: Path
     host: str
     pins: Mapping[str, Pin]
-    passages: Sequence[Passage]
+    finder: QuoteFinder
 
     @classmethod
     def of(cls, skill: Skill, saved: PinFile | None = None) -> "PinnedSkill":
@@ -70,51 +58,68 @@ class PinnedSkill:
                 "set some with `agentteams pin`",
                 folder,
             )
-        return cls(folder, saved.host, saved.pins, passages_in(skill))
+        return cls(folder, saved.host, saved.pins, finder_of(skill))
 
     @cached_property
-    def held(self) -> dict[str, Passage]:
-        files = {_place(pin)[0] for pin in self.pins.values()}
-        there = (one for one in reversed(self.passages) if normalize("NFC", one.file) in files)
-        standing = {_identity(passage): passage for passage in there}
-        found = {practice: standing.get(_identity(pin)) for practice, pin in self.pins.items()}
-        return {practice: passage for practice, passage in found.items() if passage}
+    def _citations(self) -> dict[str, Citation]:
+        return {practice: self._cite(pin) for practice, pin in self.pins.items()}
 
     @cached_property
-    def broken(self) -> dict[str, Break]:
-        return {name: self._fate(pin) for name, pin in self.pins.items() if name not in self.held}
+    def held(self) -> dict[str, Citation]:
+        return {practice: found for practice, found in self._citations.items() if found.holds}
 
-    def _fate(self, pin: Pin) -> Break:
-        text = wording(pin.text)
-        if same := [one for one in self.passages if one.wording == text]:
-            was = set(_place(pin))  # of several copies, the one that kept most of its headings
-            return Break("moved", pin, max(same, key=lambda one: len(was & set(_place(one)))))
-        old, taken = _shingles(letters(pin.text)), set(self.held.values())
+    @cached_property
+    def broken(self) -> dict[str, Citation]:
+        return {practice: found for practice, found in self._citations.items() if not found.holds}
 
-        def margin(passage: Passage) -> float:
-            new = _shingles(passage.letters)
-            needed = _ALIKE_IN_PLACE if _place(passage) == _place(pin) else _ALIKE_ELSEWHERE
-            return 2 * len(old & new) / (len(old) + len(new)) - needed
+    @property
+    def unsure(self) -> dict[str, Citation]:
+        """Pins that lie under a lead-in such as "Never:", and do not say if they always did."""
+        return {
+            practice: found
+            for practice, found in self.held.items()
+            if self.pins[practice].forbidden is None
+            and found.forbidden_by
+            and words_of(found.forbidden_by) not in _headings(self.pins[practice].under)
+        }
 
-        nearest = max((one for one in self.passages if one not in taken), key=margin, default=None)
-        if nearest and margin(nearest) >= 0:
-            return Break("reworded", pin, nearest)
-        return Break("cut", pin, None)
+    def passage(self, practice: str) -> Passage | None:
+        """The passage that has the pinned words, or else the one that is most like them."""
+        wanted = set(words_of(self.pins[practice].text))
+        there = self.finder.passages_at(self._citations[practice])
+        return max(there, key=lambda passage: len(wanted & set(passage.words)), default=None)
 
-    def near(self, pin: Pin) -> Passage | None:
-        """The first passage of the section that the pin was in, if that is still there."""
-        return next((one for one in self.passages if _place(one) == _place(pin)), None)
+    def lines_of(self, practices: Iterable[str]) -> dict[Path, set[int]]:
+        """For every file of the skill, the lines of the passages that hold these practices."""
+        held = [self.held[practice] for practice in practices if practice in self.held]
+        return {self.folder / file: lines for file, lines in self.finder.lines_of(held).items()}
+
+    def section_start(self, pin: Pin) -> Passage | None:
+        """The first passage of the section that the pin was set in, if that is still there."""
+        for passage in self.finder.passages:
+            if passage.file == pin.file and _headings(passage.under) == _headings(pin.under):
+                return passage
+        return None
+
+    def _cite(self, pin: Pin) -> Citation:
+        """A passage that was pinned as something not to do holds only while it is forbidden."""
+        found = self.finder.find(pin.text)
+        if pin.forbidden:
+            for other in self.finder.occurrences(pin.text):
+                if other.status == "forbidden":
+                    return replace(other, status="holds")
+            return replace(found, status="no longer forbidden") if found.holds else found
+        if pin.forbidden is None and found.status == "forbidden" and self._is_untouched(pin):
+            return replace(found, status="holds")
+        return found
+
+    def _is_untouched(self, pin: Pin) -> bool:
+        words, headings = words_of(pin.text), _headings(pin.under)
+        return any(
+            passage.words == words and _headings(passage.under) == headings
+            for passage in self.finder.passages
+        )
 
 
-def _place(block: Pin | Passage) -> tuple[str, ...]:
-    return normalize("NFC", block.file), *map(wording, block.under)
-
-
-def _identity(block: Pin | Passage) -> tuple[str, ...]:
-    return *_place(block), wording(block.text)
-
-
-def _shingles(text: str) -> set[bytes]:
-    """Runs of bytes, so that one spans about a word in any script."""
-    data = text.encode()
-    return {data[start : start + _SHINGLE] for start in range(max(1, len(data) - _SHINGLE + 1))}
+def _headings(titles: Sequence[str]) -> list[tuple[str, ...]]:
+    return [words_of(title) for title in titles]

@@ -14,10 +14,10 @@ from ..errors import InputError
 from ..files import shown
 from ..hosts import find_host
 from ..hosts.profile import Profile
-from ..pins.gate import SCHEDULES, Gate
+from ..pins.result import PinResult
+from ..pins.runs import RunCache
 from ..pins.skill import PinnedSkill, open_skill
-from ..pins.stakes import SharedStakes
-from ..pins.verdict import Standing
+from ..pins.team import PinnedTeam
 from ..rules.base import Severity
 from ..scenario.loader import Scenario
 from ..scenario.run import Run
@@ -26,7 +26,7 @@ from ..text import printable
 from .playing import conduct
 from .project import SKILLS
 
-_SHARED = pytest.StashKey[SharedStakes]()
+_SHARED = pytest.StashKey[RunCache]()
 
 
 class Skills:
@@ -36,23 +36,24 @@ class Skills:
         self, paths: Iterable[Path], config: pytest.Config, chosen: Profile | None
     ) -> None:
         skills = {one.folder: one for one in (PinnedSkill.of(open_skill(path)) for path in paths)}
-        shared = config.stash.setdefault(_SHARED, SharedStakes())
+        shared = config.stash.setdefault(_SHARED, RunCache())
         strict = config.option.agentteams_strict
         self.standings = [
-            Standing(skill, chosen or find_host(skill.host), shared, strict=strict)
+            PinResult(skill, chosen or find_host(skill.host), shared, strict=strict)
             for skill in skills.values()
         ]
         self.hosts = list({one.profile.label: one.profile for one in self.standings}.values())
         self._gates = {
-            host.label: Gate([one.skill for one in self._on(host)], host) for host in self.hosts
+            host.label: PinnedTeam([one.skill for one in self._on(host)], host)
+            for host in self.hosts
         }
         self._exercised: dict[str, set[str]] = {}  # by host
         self._record = cache(_record)
 
-    def _on(self, profile: Profile) -> list[Standing]:
+    def _on(self, profile: Profile) -> list[PinResult]:
         return [one for one in self.standings if one.profile.label == profile.label]
 
-    def gate_for(self, scenario: Scenario, profile: Profile) -> Gate | None:
+    def gate_for(self, scenario: Scenario, profile: Profile) -> PinnedTeam | None:
         """None if the scenario has no part that these skills could play."""
         gate = self._gates.get(profile.label)
         return gate if gate and gate.plays_in(scenario) else None
@@ -61,13 +62,15 @@ class Skills:
         self,
         item: pytest.Item,
         scenario: Scenario,
-        gate: Gate,
+        gate: PinnedTeam,
         explore: int | None = None,
         seed: int | None = None,
     ) -> Run:
         """A search or a replay that was asked for by name excuses no fault."""
         option, profile = item.config.option, gate.profile
-        search = partial(conduct, item, profile=profile, explore=explore or SCHEDULES, seed=seed)
+        search = partial(
+            conduct, item, profile=profile, explore=explore or gate.schedules(scenario), seed=seed
+        )
         is_asked = explore or option.agentteams_explore or option.agentteams_replay
         run = search(gate.cast(scenario)) if is_asked else gate.play(scenario, search)
         for standing in self._on(profile):
@@ -76,18 +79,18 @@ class Skills:
             self._cover(gate, scenario)
         return run
 
-    def _cover(self, gate: Gate, scenario: Scenario) -> None:
+    def _cover(self, gate: PinnedTeam, scenario: Scenario) -> None:
         from ..pins import coverage
 
         if coverage.is_measuring():
             is_first = gate.profile.label not in self._exercised
             seen = self._exercised.setdefault(gate.profile.label, set())
-            news = gate.exercised_by(scenario, gate.claimed - gate.broken - seen)
+            news = gate.exercised_by(scenario, gate.pinned - gate.broken - seen)
             seen |= news
             for skill in gate.skills if news or is_first else ():
-                coverage.record(skill, news)
+                coverage.record(skill.lines_of(news))
 
-    def publish(self, item: pytest.Item, standing: Standing, runs: int) -> None:
+    def publish(self, item: pytest.Item, standing: PinResult, runs: int) -> None:
         item.stash.setdefault(SKILLS, []).append(self._record(standing, runs))
 
     def errors(self) -> list[str]:
@@ -104,7 +107,7 @@ class Skills:
 class PinsItem(pytest.Item):
     """Fails for a broken pin, whichever scenarios are selected."""
 
-    def __init__(self, *, skills: Skills, standing: Standing, **kwargs: Any) -> None:
+    def __init__(self, *, skills: Skills, standing: PinResult, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self._skills = skills
         self._standing = standing
@@ -122,7 +125,7 @@ class PinsItem(pytest.Item):
         return self.path, 0, f"{self.path.name}: {self.name}"
 
 
-def _record(standing: Standing, runs: int) -> dict[str, Any]:
+def _record(standing: PinResult, runs: int) -> dict[str, Any]:
     return {
         "path": shown(standing.skill.folder / MAIN),
         "host": standing.profile.label,
@@ -133,6 +136,6 @@ def _record(standing: Standing, runs: int) -> dict[str, Any]:
     }
 
 
-def _errors(standing: Standing) -> list[str]:
+def _errors(standing: PinResult) -> list[str]:
     errors = (one for one in standing.findings if one.severity is Severity.ERROR)
     return [click.unstyle("\n".join(finding_lines(error))) for error in errors]

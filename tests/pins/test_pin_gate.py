@@ -7,23 +7,23 @@ import pytest
 
 from pytest_agentteams.check import pins as evidence
 from pytest_agentteams.pins.pinfile import PIN_FILE
+from pytest_agentteams.pins.runs import RunCache, TeamRuns
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
-from pytest_agentteams.pins.stakes import SharedStakes, Stakes
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 NAMES = sorted(f"{one.parts[-3]}/{one.parts[-2]}" for one in EXAMPLES.glob("*/*/SKILL.md"))
 PINS = [
-    (name, practice, passage.lines)
+    (name, practice, found.lines)
     for name in NAMES
-    for practice, passage in PinnedSkill.of(open_skill(EXAMPLES / name)).held.items()
+    for practice, found in PinnedSkill.of(open_skill(EXAMPLES / name)).held.items()
 ]
-SHARED = SharedStakes()
+SHARED = RunCache()
 
 
 @pytest.fixture
 def runs_once(monkeypatch):
     """These tests share runs, as the skills of one check do."""
-    monkeypatch.setattr(evidence, "SharedStakes", lambda: SHARED)
+    monkeypatch.setattr(evidence, "RunCache", lambda: SHARED)
 
 
 def rules(skill):
@@ -148,8 +148,8 @@ def test_skills_share_runs_only_if_they_teach_alike(example, agentteams, monkeyp
     teach(agentteams, idle, "end-turn")
     teach(agentteams, idle, "greet-after-spawn")
     of_pins = {"pin-broken", "practice-unpinned", "scenario-lost"}
-    searches, search = [], Stakes._search
-    monkeypatch.setattr(Stakes, "_search", lambda *args: searches.append(1) or search(*args))
+    searches, search = [], TeamRuns._search
+    monkeypatch.setattr(TeamRuns, "_search", lambda *args: searches.append(1) or search(*args))
     report = json.loads(agentteams("check", "--format=json").stdout)
     assert [set(rules(skill)) & of_pins for skill in report["skills"]] == [
         {"pin-broken"},
@@ -163,12 +163,13 @@ def test_skills_share_runs_only_if_they_teach_alike(example, agentteams, monkeyp
 
 def test_a_rewording_shows_both_texts_and_the_command(example, agentteams):
     path = example("dsh/team-lead") / "SKILL.md"
-    path.write_text(path.read_text().replace("Leave searching", "Leave all searching"))
+    path.write_text(path.read_text().replace("Leave searching", "Give searching"))
     said = agentteams("check", path).stdout
     assert "SKILL.md:15: error [pin-broken]" in said
     assert "old: Leave searching" in said
-    assert "new: Leave all searching" in said
-    assert "agentteams pin skills/team-lead delegate-search 'Leave all searching" in said
+    assert "new: Give searching" in said
+    assert "diff: [-Leave-] {+Give+} searching the code" in said
+    assert "agentteams pin skills/team-lead delegate-search 'Give searching" in said
     assert "11 of 12 lead practices pinned" in said
 
 
@@ -179,6 +180,11 @@ def test_a_gap_is_a_warning_that_names_its_scenario(example, agentteams, gate):
     assert (status, rules(skill)) == (0, ["practice-unpinned"])
     assert "shared-path-serialised" in skill["findings"][0]["message"]
     assert {run["verdict"] for run in runs} == {"pass"}
+    helpers = skill["pins"]["helped_by"]
+    assert {"disjoint-scopes", "claim-before-work"} <= set(helpers)
+    said = agentteams("check", folder).stdout
+    assert f"the reference team passed {len(runs)} of {len(runs)} runs" in said
+    assert f"helped by {len(helpers)} unpinned practices" in said
     assert gate(folder, "--strict")[0] == 1
 
 
@@ -188,11 +194,14 @@ def test_a_host_without_a_wait_tool_asks_for_end_turn(example, agentteams, gate)
     assert gate(folder)[1]["pins"]["unpinned"] == ["end-turn"]
 
 
-def test_a_lead_that_ends_its_turn_passes_on_dsh(example, agentteams, gate):
+def test_a_lead_that_ends_its_turn_passes_on_dsh_with_word_of_the_fault_that_stalls_it(
+    example, agentteams, gate
+):
     folder = example("dsh/team-lead")
     teach(agentteams, folder, "end-turn")
-    status, skill, _ = gate(folder, "--strict")
+    status, skill, runs = gate(folder, "--strict")
     assert (status, skill["findings"]) == (0, [])
+    assert "backup-requested" in {run["name"] for run in runs if run["lost_to_fault"]}
 
 
 def test_alternatives_that_lose_a_scenario_fail(example, agentteams, gate):
@@ -295,10 +304,9 @@ def test_a_skill_that_the_host_drops_is_not_taken_for_a_wrong_name(example, gate
 def test_one_command_accepts_every_move_and_no_rewording(example, agentteams, gate):
     path = example("dsh/team-lead") / "SKILL.md"
     text = path.read_text().replace("# Lead a team", "# Run a team")
-    path.write_text(text.replace("Leave searching", "Leave all searching"))
+    path.write_text(text.replace("Leave searching", "Give searching"))
     command = "agentteams pin skills/team-lead --accept-moved"
-    assert agentteams("check", path).stdout.count(f"to accept every move: {command}\n") == 11
-    assert command in agentteams("pin", path).stdout
+    assert gate(path)[1]["pins"]["broken"] == ["delegate-search"]
     said = agentteams(*command.split()[1:]).stdout
     assert said.startswith("Accepted 11 moves on dsh.\n")
     assert said.endswith("Still broken: delegate-search, whose passage was reworded.\n")

@@ -26,8 +26,8 @@ _NEGATED_VERB = words(
 )
 _TAKES_OBJECT = words(
     r"avoid(?:s|ing)?|instead of|rather than|in place of|unlike|replac(?:es?|ing)|formerly"
-    r"|forbidden|no|neither|(?:an)?statt|vermeide\w*|[ée]vit\w+|au lieu|en (?:lugar|vez) de|em vez de"
-    r"|invece di|вместо|нет",
+    r"|forbidden|no|neither|(?:an)?statt|vermeide\w*|[ée]vit\w+|au lieu|en (?:lugar|vez) de"
+    r"|em vez de|invece di|вместо|нет",
     "避免|而非|[不无無没沒](?=.{0,2}$)",
 )
 _OMITS = words(r"without|skip(?:ping)?|omit(?:ting)?|leave out|ohne|sans|sin|sem|без", "跳过|省略")

@@ -7,7 +7,7 @@ lead-in, a label or a heading. The quote holds if any occurrence does.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -21,8 +21,16 @@ from .passages import Passage, passages_of
 from .steps import InlineSteps, Step, steps_of_blocks
 from .words import WordIndex, blank, fold, in_force, split, word_diff, words_of
 
-Status = Literal["holds", "forbidden", "commented out", "struck through", "reworded", "cut"]
-_STEP_NUMBER = re.compile(r"^[\s>#*]*(?:\d+[.)]\s|(?:step|phase) \d+\b)", re.I | re.MULTILINE)
+Status = Literal[
+    "holds",
+    "forbidden",
+    "no longer forbidden",
+    "commented out",
+    "struck through",
+    "reworded",
+    "cut",
+]
+STEP_NUMBER = re.compile(r"^[\s>#*]*(?:\d+[.)]\s|(?:step|phase) \d+\b)", re.I | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,8 @@ class Citation:
         """Completes "the passage …"."""
         if self.status == "forbidden":
             return f'is ruled out by "{self.forbidden_by}"'
+        if self.status == "no longer forbidden":
+            return "is no longer forbidden"
         return "holds" if self.holds else f"was {self.status}"
 
     @property
@@ -79,6 +89,14 @@ class QuoteFinder:
             and lines.start < passage.lines.stop
         ]
 
+    def lines_of(self, citations: Iterable[Citation]) -> dict[str, set[int]]:
+        """For every file, the lines of the passages that are cited in it."""
+        lines: dict[str, set[int]] = {passage.file: set() for passage in self.passages}
+        for citation in citations:
+            for passage in self.passages_at(citation):
+                lines[passage.file].update(passage.lines)
+        return lines
+
     def find(self, quote: str) -> Citation:
         """The first occurrence that holds; or else the best account of why none does."""
         forbidden = None
@@ -94,7 +112,7 @@ class QuoteFinder:
         """Each holds or is forbidden. The closest come first, and a place may come twice."""
         texts = [_text_of(page, file) for file, page in self._pages.items()]
         # A step keeps its quote when it gets another number.
-        for spelling in dict.fromkeys((quote, _STEP_NUMBER.sub("", quote))):
+        for spelling in dict.fromkeys((quote, STEP_NUMBER.sub("", quote))):
             sentences = list(filter(None, map(words_of, SENTENCE_END.split(in_force(spelling)))))
             if not sentences:
                 continue

@@ -7,9 +7,9 @@ from pytest_agentteams.cli import main
 from pytest_agentteams.hosts import find_host
 from pytest_agentteams.hosts.synapse.skill_text import MARKER
 from pytest_agentteams.pins.pinfile import PIN_FILE
+from pytest_agentteams.pins.result import PinResult
+from pytest_agentteams.pins.runs import RunCache
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
-from pytest_agentteams.pins.stakes import SharedStakes
-from pytest_agentteams.pins.verdict import Standing
 from pytest_agentteams.skills.files.frontmatter import read_frontmatter
 
 FULL = """id: agent-qa
@@ -98,16 +98,16 @@ def test_every_declared_field_has_its_effect(project):
 
 
 def test_a_delegating_skill_pins_every_practice_and_each_pin_earns_credit(project):
-    def standing():
+    def pin_result():
         skill = PinnedSkill.of(open_skill(project.skill))
-        return Standing(skill, find_host("synapse"), SharedStakes())
+        return PinResult(skill, find_host("synapse"), RunCache())
 
     text = project.text(FULL)
-    whole = standing()
+    whole = pin_result()
     assert sorted(whole.pinned) == sorted(whole.profile.practices)
     assert whole.findings + whole.lost_scenarios() == []
     put(project.skill, text.replace("The claim has started nothing.", ""))
-    assert [finding.rule for finding in standing().findings] == ["pin-broken"]
+    assert [finding.rule for finding in pin_result().findings] == ["pin-broken"]
 
 
 def test_prose_switches_nothing_on(project):
