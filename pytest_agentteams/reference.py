@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from .core.catalogue import Param, Tool
 from .core.faults import FAULTS
-from .hosts import all_practices, all_slips, host_names, profiles_of
+from .hosts import all_hosts, all_practices, all_rules, all_slips, host_names, profiles_of
 from .pins.team import FAULT_NOT_SURVIVED
 from .policy.slips import settings_of
 from .project.detection import modelled_hosts
 from .project.settings import load_settings
-from .rules import STYLES, all_rules
+from .rules import STYLES
 from .scenario.fakes import fake_files, load_fake
 from .scenario.format import ScenarioFile
 from .scenario.library import library, name_of
@@ -70,11 +70,13 @@ def _signature(param: Param) -> str:
 
 
 def _rules() -> Iterator[Entry]:
+    owners = {rule.name: host.name for host in all_hosts().values() for rule in host.rules()}
     for name, rule in all_rules().items():
         summary, *details = _paragraphs(rule)
         details.append(
             f"Severity: {rule.severity}{f', in the style {rule.style}' if rule.style else ''}."
         )
+        details += [f"Only on {owners[name]}."] if name in owners else []
         details += [f"Cannot see: {rule.blind_spots}"] if rule.blind_spots else []
         details += [f"Fix: {rule.fix}."] if rule.fix else []
         yield Entry(name, summary, details)

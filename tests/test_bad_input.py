@@ -13,9 +13,9 @@ from row_fuzzer import slots
 
 from pytest_agentteams import InputError, run_scenario
 from pytest_agentteams.cli import main
+from pytest_agentteams.core.patterns import PatternError, glob, regex
 from pytest_agentteams.explore.tokens import Token
 from pytest_agentteams.files import read_text, write_text
-from pytest_agentteams.hosts.patterns import PatternError, glob, regex
 from pytest_agentteams.pins.pinfile import PinFile
 from pytest_agentteams.project.settings import load_settings
 from pytest_agentteams.scenario.fakes import fake_files, load_fake

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..core import events as ev
 from ..errors import pick
 from ..files import shown
+from ..hosts import parts_of
 from ..logs.reader import Place
 from ..logs.story import Story
 from ..report.data import Record
@@ -36,6 +37,7 @@ class Audit:
         self.notes = story.notes
         self.is_finished = story.is_over
         self.members = _usage(story)
+        judge = judge.with_rules(parts_of(story.profile.name).rules())
         judgement = judge(story.events, at_rest=story.is_over)
         doubted: set[str] = set()
         if story.question and judgement.outcome is Outcome.STALLED:

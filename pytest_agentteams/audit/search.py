@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ..errors import InputError, pick
 from ..files import files_under, shown, usable_paths
-from ..hosts import all_hosts
+from ..hosts import all_hosts, rule_name
 from ..hosts.parts import LogFormat
 from ..logs.reader import Reader, out_of_memory
 from ..logs.story import Story, TeamLog
-from ..rules import STYLES, all_rules
+from ..rules import STYLES, general_rules
 from ..rules.base import Severity
 from ..rules.judge import Judge
 from .result import Audit
@@ -91,10 +91,10 @@ def _judged(team: TeamLog, judge: Judge) -> list[tuple[Story, Audit]]:
 
 def _judge(styles: Iterable[str], rules: Mapping[str, str]) -> Judge:
     levels = {
-        pick("rule", name, all_rules()): Severity(pick("level", level, map(str, Severity)))
+        rule_name(name): Severity(pick("level", level, map(str, Severity)))
         for name, level in rules.items()
     }
-    return Judge(all_rules().values(), levels, [pick("style", name, STYLES) for name in styles])
+    return Judge(general_rules().values(), levels, [pick("style", name, STYLES) for name in styles])
 
 
 @usable_paths()

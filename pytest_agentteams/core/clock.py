@@ -13,12 +13,16 @@ _DEADLINE = attrgetter("deadline")
 
 @dataclass(slots=True, eq=False)
 class Timer:
+    """Something that will happen at a deadline, such as a timeout."""
+
     deadline: int
     option: Option  # its actor is the member that it will set going, or "" for housekeeping
     action: Callable[[], None]
 
 
 class Clock:
+    """The time of one run, and its pending timers."""
+
     def __init__(self) -> None:
         self.now = 0
         self.timers: list[Timer] = []  # earliest first

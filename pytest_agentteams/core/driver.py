@@ -4,34 +4,43 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import InputError, unknown
-from .drains import Draining
-from .events import LEAD, Asked, Called
+from .consent import is_consent
+from .events import LEAD, USER, Asked, Called, UserDecided
 from .faults import EARLY_TIMEOUT, Fault
 from .host import Host
 
 
 class Driver:
-    """Each method is one step. Time passes only in `wait`, or when a blocked member moves again."""
+    """Makes the moves that it is told to, where the `Simulator` would ask scripts and a chooser.
 
-    def __init__(self, host: Host, *, holds_drains: bool = False) -> None:
-        """A drain runs to its end at once, unless it is held so that workers can be given moves."""
+    Each move is one step. Time passes only in `wait`, or when a blocked member moves again.
+    """
+
+    def __init__(self, host: Host, *, scripts_workers: bool = False) -> None:
+        """A host's stand-ins play out a blocking call at once, unless we script its workers."""
         self.host = host
-        self._holds_drains = holds_drains
+        self._scripts_workers = scripts_workers
+        self._has_open_question = False
 
     def prompt(self, text: str) -> None:
+        """Speak as the user."""
         self.host.trace.step += 1
+        if self._has_open_question:
+            self._has_open_question = False
+            self.host.emit(UserDecided(USER, is_consent(text)))
         self.host.prompt(text)
 
     def call(self, actor: str, tool: str, args: Mapping[str, Any], *, more: bool = False) -> Called:
         self._begin(actor)
         call = self.host.call(actor, tool, args, more=more)
-        if call.pending and not self._holds_drains:
-            self.drain_until(actor)
+        if call.pending and not self._scripts_workers:
+            self.stand_in_until(actor)
         return call
 
     def say(self, actor: str, text: str, *, asks: bool = False) -> None:
         self._begin(actor)
         if asks:
+            self._has_open_question = True
             self.host.emit(Asked(actor, text))
         self.host.say(actor, text)
 
@@ -48,14 +57,14 @@ class Driver:
         self._begin(actor)
 
     def time_out(self, actor: str) -> None:
-        """This is not a step."""
+        """End the wait that the actor is in, if it has a timeout. That takes no step."""
         self.host.clock.fire_for(actor)
 
-    def drain_until(self, actor: str = LEAD) -> None:
-        """Have stand-ins play any drain, a step for each move, until the actor can move."""
+    def stand_in_until(self, actor: str = LEAD) -> None:
+        """Have the host's stand-ins play, a step for each move, until the actor can move."""
         host = self.host
         move = host.seats[actor].move
-        while move not in host.ready and isinstance(host, Draining) and host.is_draining:
+        while move not in host.ready and host.can_stand_in():
             host.trace.step += 1
             host.stand_in()
 
@@ -66,7 +75,7 @@ class Driver:
             raise InputError(unknown("member", actor, host.seats))
         if seat.move not in host.ready and not may_wait:
             self.time_out(actor)
-            self.drain_until(actor)
+            self.stand_in_until(actor)
         if seat.move not in host.ready and not (may_wait and seat.blocked_in):
             raise InputError(f"{actor} is not in a turn, and nothing has woken it")
         host.trace.step += 1

@@ -1,4 +1,7 @@
-"""What happened in a run, in terms that fit every host. Rules and reports read nothing else."""
+"""What happened in a run, in terms that fit every host. Rules and reports read nothing else.
+
+An event that only one host can have lives in that host's `events.py`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -50,6 +53,8 @@ class Reason(StrEnum):
 
 
 class Status(StrEnum):
+    """The state of a task."""
+
     PENDING = "pending"
     IN_PROGRESS = "in_progress"
     COMPLETED = "completed"
@@ -62,6 +67,15 @@ class Status(StrEnum):
 _OPEN = frozenset({Status.PENDING, Status.IN_PROGRESS, Status.PARKED})
 
 
+class Purpose(StrEnum):
+    """What a task is for."""
+
+    WRITE = "write"
+    REVIEW = "review"
+    REPAIR = "repair"  # writing again, after a review
+    OTHER = "other"
+
+
 class Stop(StrEnum):
     """Why a turn ended."""
 
@@ -71,12 +85,16 @@ class Stop(StrEnum):
 
 
 class MailKind(StrEnum):
+    """What sort of item is in an inbox."""
+
     PROMPT = "prompt"
     MESSAGE = "message"
     NOTICE = "notice"  # written by the host, not by a member
 
 
 class WaitEnd(StrEnum):
+    """Why a wait returned."""
+
     CHANGE = "change"
     TIMEOUT = "timeout"
     AT_ONCE = "at-once"
@@ -113,7 +131,10 @@ class Mail:
 
 @dataclass(slots=True, eq=False)
 class Event:
-    """The events that one move causes share its step. Time is in milliseconds."""
+    """Something that happened, and the member or user that did it.
+
+    The events that one move causes share its step. Time is in milliseconds.
+    """
 
     actor: str
     step: int = field(default=0, kw_only=True)
@@ -125,6 +146,8 @@ class Event:
 
 @dataclass(slots=True, eq=False)
 class TeamDeclared(Event):
+    """What the host says of the team as a whole."""
+
     needs_shutdown: bool = False  # teammates live on until they are dismissed
     skills: tuple[str, ...] = ()
     model: str = ""  # the Lead's, where it is known
@@ -148,9 +171,21 @@ class JobPlanned(Event):
 
 @dataclass(slots=True, eq=False)
 class RoleDeclared(Event):
+    """What the actor may do, and the skill that it should load first."""
+
     read_only: bool = False
     binding: bool = True  # if not, being given a task that writes lifts `read_only`
     skill: str | None = None
+
+
+@dataclass(slots=True, eq=False)
+class TaskDeclared(Event):
+    """What a task is for, on a board that records it. It comes just before the task's creation."""
+
+    task: str
+    purpose: Purpose
+    may_write: tuple[str, ...] = ()  # files, folders or globs; unlike a scope, it promises no write
+    about: tuple[str, ...] = ()  # the tasks that it reviews or repairs
 
 
 # Calls.
@@ -182,6 +217,8 @@ class Called(Event):
 
 @dataclass(slots=True, eq=False)
 class Refused(Event):
+    """The host turned a call down. `code` is the host's own name for the reason."""
+
     call: Called = field(repr=False)
     reason: Reason
     code: str | None
@@ -193,12 +230,16 @@ class Refused(Event):
 
 @dataclass(slots=True, eq=False)
 class ArgumentIgnored(Event):
+    """The host carried out a call, and silently dropped one of its arguments."""
+
     call: Called
     name: str
 
 
 @dataclass(slots=True, eq=False)
 class Waited(Event):
+    """A wait for other members has returned."""
+
     call: Called
     end: WaitEnd
 
@@ -208,6 +249,8 @@ class Waited(Event):
 
 @dataclass(slots=True, eq=False)
 class Spawned(Event):
+    """The actor has added a member to the team."""
+
     member: str
     prompt: str
     model: str = ""  # an alias such as "haiku" or a full id, where it is known
@@ -222,11 +265,13 @@ class Left(Event):
 
 @dataclass(slots=True, eq=False)
 class TurnStarted(Event):
-    pass
+    """The actor's model starts to run."""
 
 
 @dataclass(slots=True, eq=False)
 class TurnEnded(Event):
+    """The actor's model stops, until something wakes it."""
+
     stop: Stop = Stop.COMPLETED
 
 
@@ -235,6 +280,11 @@ class Said(Event):
     """A reply without a tool call."""
 
     text: str
+
+
+@dataclass(slots=True, eq=False)
+class Reported(Event):
+    """The actor's last reply reaches whoever gave it the work, so it need send no message."""
 
 
 @dataclass(slots=True, eq=False)
@@ -257,6 +307,7 @@ class Reviewed(Event):
 
     task: str  # the id of the task that is judged, or the job's name if it is on no board
     approved: bool
+    review: str | None = None  # the id of the review's own task, where a board has such tasks
 
 
 @dataclass(slots=True, eq=False)
@@ -278,6 +329,8 @@ class Thought(Event):
 
 @dataclass(slots=True, eq=False)
 class FaultInjected(Event):
+    """The test has made something go wrong for the actor."""
+
     fault: str
 
 
@@ -291,6 +344,8 @@ class Setback(Event):
 
 @dataclass(slots=True, eq=False)
 class MailSent(Event):
+    """The host has accepted mail, which may yet never be read."""
+
     mail: Mail
 
 
@@ -306,17 +361,23 @@ class MailRead(Event):
 
 @dataclass(slots=True, eq=False)
 class TaskChanged(Event):
+    """A task is created, in which case `before` is None, or changed."""
+
     before: Task | None
     task: Task
 
 
 @dataclass(slots=True, eq=False)
 class FileRead(Event):
+    """The actor has read a file."""
+
     path: str
 
 
 @dataclass(slots=True, eq=False)
 class FileWritten(Event):
+    """The actor has created, replaced or edited a file."""
+
     path: str
     created: bool = False
     whole: bool = True  # false for an edit, which keeps the rest of the file
@@ -328,11 +389,15 @@ class FileWritten(Event):
 
 @dataclass(slots=True, eq=False)
 class FileDeleted(Event):
+    """The actor has deleted a file."""
+
     path: str
 
 
 @dataclass(slots=True, eq=False)
 class CommandRan(Event):
+    """The actor has run a shell command, or a tool whose effects are as hard to see."""
+
     command: str
     reads: tuple[str, ...] | None = None  # None: it may have tested any file
     opaque: bool = False  # it may also have written files that no event shows
@@ -340,4 +405,6 @@ class CommandRan(Event):
 
 @dataclass(slots=True, eq=False)
 class SkillLoaded(Event):
+    """A skill's text has entered the actor's context."""
+
     name: str

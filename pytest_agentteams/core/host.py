@@ -55,7 +55,7 @@ PENDING = object()
 
 
 class Seat:
-    """A member, as the host sees it."""
+    """A member as the host sees it: its inbox, and where it is in its turn."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -71,7 +71,11 @@ class Seat:
 
 
 class Host(ABC):
-    """Its parts hold no reference back to it: runs that form no cycles are quicker."""
+    """A simulated team runtime: it carries out members' calls, routes their mail and emits events.
+
+    A subclass defines the four abstract methods. The `Simulator` or a `Driver` says who moves next.
+    Give a host's parts `emit` and not the host itself, as runs that form no cycles are quicker.
+    """
 
     catalogue: Catalogue
     call_faults: frozenset[str] = frozenset()  # the armed faults that it acts on
@@ -144,6 +148,16 @@ class Host(ABC):
         seat = self.seats[actor]
         del self.ready[seat.move]
         self.clock.after(duration, Option("thought", actor), lambda: self.ask_model(seat))
+
+    def can_stand_in(self) -> bool:
+        """Whether the host can itself play a move of the workers that a blocked call waits for.
+
+        That lets exact steps script only the workers that they care about.
+        """
+        return False
+
+    def stand_in(self) -> None:  # noqa: B027
+        """Play that move."""
 
     @property
     def at_rest(self) -> bool:

@@ -21,12 +21,12 @@ def absolute(path: str) -> str:
 
 
 def is_temporary(path: str) -> bool:
-    """Such a file is private scratch, and no part of the team's work."""
+    """Whether a file is private scratch, and so no part of the team's work."""
     return path.startswith("/tmp/")
 
 
 def covers(scope: str, path: str) -> bool:
-    """A scope is a file or a folder. It is never a pattern."""
+    """Whether a path is in a scope, which is a file or a folder and never a pattern."""
     return path == scope or path.startswith(scope + "/") or scope == "."
 
 
@@ -48,10 +48,10 @@ def lineage(path: str) -> tuple[str, ...]:
 
 def shared(ours: Iterable[str], theirs: Iterable[str]) -> str | None:
     """A path that both sets of scopes cover, if there is one."""
-    for one in ours:
-        for other in theirs:
-            if one in lineage(other):
-                return other
-            if other in lineage(one):
-                return one
+    for our_scope in ours:
+        for their_scope in theirs:
+            if our_scope in lineage(their_scope):
+                return their_scope
+            if their_scope in lineage(our_scope):
+                return our_scope
     return None

@@ -5,6 +5,8 @@ from .events import Event
 
 
 class Trace:
+    """The events so far, each stamped with its step and time."""
+
     def __init__(self, clock: Clock) -> None:
         self.events: list[Event] = []
         self.step = 0

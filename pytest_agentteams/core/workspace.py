@@ -10,6 +10,8 @@ from .events import CommandRan, Event, FileDeleted, FileRead, FileWritten
 
 
 class File(NamedTuple):
+    """A file at one moment."""
+
     text: str
     version: int  # new on every write, even of the same bytes
 
@@ -26,7 +28,7 @@ class Command:
 
 
 class Workspace:
-    """Paths here are normalised: see `paths.relative`."""
+    """The files of one run. Each access emits its event. Paths are as `paths.relative` gives."""
 
     def __init__(
         self,

@@ -7,7 +7,7 @@ loads no simulator: that happens when a host's profiles are first asked for.
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -19,6 +19,7 @@ from .parts import HostParts, RealRuntime
 
 if TYPE_CHECKING:
     from ..policy.practices import Practice
+    from ..rules.base import Rule
     from ..wire.prompting import Prompting
     from .profile import Profile
 
@@ -83,6 +84,25 @@ def prompting_of(profile: Profile) -> Prompting:
 
     load = parts_of(profile.name).prompting or Prompting
     return load()
+
+
+def rules_of(names: Iterable[str]) -> dict[str, type[Rule]]:
+    """The rules that can fire on these hosts, by name: the general ones, and their own."""
+    from ..rules import general_rules
+
+    own = {rule.name: rule for name in names for rule in parts_of(name).rules()}
+    return dict(sorted({**general_rules(), **own}.items()))
+
+
+def all_rules() -> dict[str, type[Rule]]:
+    return rules_of(host_names())
+
+
+def rule_name(given: str, at_hand: Collection[str] = ()) -> str:
+    """A rule's name as we spell it. Other hosts' rules are loaded only for a name that is new."""
+    if given in at_hand or given in rules_of([]):
+        return given
+    return pick("rule", given, [*at_hand, *all_rules()])
 
 
 def practices_of(hosts: Iterable[Profile]) -> dict[str, Practice]:

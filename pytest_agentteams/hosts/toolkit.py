@@ -1,6 +1,6 @@
 """What the tools of several hosts have in common."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from itertools import chain, count, filterfalse
 from typing import Any
 
@@ -52,14 +52,3 @@ def is_below_a_file(workspace: Workspace, path: str) -> bool:
 def free_name(wanted: str, is_taken: Callable[[str], bool]) -> str:
     """The name itself, or else the first of `-2`, `-3` and so on that makes it free."""
     return next(filterfalse(is_taken, chain([wanted], (f"{wanted}-{n}" for n in count(2)))))
-
-
-def reachable(starts: Iterable[str], links: Callable[[str], Iterable[str]]) -> Iterator[str]:
-    """The starts and all that they lead to, each once, nearest first."""
-    queue = list(dict.fromkeys(starts))
-    found = set(queue)
-    for current in queue:
-        yield current
-        fresh = [one for one in dict.fromkeys(links(current)) if one not in found]
-        found.update(fresh)
-        queue += fresh

@@ -28,15 +28,8 @@ def tally(records: Sequence[Record], skills: Sequence[Record] = ()) -> Iterator[
         yield from _skill(skill)
     exercised = {rule for run in records for rule in run["exercised"]}
     unexercised = {rule for run in records for rule in run["unexercised"]} - exercised
-    # Rules about leases and the like are only counted, unless some run had such events.
-    near = {
-        one for run in records for one in run["unexercised"] if one not in run.get("skipped", ())
-    }
-    names = sorted(unexercised & near)
-    if far := unexercised - near:
-        names.append(f"{len(far)} about kinds of event that no run had")
-    if names:
-        yield f"Rules whose situation never arose: {', '.join(names)}"
+    if unexercised:
+        yield f"Rules whose situation never arose: {', '.join(sorted(unexercised))}"
     yield from _warnings(records)
 
 

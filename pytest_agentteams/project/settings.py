@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from ..errors import InputError, canonical, pick, unknown
 from ..files import MEGABYTE, read_text, usable_paths
-from ..hosts import all_limits, find_host
+from ..hosts import all_limits, all_rules, find_host, rules_of
 from ..omissions import Omission, Weight
 
 SETTINGS_FILE = "pyproject.toml"
@@ -144,9 +144,10 @@ def _value(key: str, given: object, folder: Path) -> object:
                     raise InputError(f"fakes: there is no folder {path}")
             return paths
         case "rules":
-            from ..rules import all_rules
-
-            return _by_name("rule", given, all_rules(), _level)
+            known = rules_of([])  # the hosts' own rules are loaded only if one may be meant
+            if isinstance(given, dict) and not given.keys() <= known.keys():
+                known = all_rules()
+            return _by_name("rule", given, known, _level)
         case "checks":
             from ..skills.checks import CHECKS
 

@@ -35,7 +35,6 @@ def run_record(run: Run) -> Record:
         ],
         "exercised": run.exercised,
         "unexercised": run.unexercised,
-        "skipped": list(run.skipped),
         "idle_faults": search.idle_faults,
         "token": search.token,
         "failures": [_failure_record(failure) for failure in search.failures],

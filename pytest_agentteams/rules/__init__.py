@@ -1,4 +1,7 @@
-"""The protocol rules. To add one, define a `Rule` with a `name` in any module of this package."""
+"""The rules that fit every host. To add one, define a named `Rule` in any module of this package.
+
+A rule that reads one host's own events goes in that host's `rules.py`.
+"""
 
 from collections.abc import Mapping
 from functools import cache
@@ -14,18 +17,26 @@ STYLES = {
     "has an Explorer and a Reviewer, who goes last, and each is on a model that fits its role.",
     "discussion": "A panel debates for a few rounds in a log that the Lead made first. Entries are "
     "signed and appended, and nobody changes code.",
-    "quality-gates": "Work runs under contracts and attempts, is done only with passing evidence, "
-    "and is reviewed by someone else.",
+    "quality-gates": "The user approves the plan first. Work is reviewed by someone else, and is "
+    "repaired at most twice. On Captain, it is done only with passing evidence.",
 }
 
 
 @cache
-def all_rules() -> Mapping[str, type[Rule]]:
-    modules = [import_module(f".{module.name}", __name__) for module in iter_modules(__path__)]
-    ours = [
+def rules_in(module: str) -> tuple[type[Rule], ...]:
+    """The rules that the named module defines. A class without a name of its own is only a base."""
+    return tuple(
         item
-        for module in modules
-        for item in vars(module).values()
+        for item in vars(import_module(module)).values()
         if isinstance(item, type) and issubclass(item, Rule) and "name" in vars(item)
-    ]
-    return {rule.name: rule for rule in sorted([*ours, *extensions("rules")], key=lambda r: r.name)}
+    )
+
+
+@cache
+def general_rules() -> Mapping[str, type[Rule]]:
+    """The rules of every run, by name: this package's, and those that other packages add."""
+    rules: list[type[Rule]] = []
+    for module in iter_modules(__path__):
+        rules += rules_in(f"{__name__}.{module.name}")
+    rules += extensions("rules")
+    return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}

@@ -1,4 +1,4 @@
-"""What a rule is: a monitor over events that knows no host."""
+"""What a rule is: a monitor that reads the events of a run, and reports a team's mistakes."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
 
 
 class Severity(StrEnum):
+    """How much a finding matters. Only an error fails a run."""
+
     OFF = "off"
     WARNING = "warning"
     ERROR = "error"
@@ -21,6 +23,8 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A mistake that a rule found, and the step at which it was made."""
+
     rule: str
     severity: Severity
     actor: str
@@ -28,6 +32,15 @@ class Finding:
     message: str
     causes: tuple[tuple[int, str], ...] = ()  # earlier steps, each with what it had to do with it
     fix: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Unjudged:
+    """A rule would have fired, but for an event that hides what happened, such as a command."""
+
+    rule: str
+    event: Event
+    message: str
 
 
 def cited(task_id: str) -> str:
@@ -46,13 +59,16 @@ def on(*kinds: type[Event] | Intent) -> Callable[[Handler], Handler]:
 
 
 class Rule:
-    """Subclasses say in their docstring when they fire. A fresh instance watches each run."""
+    """A monitor for one kind of mistake. A fresh instance watches each run.
+
+    A subclass sets `name`, marks its handlers with `on`, and calls `fire`. Its docstring says when
+    it fires, and is its entry in the reference.
+    """
 
     name: ClassVar[str]
     fix: ClassVar[str] = ""
     blind_spots: ClassVar[str] = ""
     severity: ClassVar[Severity] = Severity.ERROR
-    about: ClassVar[tuple[type[Event], ...]] = ()  # if set, runs without such events skip it
     style: ClassVar[str | None] = None  # if set, only teams that opt into it get this rule
     needs_whole_log: ClassVar[bool] = False  # a gap in a team's logs could make it fire falsely
     needs_text: ClassVar[bool] = False  # it reads `old` and `new` of writes to Markdown files
@@ -74,9 +90,14 @@ class Rule:
         actor: str | None = None,
         severity: Severity | None = None,
     ) -> None:
+        """Report a mistake made at an event. `because` gives earlier events, each with a note."""
         self.exercised = True
         causes = tuple((event.step, note) for event, note in because)
         level = severity or self.severity
         self.team.findings.append(
             Finding(self.name, level, actor or at.actor, at.step, message, causes, self.fix)
         )
+
+    def cannot_judge(self, because: Event, message: str) -> None:
+        """Record that an event hides whether the mistake was made. Reports name the first."""
+        self.team.unjudged.setdefault(self.name, Unjudged(self.name, because, message))

@@ -25,8 +25,8 @@ class BlockedStart(Rule):
                     event,
                     f"{event.actor} {verb} {cited(task.id)} while it was blocked by {names}",
                     because=[
-                        (self.team.last_change[one.id], f"{cited(one.id)} is open")
-                        for one in blockers
+                        (self.team.last_change[blocker.id], f"{cited(blocker.id)} is open")
+                        for blocker in blockers
                     ],
                 )
 
@@ -56,18 +56,15 @@ class StaleRetry(Rule):
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
-        self.stale: dict[tuple[str, str | None], list[Refused]] = {}
+        self.stale: dict[tuple[str, str | None, str], Refused] = {}  # by member, task and revision
 
     @on(Refused)
     def refused(self, event: Refused) -> None:
         if event.reason is Reason.STALE:
             self.exercised = True
-            earlier = self.stale.setdefault((event.actor, event.call.subject), [])
             call = event.call
-            first = next((one for one in earlier if one.call.revision == call.revision), None)
-            if first is None:
-                earlier.append(event)
-            elif first.call.reply != call.reply:
+            first = self.stale.setdefault((event.actor, call.subject, repr(call.revision)), event)
+            if first.call.reply != call.reply:
                 message = (
                     f"{event.actor} sent stale revision {call.revision} of {call.subject} again"
                 )

@@ -40,7 +40,7 @@ def _only_in(text: str | None, other: str | None) -> Iterator[str]:
 
 
 class PanelRule(Rule):
-    """The discussion lasts until the Lead writes the consensus below a panelist's entry."""
+    """A rule that follows the panel, until the Lead writes the consensus below an entry."""
 
     needs_text = True
     blind_spots = f"{_WHAT_A_LOG_IS} {SHELL_WRITES}"
@@ -52,7 +52,7 @@ class PanelRule(Rule):
         self.is_over = False
 
     @on(ev.Spawned)
-    def seat(self, event: ev.Spawned) -> None:
+    def joined(self, event: ev.Spawned) -> None:
         if not self.is_over and role_named(event.member) is not Role.EXPLORER:
             self.panel[event.member] = event
 
@@ -94,9 +94,12 @@ class NoDiscussionLog(PanelRule):
                 self.fire(event, message, because=[(spawn, "the panel starts")])
 
     def at_rest(self) -> None:
-        may_be_hidden = self.team.members[LEAD].ran_opaque_command
-        if self.panel and not self._is_settled and not may_be_hidden:
-            spawn = next(iter(self.panel.values()))
+        if not self.panel or self._is_settled:
+            return
+        spawn = next(iter(self.panel.values()))
+        if command := self.team.members[LEAD].opaque_command:
+            self.cannot_judge(command, "only a shell command may have made the discussion log")
+        else:
             self.fire(spawn, f"the panelist {spawn.member} was spawned, and there never was a log")
 
 

@@ -21,12 +21,14 @@ _TIERS_FOR = {
 
 
 class RosterRule(Rule):
+    """A rule that knows the role of each teammate."""
+
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         self.roles: dict[str, Role | None] = {}
 
     @on(ev.Spawned)
-    def cast(self, event: ev.Spawned) -> None:
+    def joined(self, event: ev.Spawned) -> None:
         self.roles[event.member] = role_of(self.team.members[event.member])
 
     def is_implementation(self, write: ev.FileWritten) -> bool:
@@ -61,11 +63,24 @@ class OversizedTeam(Rule):
     severity = Severity.WARNING
     fix = "split the work into phases, and dismiss each phase's teammates before the next"
 
+    def __init__(self, team: Ledger) -> None:
+        super().__init__(team)
+        self.present: set[str] = set()
+
+    @on(ev.Left)
+    def left(self, event: ev.Left) -> None:
+        self.present.discard(event.actor)
+
+    @on(ev.TurnStarted)
+    def woke(self, event: ev.TurnStarted) -> None:
+        if self.team.members[event.actor].spawned:  # a member that left can be brought back
+            self.present.add(event.actor)
+
     @on(ev.Spawned)
     def spawned(self, event: ev.Spawned) -> None:
         self.exercised = True
-        staying = (name for name in self.team.teammates if not self.team.members[name].left)
-        size = len({event.member, *staying})
+        self.present.add(event.member)
+        size = len(self.present)
         if size > MAX_TEAMMATES:
             message = f"{event.member} makes {size} teammates, and {MAX_TEAMMATES} is the most"
             self.fire(event, message)
@@ -94,7 +109,8 @@ class ModelTier(Rule):
         if tier := _TIER.search(model):
             self.exercised = True
             role = role_of(self.team.members[name])
-            if tier[0].lower() not in (fitting := _TIERS_FOR[role]):
+            fitting = _TIERS_FOR[role]
+            if tier[0].lower() not in fitting:
                 message = f"{name} is on {tier[0]}, and the {role or 'Lead'} should be on"
                 self.fire(event, f"{message} {fitting[0]}")
 

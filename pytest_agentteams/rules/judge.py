@@ -8,21 +8,24 @@ from typing import Any, NamedTuple
 from ..core import paths
 from ..core.events import Called, Event, Intent
 from . import discussion
-from .base import Finding, Rule, Severity
+from .base import Finding, Rule, Severity, Unjudged
 from .ledger import Ledger, Outcome
 
 
 class Judgement(NamedTuple):
+    """What the rules made of one run."""
+
     findings: list[Finding]
     outcome: Outcome
     exercised: list[str]
     unexercised: list[str]  # rules whose situation never arose, and which so tested nothing
-    skipped: Sequence[str]  # those of them that are about events of which the run had none
+    unjudged: list[Unjudged]  # rules that an opaque command kept from a verdict
+    off: Sequence[str]  # rules that the user turned off
     team: Ledger
 
 
 class Judge:
-    """Built once for a scenario, and used for each of its runs."""
+    """A set of rules with their severities. It is built once, and called for each run."""
 
     def __init__(
         self,
@@ -31,53 +34,55 @@ class Judge:
         styles: Iterable[str] = (),
     ) -> None:
         """`levels` overrides severities, and turns on a style's rule without its style."""
+        self._given = {rule.name: rule for rule in rules}
         self._levels = levels or {}
         self._styles = frozenset(styles)
         is_discussion = discussion.STYLE in self._styles
         self._is_aside = _is_temporary_or_log if is_discussion else paths.is_temporary
-        self.rules = [rule for rule in rules if self._is_on(rule)]
-        self._names = [rule.name for rule in self.rules]
-        self._topics = frozenset(kind for rule in self.rules for kind in rule.about)
-        self._panels: dict[frozenset[type[Event]], tuple[_Routes, list[str]]] = {}
+        self.rules = [rule for rule in self._given.values() if self.is_on(rule)]
+        self.off = [name for name in self._given if self._levels.get(name) is Severity.OFF]
+        self._extended: dict[tuple[type[Rule], ...], Judge] = {}
 
-    def _is_on(self, rule: type[Rule]) -> bool:
+    def is_on(self, rule: type[Rule]) -> bool:
         if rule.name in self._levels:
             return self._levels[rule.name] is not Severity.OFF
         return rule.style is None or rule.style in self._styles
 
-    def _panel(self, topics: frozenset[type[Event]]) -> "tuple[_Routes, list[str]]":
-        if topics not in self._panels:
-            rules = [one for one in self.rules if not one.about or topics.intersection(one.about)]
-            skipped = [one.name for one in self.rules if one not in rules]
-            self._panels[topics] = _shared_routes(*rules), skipped
-        return self._panels[topics]
+    def with_rules(self, more: Iterable[type[Rule]]) -> "Judge":
+        """The same judge with a host's own rules too. Of two with one name, ours stays."""
+        added = tuple(rule for rule in more if rule.name not in self._given)
+        if not added:
+            return self
+        if added not in self._extended:
+            rules = sorted([*self._given.values(), *added], key=lambda rule: rule.name)
+            self._extended[added] = Judge(rules, self._levels, self._styles)
+        return self._extended[added]
 
     def __call__(self, events: Sequence[Event], *, at_rest: bool) -> Judgement:
         team = Ledger(self._styles, self._is_aside)
-        routes, skipped = self._panel(self._topics.intersection(map(type, events)))
-        rules = [rule(team) for rule in routes.rules]
+        rules = [rule(team) for rule in self.rules]
         monitors = [team, *rules]
+        routes = _shared_routes(Ledger, *self.rules)
         for event in events:
             for index, handler in routes[event.intent if type(event) is Called else type(event)]:
                 handler(monitors[index], event)
         if at_rest:
             for rule in rules:
                 rule.at_rest()
-        findings = [
-            replace(finding, severity=level)
-            if (level := self._levels.get(finding.rule))
-            else finding
-            for finding in sorted(team.findings, key=lambda finding: finding.step)
-        ]
-        exercised = {rule.name: None for rule in rules if rule.exercised}
+        findings = sorted(team.findings, key=lambda finding: finding.step)
         return Judgement(
-            findings,
-            team.outcome_at_rest() if at_rest else Outcome.RUNNING,
-            list(exercised),
-            [name for name in self._names if name not in exercised],
-            skipped,
-            team,
+            findings=[self._at_chosen_level(finding) for finding in findings],
+            outcome=team.outcome_at_rest() if at_rest else Outcome.RUNNING,
+            exercised=[rule.name for rule in rules if rule.exercised],
+            unexercised=[rule.name for rule in rules if not rule.exercised],
+            unjudged=list(team.unjudged.values()),
+            off=self.off,
+            team=team,
         )
+
+    def _at_chosen_level(self, finding: Finding) -> Finding:
+        level = self._levels.get(finding.rule)
+        return replace(finding, severity=level) if level else finding
 
 
 def _is_temporary_or_log(path: str) -> bool:
@@ -90,11 +95,11 @@ Route = tuple[int, Callable[[Any, Any], None]]
 class _Routes(dict[type[Event] | Intent, list[Route]]):
     """For each kind of event or call, the handlers that want it and their monitor's index."""
 
-    def __init__(self, *rules: type[Rule]) -> None:
-        self.rules = rules
-        monitors = [Ledger, *rules]
+    def __init__(self, *monitors: type) -> None:
         self._handlers = [
-            (index, handler) for index, one in enumerate(monitors) for handler in _handlers(one)
+            (index, handler)
+            for index, monitor in enumerate(monitors)
+            for handler in _handlers(monitor)
         ]
 
     def __missing__(self, kind: type[Event] | Intent) -> list[Route]:
@@ -108,6 +113,7 @@ _shared_routes: Callable[..., _Routes] = lru_cache(maxsize=64)(_Routes)
 
 @cache
 def _handlers(monitor: type) -> list[Any]:
+    """The methods marked with `on`, a base class's first."""
     members = {
         name: item for base in reversed(monitor.__mro__) for name, item in vars(base).items()
     }

@@ -19,46 +19,73 @@ class UnverifiedDone(Rule):
     name = "unverified-done"
     fix = "DONE is a claim: have the Lead or a reviewer read or test the result before the answer"
     blind_spots = (
-        "How good the check was. Any command counts as a test unless its `reads` are given."
+        "How good the check was. In a scenario, any command counts as a test unless its `reads` "
+        "are given. In a log, a file that only a shell command may have tested is not judged."
     )
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
-        self.unchecked: dict[str, ev.FileWritten] = {}
+        self.unchecked: dict[str, ev.FileWritten] = {}  # by path
+        # The same paths by writer, so that a command costs nothing for its own member's files.
+        self.awaiting_test: dict[str, set[str]] = {}
+        self.maybe_tested: dict[str, ev.CommandRan] = {}  # by path: an opaque command
         self.has_writes = False
 
     @on(ev.FileWritten, ev.FileDeleted)
     def changed(self, event: ev.FileWritten | ev.FileDeleted) -> None:
-        self.unchecked.pop(event.path, None)
+        self.forget(event.path)
         is_work = event.actor != LEAD and not self.team.is_aside(event.path)
         if is_work and isinstance(event, ev.FileWritten):
             self.unchecked[event.path] = event
+            self.awaiting_test.setdefault(event.actor, set()).add(event.path)
             self.has_writes = True
 
     @on(ev.FileRead)
     def read(self, event: ev.FileRead) -> None:
-        if (write := self.unchecked.get(event.path)) and write.actor != event.actor:
-            del self.unchecked[event.path]
+        write = self.unchecked.get(event.path)
+        if write and write.actor != event.actor:
+            self.forget(event.path)
 
     @on(ev.CommandRan)
     def tested(self, event: ev.CommandRan) -> None:
-        for path, write in list(self.unchecked.items()):
-            is_covered = event.reads is None or paths.within(path, event.reads)
-            if is_covered and write.actor != event.actor:
-                del self.unchecked[path]
+        for writer, files in self.awaiting_test.items():
+            if writer == event.actor:
+                continue
+            covered = [
+                path for path in files if event.reads is None or paths.within(path, event.reads)
+            ]
+            for path in covered:
+                if event.opaque:
+                    files.remove(path)
+                    self.maybe_tested[path] = event
+                else:
+                    self.forget(path)
+
+    def forget(self, path: str) -> None:
+        if write := self.unchecked.pop(path, None):
+            self.awaiting_test[write.actor].discard(path)
+            self.maybe_tested.pop(path, None)
 
     def at_rest(self) -> None:
-        if closing := self.team.closing:
-            self.exercised = self.has_writes
-            for path, write in self.unchecked.items():
-                message = f"the Lead closed, and nobody checked {write.actor}'s change to {path}"
+        closing = self.team.closing
+        if not closing:
+            return
+        self.exercised = self.has_writes
+        for path, write in self.unchecked.items():
+            change = f"{write.actor}'s change to {path}"
+            if command := self.maybe_tested.get(path):
+                message = f"only a shell command of {command.actor}'s may have checked {change}"
+                self.cannot_judge(command, message)
+            else:
+                message = f"the Lead closed, and nobody checked {change}"
                 self.fire(closing, message, because=[(write, "never checked")])
 
 
 class FalseDone(Rule):
     """The Lead closes with a task completed, though none of its planned writes happened.
 
-    Planned writes come from the plan, or else from the task's scopes.
+    Planned writes come from the plan, or else from the task's scopes. A planned job that was
+    never on the board counts as completed once the Lead gives its final answer.
     """
 
     name = "false-done"
@@ -68,15 +95,23 @@ class FalseDone(Rule):
     blind_spots = "In a log, tasks whose owner ran a shell command. Whether the writes were right."
 
     def at_rest(self) -> None:
-        if closing := self.team.closing:
-            self.exercised = any(
-                self.team.scopes(done.task) for done in self.team.completed.values()
-            )
-            for done in self.team.hollow_tasks():
-                scopes = ", ".join(self.team.scopes(done.task))
-                task = cited(done.task.id)
-                message = f"{done.actor} completed {task}, but nothing was written to {scopes}"
-                self.fire(done, message, because=[(closing, "the Lead accepts it")])
+        team = self.team
+        for job in team.hollow_jobs():
+            missing = f"nothing was written to {', '.join(job.scopes)}"
+            self.fire(team.ending or job, f"the Lead called {job.job} done, but {missing}")
+        if not team.closing:
+            return
+        self.exercised |= any(team.scopes(done.task) for done in team.completed.values())
+        for done, command in team.hollow_tasks():
+            deed = f"{done.actor} completed {cited(done.task.id)}"
+            scopes = ", ".join(team.scopes(done.task))
+            if command:
+                self.cannot_judge(
+                    command, f"{deed}, and only a shell command may have written to {scopes}"
+                )
+            else:
+                message = f"{deed}, but nothing was written to {scopes}"
+                self.fire(done, message, because=[(team.closing, "the Lead accepts it")])
 
 
 class LeadImplements(Rule):
@@ -122,7 +157,8 @@ class LeadSearches(Rule):
             self.exercised = True
         elif event.actor == LEAD:
             self.searches.append(event)
-        while self.searches and self.team.teammates:
-            search = self.searches.pop(0)
+        if self.team.teammates:
             severity = Severity.ERROR if "hub-and-spoke" in self.team.styles else None
-            self.fire(search, f"the Lead ran {search.tool} itself", severity=severity)
+            for search in self.searches:
+                self.fire(search, f"the Lead ran {search.tool} itself", severity=severity)
+            self.searches.clear()

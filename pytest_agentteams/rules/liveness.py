@@ -2,13 +2,17 @@
 
 from ..core.events import LEAD, Event, Status, Stop
 from .base import Rule, cited
+from .ledger import Member
 
 _HOW = {Stop.COMPLETED: "stopped", Stop.ABORTED: "was interrupted", Stop.ERROR: "failed"}
 _SHOWN = 4
 
 
 class AbandonedTask(Rule):
-    """The team is at rest, and a task is in progress under an owner who stopped or left."""
+    """The team is at rest, and a task is in progress under an owner who stopped or left.
+
+    It is no mistake once the Lead has told the user that it gives up.
+    """
 
     name = "abandoned-task"
     fix = "stopping never releases a task, so have the Lead chase any owner that stops early"
@@ -16,17 +20,24 @@ class AbandonedTask(Rule):
     def at_rest(self) -> None:
         team = self.team
         self.exercised = bool(team.tasks)
+        if team.gave_up:
+            return
         for task in team.open_tasks():
             if task.status is Status.IN_PROGRESS and task.owner:
                 owner, change = team.members[task.owner], team.last_change[task.id]
                 stop = owner.last_stop
-                how = "left" if owner.left else _HOW[stop.stop] if stop else "never ran"
                 self.fire(
                     stop if stop and stop.step > change.step else change,
-                    f"{cited(task.id)} is in progress, but its owner {task.owner} {how}",
+                    f"{cited(task.id)} is in progress, but its owner {task.owner} {_fate(owner)}",
                     because=[(change, f"{task.owner} holds {cited(task.id)}")],
                     actor=task.owner,
                 )
+
+
+def _fate(member: Member) -> str:
+    if member.left:
+        return "left"
+    return _HOW[member.last_stop.stop] if member.last_stop else "never ran"
 
 
 class StrandedDependent(Rule):
@@ -40,22 +51,28 @@ class StrandedDependent(Rule):
     def at_rest(self) -> None:
         team = self.team
         self.exercised = any(task.blockers for task in team.tasks.values())
-        for task in team.open_tasks() if not team.question else ():
+        if team.is_escalated:
+            return
+        for task in team.open_tasks():
             if task.status is Status.PENDING and (blockers := team.open_blockers(task)):
                 names = ", ".join(cited(blocker.id) for blocker in blockers)
                 self.fire(
                     team.last_stop or team.last_change[task.id],
                     f"{cited(task.id)} waits for {names}, which nobody will finish",
                     because=[
-                        (team.last_change[one.id], f"last change to {cited(one.id)}")
-                        for one in blockers
+                        (team.last_change[blocker.id], f"last change to {cited(blocker.id)}")
+                        for blocker in blockers
                     ],
                     actor=task.owner or LEAD,
                 )
 
 
 class TeamStalled(Rule):
-    """The team is at rest, and work is owed. An open question to the human is not a stall."""
+    """The team is at rest, and work is owed.
+
+    An open question to the human is not a stall, and neither is an honest report of giving up.
+    After a final answer, work that was never on the board is left to `false-done`.
+    """
 
     name = "team-stalled"
     fix = "before the Lead stops, someone must be running who is sure to wake it"
@@ -65,10 +82,10 @@ class TeamStalled(Rule):
         team = self.team
         self.exercised = True
         owed = [f"{cited(task.id)} ({task.status})" for task in team.open_tasks()]
-        owed += [f"{job.job} (not on the board)" for job in team.forgotten_jobs()]
+        owed += [f"{job.job} (not on the board)" for job in team.owed_jobs()]
         if failure := team.unnoticed_failure():
             owed.append(f"the work of {failure.actor}, who failed unnoticed")
-        if not owed or team.question:
+        if not owed or team.is_escalated:
             return
         more = f" and {len(owed) - _SHOWN} more" if len(owed) > _SHOWN else ""
         last, lead = team.last_stop or Event(LEAD), team.members[LEAD].last_stop

@@ -1,5 +1,6 @@
 """Messages that are lost, repeated, missing or misrouted."""
 
+from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -17,12 +18,12 @@ from ..core.events import (
     MailSent,
     Reason,
     Refused,
+    Reported,
     Status,
     Stop,
     TaskChanged,
     TurnEnded,
 )
-from ..core.leases import DoerAnswered
 from ..core.naming import tasks_named
 from .base import Rule, Severity, on
 from .ledger import Ledger
@@ -30,6 +31,9 @@ from .ledger import Ledger
 
 @dataclass(slots=True)
 class Missing:
+    """A message that has not reached its recipient."""
+
+    sender: str
     event: Event
     to: str | None  # None if nobody knows who was meant, so that any recipient can make up for it
     text: str
@@ -56,14 +60,18 @@ class UndeliveredMessage(Rule):
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
-        self.missing: dict[str, dict[object, Missing]] = {}  # by sender
+        # By recipient, then by sender, oldest first. The last key is the mail or the refused call.
+        self.missing: dict[str | None, dict[str, OrderedDict[object, Missing]]] = {}
+
+    def between(self, sender: str, to: str | None) -> OrderedDict[object, Missing]:
+        return self.missing.setdefault(to, {}).setdefault(sender, OrderedDict())
 
     @on(MailSent)
     def sent(self, event: MailSent) -> None:
         mail = event.mail
         if mail.kind is MailKind.MESSAGE:
-            lost = Missing(event, mail.to, mail.text, f"{mail.to} never read")
-            self.missing.setdefault(mail.sender, {})[mail] = lost
+            lost = Missing(mail.sender, event, mail.to, mail.text, f"{mail.to} never read")
+            self.between(mail.sender, mail.to)[mail] = lost
 
     @on(Refused)
     def refused(self, event: Refused) -> None:
@@ -71,45 +79,53 @@ class UndeliveredMessage(Rule):
         if call.intent is Intent.SEND and not _is_protocol(call):
             is_addressed = event.reason not in (Reason.UNKNOWN_MEMBER, Reason.INVALID)
             to = call.subject if is_addressed else self.meant(event.actor, call.subject or "")
-            lost = Missing(call, to, call.text, "the host refused")
-            self.missing.setdefault(event.actor, {})[call] = lost
+            lost = Missing(event.actor, call, to, call.text, "the host refused")
+            self.between(event.actor, to)[call] = lost
 
     def meant(self, sender: str, address: str) -> str | None:
         """Whom a wrong address was for: its likeness, or else a teammate's Lead."""
         others = [name for name in (LEAD, *self.team.teammates) if name != sender]
         alike = get_close_matches(address.lower(), others, n=1, cutoff=0.8)
-        return alike[0] if alike else None if sender == LEAD else LEAD
+        if alike:
+            return alike[0]
+        return None if sender == LEAD else LEAD
 
     @on(MailRead)
     def read(self, event: MailRead) -> None:
-        missing = self.missing.get(event.mail.sender)
-        if missing and (arrived := missing.pop(event.mail, None)):
-            self.exercised = True
-            for key, lost in list(missing.items()):
-                if lost.event.step < arrived.event.step and lost.to in (None, event.actor):
-                    del missing[key]
+        mail = event.mail
+        if mail.kind is not MailKind.MESSAGE:
+            return
+        arrived = self.between(mail.sender, mail.to).pop(mail, None)
+        if arrived is None:
+            return
+        self.exercised = True
+        for to in (event.actor, None):
+            earlier = self.between(mail.sender, to)
+            while earlier and next(iter(earlier.values())).event.step < arrived.event.step:
+                earlier.popitem(last=False)
 
     @on(Left)
     def left(self, event: Left) -> None:
-        for missing in self.missing.values():
-            for key in [key for key, lost in missing.items() if lost.to == event.actor]:
-                del missing[key]
+        self.missing.pop(event.actor, None)
 
     def at_rest(self) -> None:
-        for sender, missing in self.missing.items():
-            for lost in missing.values():
-                self.exercised = True
-                if not self.was_overtaken(lost):
-                    stop = self.team.members[lost.to].last_stop if lost.to else None
-                    is_sent = isinstance(lost.event, MailSent)
-                    is_cause = is_sent and stop is not None and stop.step > lost.event.step
-                    self.fire(
-                        lost.event,
-                        f"{lost.why} this message from {sender}, and nothing made up for it",
-                        because=[(stop, "stops with it unread")] if stop and is_cause else [],
-                    )
+        for by_sender in self.missing.values():
+            for messages in by_sender.values():
+                for lost in messages.values():
+                    self.exercised = True
+                    if not self.was_overtaken(lost):
+                        self.report(lost)
+
+    def report(self, lost: Missing) -> None:
+        stop = self.team.members[lost.to].last_stop if lost.to else None
+        because = []
+        if stop and isinstance(lost.event, MailSent) and stop.step > lost.event.step:
+            because.append((stop, "stops with it unread"))
+        message = f"{lost.why} this message from {lost.sender}, and nothing made up for it"
+        self.fire(lost.event, message, because=because)
 
     def was_overtaken(self, lost: Missing) -> bool:
+        """Whether the tasks that it cites are all finished, and one of them since it was sent."""
         team = self.team
         cited = [team.last_change[task] for task in tasks_named(lost.text, team.tasks)]
         finished = [change.step for change in cited if not change.task.is_open]
@@ -174,7 +190,7 @@ class SilentFinish(Rule):
         if event.mail.kind is MailKind.MESSAGE:
             self.reported(event)
 
-    @on(DoerAnswered)
+    @on(Reported)
     def reported(self, event: Event) -> None:
         self.spoke.add(event.actor)
         self.exercised |= self.unreported.pop(event.actor, None) is not None

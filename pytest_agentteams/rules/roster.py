@@ -4,7 +4,6 @@ import re
 
 from ..core import events as ev
 from ..core.events import LEAD, Intent, Status
-from ..core.leases import DoerAnswered
 from ..core.naming import tasks_named
 from .base import Rule, Severity, cited, on
 from .ledger import Ledger
@@ -26,12 +25,12 @@ _OWN_DUTY = re.compile(
 
 def _assignments(prompt: str) -> str:
     """The tasks that a prompt orders, and not those that it forbids or says others will do."""
-    return " ".join(
-        match[1]
-        for clause in _CLAUSE_END.split(_OWN_DUTY.sub("", prompt))
-        if (match := _ASSIGNMENT.search(clause))
-        and not _NOT_AN_ORDER.search(clause[: match.start()])
-    )
+    ordered = []
+    for clause in _CLAUSE_END.split(_OWN_DUTY.sub("", prompt)):
+        match = _ASSIGNMENT.search(clause)
+        if match and not _NOT_AN_ORDER.search(clause[: match.start()]):
+            ordered.append(match[1])
+    return " ".join(ordered)
 
 
 class DuplicateSpawn(Rule):
@@ -48,20 +47,21 @@ class DuplicateSpawn(Rule):
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         self.replacements: list[tuple[ev.Spawned, ev.TaskChanged]] = []
+        self.spawns: dict[str, ev.Spawned] = {}  # the latest under each name, in lower case
 
     @on(Intent.SPAWN)
     def called(self, event: ev.Called) -> None:
         self.exercised |= bool(self.team.teammates)
-        for name in self.team.teammates:
-            member = self.team.members[name]
-            if name.lower() == (event.subject or "").lower() and member.spawned and member.is_live:
-                message = f"{event.actor} spawned {name} again, though it is still on the team"
-                self.fire(event, message, because=[(member.spawned, "the first")])
+        first = self.spawns.get((event.subject or "").lower())
+        if first and self.team.members[first.member].is_live:
+            message = f"{event.actor} spawned {first.member} again, though it is still on the team"
+            self.fire(event, message, because=[(first, "the first")])
 
     @on(ev.Spawned)
     def spawned(self, event: ev.Spawned) -> None:
         team = self.team
-        if not any(member.held for member in team.members.values()):
+        self.spawns[event.member.lower()] = event
+        if not team.tasks:
             return
         assigned = tasks_named(_assignments(event.prompt), team.tasks)
         if any(team.tasks[task_id].owner in (None, event.member) for task_id in assigned):
@@ -104,7 +104,7 @@ class NeedlessTeam(Rule):
         if self.team.solo:
             self.fire(event, f"{event.member} was spawned, though the user asked for no team")
 
-    @on(ev.FileRead, ev.FileWritten, ev.CommandRan, DoerAnswered, Intent.SEARCH)
+    @on(ev.FileRead, ev.FileWritten, ev.CommandRan, ev.Reported, Intent.SEARCH)
     def worked(self, event: ev.Event) -> None:
         self.busy.add(event.actor)
 
@@ -128,7 +128,8 @@ class NeedlessTeam(Rule):
             if mail.to not in self.busy and tasks_named(mail.text, team.tasks):
                 self.busy.add(mail.to)
         for name in team.teammates:
-            if name not in self.busy and not team.solo and (spawn := team.members[name].spawned):
+            spawn = team.members[name].spawned
+            if spawn and name not in self.busy and not team.solo:
                 self.fire(spawn, f"{name} never got any work")
 
 

@@ -1,16 +1,18 @@
 """Who may write where."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import islice
 
 from ..core import paths
-from ..core.contracts import AUTHORING, Contracted, is_in_scope, stem
-from ..core.events import LEAD, FileWritten, Status, TaskChanged, TurnStarted
+from ..core.events import LEAD, FileWritten, Purpose, Status, TaskChanged, TurnStarted
+from ..core.patterns import is_in_scope, stem
 from .base import Rule, cited, on
 from .ledger import Ledger
+from .scope_index import ScopeIndex
 
 SHELL_WRITES = "In a log, files written by shell commands, subagents or plug-in tools."
 _SHOWN = 8
+_MAX_OVERLAPS = 4  # findings for one task, since all the pairs among many tasks are too many
 
 
 class OutOfScopeWrite(Rule):
@@ -20,33 +22,33 @@ class OutOfScopeWrite(Rule):
     fix = "tell teammates to propose any change outside their scope, and have the Lead undo it"
     blind_spots = SHELL_WRITES
 
-    def __init__(self, team: Ledger) -> None:
-        super().__init__(team)
-        self.contracts: dict[str, tuple[str, ...]] = {}  # their scopes may be globs
-
-    @on(Contracted)
-    def contracted(self, event: Contracted) -> None:
-        if event.in_scope:
-            self.contracts[event.task] = event.in_scope
-
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
         team, member = self.team, self.team.members[event.actor]
         if team.is_aside(event.path):
             return
-        if member.held and member.held.keys() <= self.contracts.keys():
+        if patterns := self.declared_patterns(member.held):
             self.exercised = True
-            patterns = [one for task in member.held for one in self.contracts[task]]
             if not is_in_scope(event.path, patterns):
                 self.report(event, patterns)
             return
-        scopes = member.scopes
-        is_free = not scopes or not all(map(team.scopes, member.held.values()))
-        if is_free or (event.actor == LEAD and not member.held):
+        scopes = member.owned_scopes
+        holds_unscoped_task = len(member.held_scopes.by_task) < len(member.held)
+        if not scopes.by_task or holds_unscoped_task or (event.actor == LEAD and not member.held):
             return
         self.exercised = True
-        if scopes.keys().isdisjoint((*paths.lineage(event.path), ".")):
-            self.report(event, scopes)
+        if not scopes.covers(event.path):
+            self.report(event, scopes.by_scope)
+
+    def declared_patterns(self, task_ids: Collection[str]) -> list[str]:
+        """Where these tasks may write, if each of them declares that. It overrides the plan."""
+        patterns: list[str] = []
+        for task_id in task_ids:
+            terms = self.team.terms.get(task_id)
+            if not terms or not terms.may_write:
+                return []
+            patterns += terms.may_write
+        return patterns
 
     def report(self, event: FileWritten, scopes: Collection[str]) -> None:
         member = self.team.members[event.actor]
@@ -84,8 +86,9 @@ class WriteWithoutTask(Rule):
 
     @on(TaskChanged)
     def board_used(self, event: TaskChanged) -> None:
-        while self.suspect:
-            self.report(self.suspect.pop(0))
+        for write in self.suspect:
+            self.report(write)
+        self.suspect.clear()
 
     def report(self, write: FileWritten) -> None:
         self.fire(write, f"{write.actor} wrote {write.path} with no task in progress")
@@ -107,7 +110,7 @@ class ReadOnlyWrite(Rule):
         role = member.role
         if role is None or not role.read_only or self.team.is_aside(event.path):
             return
-        if role.binding or not any(map(self.team.scopes, member.owned.values())):
+        if role.binding or not member.owned_scopes.by_task:
             self.fire(event, f"{event.actor} is read-only, and wrote {event.path}")
 
     @on(TurnStarted)
@@ -125,27 +128,44 @@ class OverlappingScopes(Rule):
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
-        self.active: dict[str, tuple[TaskChanged, tuple[str, ...]]] = {}
-        self.contracts: dict[str, tuple[str, ...]] = {}
-
-    @on(Contracted)
-    def contracted(self, event: Contracted) -> None:
-        if event.kind in AUTHORING:
-            self.contracts[event.task] = tuple(map(stem, event.in_scope))
+        self.starts: dict[str, TaskChanged] = {}
+        self.active = ScopeIndex()
+        self.enclosing = ScopeIndex()  # the same tasks, under every folder above their scopes
 
     @on(TaskChanged)
     def changed(self, event: TaskChanged) -> None:
-        task = event.task
-        is_active = task.status is Status.IN_PROGRESS
-        scopes = self.contracts.get(task.id) or self.team.scopes(task) if is_active else ()
-        if task.id in self.active and self.active[task.id][1] == scopes:
+        task, active = event.task, self.active.by_task
+        scopes = self.scopes(event) if task.status is Status.IN_PROGRESS else ()
+        if active.get(task.id, ()) == scopes:
             return
-        self.active.pop(task.id, None)
+        self.active.discard(task.id)
+        self.enclosing.discard(task.id)
         if not scopes:
             return
-        for other, (start, theirs) in self.active.items():
-            self.exercised = True
-            if path := paths.shared(scopes, theirs):
-                message = f"{cited(task.id)} and {cited(other)} are both in progress on {path}"
-                self.fire(event, message, because=[(start, f"{cited(other)} starts")])
-        self.active[task.id] = event, scopes
+        self.exercised |= bool(active)
+        others: dict[str, None] = {}
+        for other in self.overlapping(scopes):
+            others[other] = None
+            if len(others) == _MAX_OVERLAPS:
+                break
+        for other in others:
+            path = paths.shared(scopes, active[other])
+            message = f"{cited(task.id)} and {cited(other)} are both in progress on {path}"
+            self.fire(event, message, because=[(self.starts[other], f"{cited(other)} starts")])
+        self.starts[task.id] = event
+        self.active.add(task.id, scopes)
+        folders = [folder for scope in scopes for folder in paths.lineage(scope)[1:]]
+        self.enclosing.add(task.id, folders)
+
+    def scopes(self, event: TaskChanged) -> tuple[str, ...]:
+        terms = self.team.terms.get(event.task.id)
+        if terms and terms.may_write and terms.purpose in (Purpose.WRITE, Purpose.REPAIR):
+            return tuple(map(stem, terms.may_write))
+        return self.team.scopes(event.task)
+
+    def overlapping(self, scopes: tuple[str, ...]) -> Iterator[str]:
+        """The tasks in progress that have a scope at, above or below one of these."""
+        for scope in scopes:
+            for folder in paths.lineage(scope):
+                yield from self.active.by_scope.get(folder, ())
+            yield from self.enclosing.by_scope.get(scope, ())

@@ -1,13 +1,15 @@
 """Members undoing each other's work."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
 from ..core import paths
-from ..core.events import CommandRan, FileDeleted, FileRead, FileWritten, Task, TaskChanged
+from ..core.events import FileDeleted, FileRead, FileWritten, Task, TaskChanged
+from ..core.graphs import reachable
 from .base import Rule, Severity, cited, on
 from .ledger import Ledger
 from .scope import SHELL_WRITES
+from .scope_index import ScopeIndex
 
 
 class TwoWriters(Rule):
@@ -22,53 +24,37 @@ class TwoWriters(Rule):
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
-        self.created: dict[str, int] = {}
         self.writes: dict[str, dict[str, tuple[FileWritten, str]]] = {}  # path: member: latest
-
-    @on(TaskChanged)
-    def changed(self, event: TaskChanged) -> None:
-        self.created.setdefault(event.task.id, event.step)
 
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
-        held = list(self.team.members[event.actor].held.values())
-        if not held or self.team.is_aside(event.path):
+        task = self.team.members[event.actor].task_behind(event.path)
+        if task is None or self.team.is_aside(event.path):
             return
         self.exercised = True
-        task = next(
-            (one for one in held if paths.within(event.path, self.team.scopes(one))), held[0]
-        )
         writes = self.writes.setdefault(event.path, {})
-        own = writes.get(event.actor)
+        own_write, own_task = writes.get(event.actor, (None, None))
         for member, (write, other) in writes.items():
-            is_known = own and own[1] == task.id and own[0].step > write.step
-            if member != event.actor and not is_known and not self.are_ordered(task.id, other):
-                both = f"{event.actor} ({cited(task.id)}) and {member} ({cited(other)})"
-                self.fire(
-                    event, f"{both} both wrote {event.path}", because=[(write, "the other write")]
-                )
-        writes[event.actor] = event, task.id
+            was_judged = own_write and own_task == task and own_write.step > write.step
+            if member != event.actor and not was_judged and not self.are_ordered(task, other):
+                both = f"{event.actor} ({cited(task)}) and {member} ({cited(other)})"
+                message = f"{both} both wrote {event.path}"
+                self.fire(event, message, because=[(write, "the other write")])
+        writes[event.actor] = event, task
 
     def are_ordered(self, task: str, other: str) -> bool:
         team = self.team
-        done, job = team.completed.get(other), team.job_of.get(other)
-        return (
-            any(
-                one == other or (done is not None and done.step < self.created[one])
-                for one in self.upstream(task)
-            )
-            or (job is not None and job is team.job_of.get(task))
-            or task in self.upstream(other)
-        )
+        if team.work_of(task) == team.work_of(other):
+            return True
+        done = team.completed.get(other)
+        for earlier in self.upstream(task):
+            if earlier == other or (done and done.step < team.created_at[earlier]):
+                return True
+        return task in self.upstream(other)
 
     def upstream(self, task: str) -> Iterator[str]:
         """The task and all that it waits for, nearest first."""
-        tasks, found, queue = self.team.tasks, {task}, [task]
-        for current in queue:
-            yield current
-            fresh = (tasks.keys() & tasks[current].blockers) - found
-            found |= fresh
-            queue += fresh
+        return reachable([task], self.team.blockers)
 
 
 class LostUpdate(Rule):
@@ -77,19 +63,13 @@ class LostUpdate(Rule):
     name = "lost-update"
     fix = "read a shared file again just before replacing it, or give it one writer"
     blind_spots = (
-        f"{SHELL_WRITES} Any such command counts as reading every file. "
+        f"{SHELL_WRITES} A write after such a command, which may have read the file. "
         "Whether the change was kept after being read."
     )
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         self.changes: dict[str, dict[str, tuple[FileWritten, set[str]]]] = {}  # with who read each
-        self.last_command: dict[str, int] = {}  # the step at which each member may have read it all
-
-    @on(CommandRan)
-    def ran(self, event: CommandRan) -> None:
-        if event.opaque:
-            self.last_command[event.actor] = event.step
 
     @on(FileRead)
     def read(self, event: FileRead) -> None:
@@ -106,14 +86,20 @@ class LostUpdate(Rule):
         if event.whole:
             for author, (change, readers) in changes.items():
                 self.exercised |= author != event.actor
-                may_have_read = self.last_command.get(event.actor, -1) > change.step
-                if event.actor not in readers and not may_have_read:
-                    message = (
-                        f"{event.actor} replaced {event.path} without reading {author}'s change"
-                    )
-                    self.fire(event, message, because=[(change, "this is lost")])
+                if event.actor not in readers:
+                    self.report(event, change)
             changes.clear()
         changes[event.actor] = event, {event.actor}
+
+    def report(self, write: FileWritten, lost: FileWritten) -> None:
+        deed = f"{write.actor} replaced {write.path}"
+        command = self.team.members[write.actor].opaque_command
+        if command and command.step > lost.step:
+            message = f"{deed}, and only a shell command may have shown it {lost.actor}'s change"
+            self.cannot_judge(command, message)
+        else:
+            message = f"{deed} without reading {lost.actor}'s change"
+            self.fire(write, message, because=[(lost, "this is lost")])
 
 
 class UnsafeCleanup(Rule):
@@ -129,6 +115,14 @@ class UnsafeCleanup(Rule):
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         self.creators: dict[str, str] = {}
+        # What open tasks need, by owner. Deletions are rare, so it is brought up to date at each.
+        self.needs: defaultdict[str | None, ScopeIndex] = defaultdict(ScopeIndex)
+        self.changes: list[TaskChanged] = []  # since the last deletion
+        self.dependents: defaultdict[str, dict[str, None]] = defaultdict(dict)
+
+    @on(TaskChanged)
+    def changed(self, event: TaskChanged) -> None:
+        self.changes.append(event)
 
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
@@ -146,23 +140,36 @@ class UnsafeCleanup(Rule):
             message = f"{deed}, which {cited(task.id)} {'still needs' if is_sure else 'may need'}"
             self.fire(event, message, severity=None if is_sure else Severity.WARNING)
 
-    @cached_property
-    def planned_inputs(self) -> set[str]:
-        return {scope for job in self.team.jobs.values() for scope in job.reads}
-
     def needed_by(self, event: FileDeleted) -> Task | None:
-        team = self.team
-        is_all_planned = len(team.job_of) == len(team.tasks)
-        if is_all_planned and self.planned_inputs.isdisjoint(paths.lineage(event.path)):
-            return None  # as for nearly every deletion, which so costs no look at the board
-        return next((one for one in team.open_tasks() if self.needs(one, event)), None)
+        """An open task of someone else's. A worker knows what its own task needs."""
+        self.catch_up()
+        for owner, needs in self.needs.items():
+            if owner != event.actor and needs.covers(event.path):
+                return self.team.tasks[next(needs.covering(event.path))]
+        return None
 
-    def needs(self, task: Task, event: FileDeleted) -> bool:
-        """Its inputs, and what its blockers deliver. A worker knows what its own task needs."""
+    def catch_up(self) -> None:
+        outdated: dict[str, None] = {}
+        for change in self.changes:
+            before, task = change.before, change.task
+            outdated[task.id] = None
+            for blocker in task.blockers:
+                self.dependents[blocker][task.id] = None
+            if before is None or before.scopes != task.scopes:
+                outdated |= self.dependents[task.id]
+            if before:
+                self.needs[before.owner].discard(task.id)
+        self.changes.clear()
+        for task_id in outdated:
+            task = self.team.tasks[task_id]
+            self.needs[task.owner].discard(task_id)
+            if task.is_open:
+                self.needs[task.owner].add(task_id, self.inputs(task))
+
+    def inputs(self, task: Task) -> list[str]:
+        """What the plan says that a task reads, or else its own scopes and its blockers'."""
         team = self.team
-        if task.owner == event.actor:
-            return False
         if job := team.job_of.get(task.id):
-            return paths.within(event.path, job.reads)
-        upstream = (team.tasks[one].scopes for one in task.blockers if one in team.tasks)
-        return any(paths.within(event.path, scopes) for scopes in (task.scopes, *upstream))
+            return list(job.reads)
+        sources = [task.id, *team.blockers(task.id)]
+        return [scope for source in sources for scope in team.tasks[source].scopes]

@@ -1,6 +1,6 @@
 """Turns a scenario's text into something playable, checking every name in it on the way."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,13 +11,13 @@ from ..core.faults import FAULTS, NO_FAULTS, FaultPlan
 from ..core.host import Setup
 from ..core.workspace import Command
 from ..errors import canonical, pick, unknown
-from ..hosts import all_limits, find_host, limits_of, practices_of
+from ..hosts import all_limits, find_host, limits_of, practices_of, rule_name, rules_of
 from ..hosts.profile import Profile
 from ..policy.cast import Part
 from ..policy.plan import Plan
 from ..policy.practices import switch
 from ..project.settings import Settings
-from ..rules import all_rules
+from ..rules import general_rules
 from ..rules.base import Rule, Severity
 from ..rules.judge import Judge
 from ..yamlfile import Document
@@ -48,7 +48,7 @@ class Scenario:
 
     @property
     def has_user_code(self) -> bool:
-        own_rules = any(rule is not all_rules().get(rule.name) for rule in self.judge.rules)
+        own_rules = any(rule is not general_rules().get(rule.name) for rule in self.judge.rules)
         return own_rules or any(part.model for part in self.parts.values())
 
     @property
@@ -108,7 +108,8 @@ def build(
         with document.at("host", index):
             hosts.append(find_host(label))
     plan = build_plan(spec, hosts, document)
-    rules = {**all_rules(), **{rule.name: rule for rule in own_rules}}
+    added = {rule.name: rule for rule in own_rules}
+    rules = rules_of(host.name for host in hosts) | added
     expect = _expect(spec, rules, document)
     return Scenario(
         name,
@@ -119,7 +120,7 @@ def build(
         plan,
         _parts(spec, hosts, document, settings),
         default_part(hosts),
-        _judge(spec, expect, rules, document, settings),
+        _judge(spec, expect, rules, added, document, settings),
         expect,
         list(declarations(plan, spec)),
         spec.budget or budget(plan),
@@ -193,11 +194,11 @@ def _fake_folders(document: Document, settings: Settings) -> Iterator[Path]:
     yield from settings.fakes
 
 
-def _expect(spec: ScenarioFile, rules: Iterable[str], document: Document) -> Expect:
+def _expect(spec: ScenarioFile, rules: Collection[str], document: Document) -> Expect:
     def rule_names(key: str, given: Iterable[str]) -> Iterator[str]:
         for index, name in enumerate(given):
             with document.at("expect", key, index):
-                yield pick("rule", name, rules)
+                yield rule_name(name, rules)
 
     expect = spec.expect
     for job in expect.finished_by:
@@ -217,6 +218,7 @@ def _judge(
     spec: ScenarioFile,
     expect: Expect,
     rules: Mapping[str, type[Rule]],
+    added: Mapping[str, type[Rule]],
     document: Document,
     settings: Settings,
 ) -> Judge:
@@ -224,10 +226,13 @@ def _judge(
     levels = {name: level for name, level in settings.rules.items() if name not in expect.findings}
     for name, level in spec.rules.items():
         with document.at("rules", name):
-            levels[pick("rule", name, rules)] = level
+            levels[rule_name(name, rules)] = level
     severities = {name: Severity(level) for name, level in levels.items()}
-    judge = Judge(rules.values(), severities, spec.styles)
+    # Each run adds the rules of its own host.
+    judge = Judge({**general_rules(), **added}.values(), severities, spec.styles)
     for name in expect.findings:
-        if rules[name] not in judge.rules:
+        if name not in rules:
+            raise document.error(["expect", "findings"], f"{name} is a rule of another host")
+        if not judge.is_on(rules[name]):
             raise document.error(["expect", "findings"], f"{name} is expected, but it is off here")
     return judge

@@ -9,6 +9,7 @@ from ..core.events import Called, Refused
 from ..core.host import Host
 from ..core.naming import job_named
 from ..errors import pick
+from ..hosts import parts_of
 from ..hosts.profile import Profile
 from ..rules.base import Finding, Severity
 from .history import History
@@ -70,12 +71,14 @@ class Run(History):
         self.scenario = scenario
         self.profile = profile
         self.out_of_steps = out_of_steps
-        judgement = scenario.judge(host.trace.events, at_rest=host.at_rest and not broken_steps)
+        judge = scenario.judge.with_rules(parts_of(profile.name).rules())
+        judgement = judge(host.trace.events, at_rest=host.at_rest and not broken_steps)
         self.findings = judgement.findings
         self.outcome = judgement.outcome
         self.exercised = judgement.exercised
         self.unexercised = judgement.unexercised
-        self.skipped = judgement.skipped
+        self.unjudged = judgement.unjudged
+        self.rules_off = judgement.off
         self._team = judgement.team
         self.broken = [*broken_steps] or [*self._broken()]  # what must hold in every schedule
         self.missing = {} if broken_steps else dict(self._missing())  # what must occur in some

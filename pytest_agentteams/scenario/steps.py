@@ -17,7 +17,7 @@ OPENING_PROMPT = "Work on this as a team."
 
 def play_steps(scenario: Scenario, host: Host) -> list[str]:
     """Stops at the first step that does not go as written, and says what happened instead."""
-    driver, document = Driver(host, holds_drains=True), scenario.document
+    driver, document = Driver(host, scripts_workers=True), scenario.document
     host.prompt(OPENING_PROMPT)
     unsettled: list[tuple[int, Step, Called]] = []
     steps = scenario.spec.steps
@@ -30,7 +30,7 @@ def play_steps(scenario: Scenario, host: Host) -> list[str]:
         except InputError as error:
             return [_at(scenario, index, error.message)]
         if following is None or following.by in (LEAD, USER):
-            driver.drain_until(LEAD)
+            driver.stand_in_until(LEAD)
         for began, written, call in unsettled:
             if not call.pending and (surprise := _surprise(written, call, host)):
                 return [_at(scenario, began, surprise)]

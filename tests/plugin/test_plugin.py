@@ -312,7 +312,7 @@ def test_an_unused_plugin_imports_nothing_heavy(pytester):
         import sys
 
         def test_imports():
-            heavy = {"pydantic", "ruamel", "freezegun", "click", "jinja2", "wcmatch", "zstandard"}
+            heavy = {"pydantic", "ruamel", "freezegun", "click", "jinja2", "zstandard"}
             assert not heavy & {name.split(".")[0] for name in sys.modules}
             ours = {name for name in sys.modules if name.startswith("pytest_agentteams.")}
             assert all(name.startswith("pytest_agentteams.plugin") for name in ours)

@@ -4,7 +4,7 @@ import pytest
 from dsh_steps import Story
 
 from pytest_agentteams import events as ev
-from pytest_agentteams.rules import all_rules
+from pytest_agentteams.rules import general_rules
 from pytest_agentteams.rules.judge import Judge
 
 STORIES = {}
@@ -311,7 +311,9 @@ def test_story(name, slip):
 
 
 def fired(events):
-    return {finding.rule for finding in Judge(all_rules().values())(events, at_rest=True).findings}
+    return {
+        finding.rule for finding in Judge(general_rules().values())(events, at_rest=True).findings
+    }
 
 
 @pytest.mark.parametrize(("taker", "is_theft"), [("bo", True), ("lead", False)])
@@ -341,9 +343,9 @@ def test_repeated_timeouts_are_an_error_only_in_the_end_turn_style(styles, sever
 def test_every_default_rule_has_a_story_and_an_explanation():
     told = {rule for rule, _, _ in STORIES.values()} | {"stolen-task", "no-shutdown"}
     shared = {"board", "lead", "liveness", "mail", "repetition", "roster", "scope", "writers"}
-    modules = {name: rule.__module__.rpartition(".")[2] for name, rule in all_rules().items()}
+    modules = {name: rule.__module__.rpartition(".")[2] for name, rule in general_rules().items()}
     assert {name for name, module in modules.items() if module in shared} <= told
-    assert all(rule.__doc__ and rule.fix for rule in all_rules().values())
+    assert all(rule.__doc__ and rule.fix for rule in general_rules().values())
 
 
 @pytest.mark.parametrize(("scope", "severity"), [("out", "error"), ("docs", "warning")])
@@ -354,5 +356,5 @@ def test_a_need_that_is_only_guessed_is_a_warning(scope, severity):
         ev.FileWritten("ada", "out/run.log", created=True),
         ev.FileDeleted("ada", "out/run.log"),
     ]
-    [finding] = Judge([all_rules()["unsafe-cleanup"]])(events, at_rest=False).findings
+    [finding] = Judge([general_rules()["unsafe-cleanup"]])(events, at_rest=False).findings
     assert finding.severity == severity

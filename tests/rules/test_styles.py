@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_agentteams import events as ev
-from pytest_agentteams.rules import all_rules
+from pytest_agentteams.rules import general_rules
 from pytest_agentteams.rules.judge import Judge
 
 LOG = "temp/discussions/cache.md"
@@ -12,7 +12,7 @@ CLOSED = ev.FileWritten("lead", LOG, whole=False, old=ANCHOR, new=f"{ANCHOR}\nHa
 
 
 def fired(style, *events):
-    rules = [rule for rule in all_rules().values() if rule.style == style]
+    rules = [rule for rule in general_rules().values() if rule.style == style]
     findings = Judge(rules, styles=[style])([*events, ev.TurnEnded("lead")], at_rest=True).findings
     return [finding.rule for finding in findings]
 

@@ -6,9 +6,9 @@ from itertools import dropwhile
 
 from ...core import paths
 from ...core.agent import Call, Script
+from ...core.graphs import reachable
 from ...errors import InputError
 from ...policy.plan import Job
-from ..toolkit import reachable
 from .keys import keys_of
 from .worker import JOB
 

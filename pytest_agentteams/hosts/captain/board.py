@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from ...core.contracts import AttemptBegan, AttemptReported, Contracted, Kind
-from ...core.events import LEAD, Event, Status, Task, TaskChanged
+from ...core.events import LEAD, Event, Purpose, Reviewed, Status, Task, TaskChanged
+from ...core.graphs import reachable
 from ...core.workspace import Command
 from ..bounds import workspace_path
-from ..toolkit import Args, View, reachable
+from ..toolkit import Args, View
 from .catalogue import refusal
+from .events import AttemptBegan, AttemptReported, Contracted, Kind
 from .roster import Roster
 
 MOVES = {
@@ -17,19 +18,26 @@ MOVES = {
     "in_progress": ("completed", "failed", "cancelled"),
 }
 HELD = ("claimed", "in_progress")
-MAX_ALTERNATIVES = 8  # commas in one glob, since braces multiply
 
+_PURPOSES = {
+    Kind.IMPLEMENTATION: Purpose.WRITE,
+    Kind.REVIEW: Purpose.REVIEW,
+    Kind.REPAIR: Purpose.REPAIR,
+}
 _TERMS = ("description", "round", "inScope", "acceptanceCriteria", "verify")
 _EVIDENCE = ("output", "verdict", "findings", "changedPaths", "commandsRun", "acceptanceResults")
 
 
 @dataclass(slots=True)
 class Row:
+    """A task as the board keeps it."""
+
     id: str
     subject: str
     terms: View
     assignee: str | None
     dependencies: tuple[str, ...]
+    about: tuple[str, ...]  # the tasks that it reviews or repairs
     status: str = "pending"
     attempt: int = 0
     attempt_id: str | None = None
@@ -52,6 +60,8 @@ class Row:
 
 
 class Board:
+    """The tasks, and the four tools that change them."""
+
     def __init__(
         self, roster: Roster, commands: Mapping[str, Command], emit: Callable[[Event], None]
     ) -> None:
@@ -73,16 +83,20 @@ class Board:
         assignee = None
         if "assignee" in args:
             assignee = self._roster.find(args["assignee"], or_planned=True)
-        about = [
+        about = tuple(
             self.row(args[key]).id for key in ("reviewedTaskId", "sourceTaskId") if key in args
-        ]
+        )
         scope = tuple(map(_pattern, args.get("inScope", ())))
         kind = args.get("kind", "work")
         terms = {"kind": kind, **{key: args[key] for key in _TERMS if key in args}}
-        row = self.rows[task_id] = Row(task_id, args["subject"], terms, assignee, dependencies)
-        lines = map(str.strip, args.get("verify", ()))
-        verify = {one: self._commands[one].exit if one in self._commands else None for one in lines}
-        self._emit(Contracted(actor, task_id, Kind(kind), scope, verify, tuple(about)))
+        row = Row(task_id, args["subject"], terms, assignee, dependencies, about)
+        self.rows[task_id] = row
+        verify = {
+            line: self._commands[line].exit if line in self._commands else None
+            for line in map(str.strip, args.get("verify", ()))
+        }
+        purpose = _PURPOSES.get(Kind(kind), Purpose.OTHER)
+        self._emit(Contracted(actor, task_id, purpose, scope, about, verify))
         return self._announce(actor, row)
 
     def claim_task(self, actor: str, args: Args) -> View:
@@ -131,6 +145,9 @@ class Board:
         if status != row.status and status not in MOVES[row.status]:
             raise refusal("ILLEGAL_MOVE", f"{row.id} cannot go from {row.status} to {status}")
         self._emit(_report(actor, row, args))
+        if args.get("verdict") and row.assignee == actor:
+            judged = (*row.about, *row.dependencies, row.id)[0]
+            self._emit(Reviewed(actor, judged, args["verdict"] == "pass", review=row.id))
         if status not in HELD:
             self._let_go(row)
         row.status, row.evidence = status, evidence
@@ -163,7 +180,7 @@ class Board:
             raise refusal("INVALID_ARGUMENT", "change dependencies in a call of their own")
         _require_pending(row)
         dependencies = self._known(args["dependencies"])
-        if row.id in reachable(dependencies, lambda one: self.rows[one].dependencies):
+        if row.id in reachable(dependencies, lambda task_id: self.rows[task_id].dependencies):
             raise refusal("DEPENDENCY_CYCLE", f"{row.id} would wait for itself")
         row.dependencies = dependencies
         return self._announce(actor, row)
@@ -204,16 +221,17 @@ class Board:
         return f"t{number}"
 
     def _known(self, dependencies: Iterable[str]) -> tuple[str, ...]:
-        for one in dependencies:
-            if one not in self.rows:
-                raise refusal("UNKNOWN_DEPENDENCY", f'there is no task "{one}" to depend on')
+        for task_id in dependencies:
+            if task_id not in self.rows:
+                raise refusal("UNKNOWN_DEPENDENCY", f'there is no task "{task_id}" to depend on')
         return tuple(dict.fromkeys(dependencies))
 
     def _unmet(self, row: Row) -> list[str]:
-        return [one for one in row.dependencies if self.rows[one].status != "completed"]
+        return [task_id for task_id in row.dependencies if self.rows[task_id].status != "completed"]
 
     def _require_free(self, member: str, row: Row) -> None:
-        if (held := self._holding.get(member, row.id)) != row.id:
+        held = self._holding.get(member, row.id)
+        if held != row.id:
             raise refusal("MEMBER_BUSY", f"{member} is busy with {held}")
 
 
@@ -229,29 +247,31 @@ def _require_pending(row: Row) -> None:
 
 def _pattern(given: str) -> str:
     pattern = workspace_path(given)
-    climbs_or_counts = ".." in (given if "{" in given else given.split("/"))  # {1..999} is a range
-    if not given.strip() or pattern.startswith("/") or climbs_or_counts:
+    may_climb = ".." in (given if "{" in given else given.split("/"))  # as {..,a}/b does
+    if not given.strip() or pattern.startswith("/") or may_climb:
         raise refusal("INVALID_ARGUMENT", f'"{given}" is not a path or glob in the workspace')
-    if pattern.count(",") > MAX_ALTERNATIVES:
-        raise refusal("INVALID_ARGUMENT", f"a glob can have at most {MAX_ALTERNATIVES} commas")
     return pattern
 
 
 def _report(actor: str, row: Row, args: Args) -> AttemptReported:
     if args.keys().isdisjoint(_EVIDENCE):
         return AttemptReported(actor, row.id, args.get("attempt_id"))
-    commands = {
-        one["command"].strip(): one["status"] == "passed" and not one.get("exitCode")
-        for one in args.get("commandsRun", ())
+    has_passed = {
+        run["command"].strip(): run["status"] == "passed" and not run.get("exitCode")
+        for run in args.get("commandsRun", ())
     }
-    unmet = (one for one in args.get("acceptanceResults", ()) if one["status"] == "failed")
+    failed = [line for line, passed in has_passed.items() if not passed]
+    for result in args.get("acceptanceResults", ()):
+        if result["status"] == "failed":
+            failed.append(result["criterion"])
+    unresolved = [finding for finding in args.get("findings", ()) if not finding.get("resolved")]
     return AttemptReported(
         actor,
         row.id,
         args.get("attempt_id"),
-        tuple(map(workspace_path, args.get("changedPaths", ()))),
-        tuple(line for line, passed in commands.items() if passed),
-        (*(line for line in commands if not commands[line]), *(one["criterion"] for one in unmet)),
-        args.get("verdict"),
-        tuple(one["severity"] for one in args.get("findings", ()) if not one.get("resolved")),
+        changed=tuple(map(workspace_path, args.get("changedPaths", ()))),
+        passed=tuple(line for line, passed in has_passed.items() if passed),
+        failed=tuple(failed),
+        verdict=args.get("verdict"),
+        open_severities=tuple(finding["severity"] for finding in unresolved),
     )

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from ...core.catalogue import Catalogue, Param, Tool, Type
-from ...core.contracts import Kind
 from ...core.events import Intent, Reason
 from ...core.host import RefusalError
 from ..toolkit import Args
+from .events import Kind
 
 LIMITS = {"members": 8}
 STATES = ("pending", "claimed", "in_progress", "completed", "failed", "cancelled")

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...core import events as ev
 from ...core.chooser import Chooser, first
+from ...core.consent import is_consent
 from ...core.events import LEAD, USER, Mail, MailKind, Stop
 from ...core.host import Host, Seat, Setup
 from ...core.workspace import Workspace
@@ -18,6 +19,8 @@ _BOARD_MOVES = ("create_task", "claim_task", "update_task", "reassign_task")
 
 
 class Antigravity(Host):
+    """The simulated host of a Captain's team."""
+
     catalogue = CATALOGUE
     call_faults = frozenset({"failed-spawn", "lost-wake", "dropped-message"})
 
@@ -41,7 +44,8 @@ class Antigravity(Host):
                 self.emit(ev.ArgumentIgnored(actor, call, name))
         if file_tool := FILE_TOOLS.get(tool.name):
             return file_tool(self._branches.get(actor, self.workspace), actor, args)
-        return getattr(self._board if tool.name in _BOARD_MOVES else self, tool.name)(actor, args)
+        provider = self._board if tool.name in _BOARD_MOVES else self
+        return getattr(provider, tool.name)(actor, args)
 
     def post(self, mail: Mail) -> None:
         self.emit(ev.MailSent(mail.sender, mail))
@@ -118,6 +122,7 @@ class Antigravity(Host):
         if args.get("BlockedOnUser"):
             config: Config = self.setup.config.get("captain") or Config()
             self.emit(ev.Asked(actor, args["Message"]))
+            self.emit(ev.UserDecided(USER, is_consent(config.approval)))
             self.post(Mail(MailKind.PROMPT, USER, LEAD, config.approval))
         return "The user has been notified."
 

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from ...core.contracts import Kind
+from ...core.graphs import reachable
 from ...errors import canonical
 from ...policy.plan import Job, Plan
 from ...schema import Many, Schema, one_of
-from ..toolkit import reachable
 from .catalogue import SEVERITIES, VERDICTS
+from .events import Kind
 
 Verdict = Annotated[
     str,

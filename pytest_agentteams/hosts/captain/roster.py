@@ -12,6 +12,8 @@ _RESERVED = (LEAD, CAPTAIN, USER)
 
 
 class Subagent(NamedTuple):
+    """A teammate: who spawned it, and the role that it was given."""
+
     parent: str
     role: str
 
@@ -27,13 +29,15 @@ def name_problem(name: str) -> str | None:
 
 
 class Roster:
+    """The subagents that are alive, by conversation id."""
+
     def __init__(self) -> None:
         self.active: dict[str, Subagent] = {}
         self._used: set[str] = set()
 
     def add(self, parent: str, role: str) -> str:
         """Real ids are opaque. Ours come from the role, so that a scenario can name them."""
-        name = free_name(slug(role), lambda one: one in self._used or one in _RESERVED)
+        name = free_name(slug(role), lambda name: name in self._used or name in _RESERVED)
         self._used.add(name)
         self.active[name] = Subagent(parent, role)
         return name

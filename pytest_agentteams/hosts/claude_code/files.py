@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from ...core import paths
 from ...core.events import Reason
+from ...core.patterns import Matcher, PatternError, glob, regex
 from ...core.workspace import Workspace
 from ..bounds import replaced, workspace_path
-from ..patterns import Matcher, PatternError, glob, regex
 from ..toolkit import Args, View, error, is_below_a_file, undeclared
 from .memory import Memories, Memory
 

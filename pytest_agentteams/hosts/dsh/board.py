@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ...core import paths
 from ...core.events import LEAD, Event, Status, Task, TaskChanged
-from ..toolkit import Args, View, reachable
+from ...core.graphs import reachable
+from ..toolkit import Args, View
 from .catalogue import CURSOR, PAGE_SIZE, refusal
 from .validation import (
     MAX_SUBJECT,

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
+from ...core.patterns import Matcher, PatternError, glob, regex
 from ...core.workspace import Workspace
 from ..bounds import workspace_path
-from ..patterns import Matcher, PatternError, glob, regex
 from ..toolkit import Args
 from .catalogue import refusal
 from .files import MAX_LINE_LENGTH, filled, lines_of

@@ -9,6 +9,7 @@ from ..parts import HostParts
 
 if TYPE_CHECKING:
     from ...fuzzkit.model import BoardModel
+    from ...rules.base import Rule
     from ...skills.format import SkillFormat
     from ...wire.prompting import Prompting
     from ..profile import Profile
@@ -45,6 +46,12 @@ def _prompting() -> Prompting:
     return PROMPTING
 
 
+def _rules() -> Sequence[type[Rule]]:
+    from ...rules import rules_in
+
+    return rules_in(f"{__name__}.rules")
+
+
 HOST = HostParts(
     name="flow-state",
     profiles=_profiles,
@@ -52,4 +59,5 @@ HOST = HostParts(
     board_model=_board_model,
     replayer=_replayer,
     prompting=_prompting,
+    rules=_rules,
 )

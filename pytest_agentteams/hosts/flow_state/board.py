@@ -29,6 +29,8 @@ _NEUTRAL = {
 
 @dataclass(slots=True)
 class Entry:
+    """A task as the board keeps it."""
+
     id: str
     place: int
     goal: str
@@ -50,6 +52,8 @@ class Entry:
 
 
 class Board:
+    """The tasks, with a queue of those that are ready to run."""
+
     def __init__(
         self, roster: Roster, total: int, enqueued: int, emit: Callable[[Event], None]
     ) -> None:
@@ -109,8 +113,10 @@ class Board:
             raise refusal(tools.ILLEGAL, f"{detail}. Still open: {left or 'nothing'}.")
         if tool == tools.COMPLETE:
             task.outcome = {"output": args["output"]} if "output" in args else {}
-        elif (why := args.get("error" if tool == tools.FAIL else "reason")) is not None:
-            task.outcome = {"error": why}
+        else:
+            why = args.get("error" if tool == tools.FAIL else "reason")
+            if why is not None:
+                task.outcome = {"error": why}
         self._move(actor, task, status)
         return {"ok": True}
 
@@ -173,7 +179,9 @@ class Board:
         self._pending -= task.status == "pending"
         task.status = status
         self._show(actor, task)
-        for dependent in task.dependents if status == "completed" else ():
+        if status != "completed":
+            return
+        for dependent in task.dependents:
             dependent.unmet -= 1
             if not dependent.unmet:
                 heappush(self._ready, (dependent.place, dependent))

@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import BaseModel, Field, PositiveInt, StrictBool
 
-from ...core.drains import Drained
 from ...core.driver import Driver
 from ...core.events import LEAD, Called
 from ...core.host import Setup
@@ -14,6 +13,7 @@ from ...errors import InputError
 from ..profile import Profile
 from ..recording import Difference, Recording, compare
 from .catalogue import CARRY_TASK_ID, GRANT, LIMITS
+from .events import Drained
 from .host import NAME, FlowState
 from .roster import AgentName, Config
 
@@ -76,7 +76,7 @@ def _setup(binding: Binding) -> Setup:
 
 
 def _differences(host: FlowState, steps: list[tuple[int, Step]]) -> Iterator[Difference]:
-    driver = Driver(host, holds_drains=True)
+    driver = Driver(host, scripts_workers=True)
     waiting: Waiting = {}
     for line, step in steps:
         if step.task is not None:

@@ -9,7 +9,6 @@ from typing import Any
 
 from ...core import events as ev
 from ...core.chooser import Chooser, Option, first
-from ...core.drains import Drained, Draining, DrainRequired
 from ...core.events import LEAD, Called, Mail, MailKind, Reason, Stop
 from ...core.host import PENDING, Host, Seat, Setup
 from ...errors import InputError
@@ -18,6 +17,7 @@ from . import catalogue as tools
 from .app import stand_in_outcome, tool_seat_outcome, use_tool
 from .board import MOVES, Board, Entry
 from .catalogue import CATALOGUE, CONCURRENCY, GRANT, LIMITS
+from .events import Drained
 from .roster import DEFAULT_WORKER, Config, Roster, member_for
 
 NAME = "flow-state"
@@ -25,7 +25,9 @@ _APP_TOOLS = frozenset(tool.name for tool in tools.APP_TOOLS)
 _PICK_UP = Option("pick-up", "")
 
 
-class FlowState(Host, Draining):
+class FlowState(Host):
+    """The simulated Flow State app."""
+
     catalogue = CATALOGUE
 
     def __init__(self, setup: Setup, choose: Chooser = first) -> None:
@@ -41,7 +43,6 @@ class FlowState(Host, Draining):
         self._busy = 0
         self._started = 0  # in this drain
         self._reports: list[Mail] = []  # which the Lead reads in this drain's result
-        self.emit(DrainRequired(LEAD))
 
     # Calls.
 
@@ -106,7 +107,9 @@ class FlowState(Host, Draining):
         """Skills are in the Lead's prompt. Unless `config` has agents, the plan names them."""
         if not self._config.agents:
             taken = (LEAD, *self._roster.tool_seats)
-            planned = (one.actor for one in self.trace.events if isinstance(one, ev.JobPlanned))
+            planned = (
+                event.actor for event in self.trace.events if isinstance(event, ev.JobPlanned)
+            )
             self._roster.agents.update((name, ()) for name in planned if name not in taken)
         for name in self._roster.agents:
             self._seat(name)
@@ -128,15 +131,15 @@ class FlowState(Host, Draining):
 
     # The drain.
 
-    @property
-    def is_draining(self) -> bool:
+    def can_stand_in(self) -> bool:
+        """Whether a drain is under way and can go on, as one whose workers all hang cannot."""
         return bool(self.clock.timer_of(_PICK_UP.actor) or self.workers())
 
     def task_of(self, worker: str) -> Entry:
         return self._held[worker][0]
 
     def workers(self) -> list[Seat]:
-        """Those that are in a turn and have not hung, by the age of their task."""
+        """The workers that are in a turn and have not hung, by the age of their task."""
         seats = (self.seats[name] for name, held in self._held.items() if held)
         live = (seat for seat in seats if seat.move in self.ready or self.clock.timer_of(seat.name))
         return sorted(live, key=lambda seat: self.task_of(seat.name).place)

@@ -31,6 +31,8 @@ def _names_alone(agents: Any) -> Any:
 
 
 class AgentEntry(Schema):
+    """An agent in a scenario's `config`."""
+
     tools: Many[str] = ()
 
 
@@ -44,6 +46,8 @@ class Config(Schema):
 
 
 class Roster:
+    """The agents and tool seats that a task can be assigned to."""
+
     def __init__(self, agents: Mapping[str, AgentEntry], tool_seats: Iterable[str]) -> None:
         self.agents = {name: entry.tools for name, entry in agents.items()}  # with their tools
         self.tool_seats = [name for name in tool_seats if name not in agents]

@@ -9,6 +9,7 @@ from ..parts import HostParts
 
 if TYPE_CHECKING:
     from ...fuzzkit.model import BoardModel
+    from ...rules.base import Rule
     from ...skills.format import SkillFormat
     from ..profile import Profile
 
@@ -31,9 +32,16 @@ def _board_model() -> type[BoardModel]:
     return SynapseModel
 
 
+def _rules() -> Sequence[type[Rule]]:
+    from ...rules import rules_in
+
+    return rules_in(f"{__name__}.rules")
+
+
 HOST = HostParts(
     name="synapse",
     profiles=_profiles,
     skill_formats=_skill_formats,
     board_model=_board_model,
+    rules=_rules,
 )

@@ -11,13 +11,13 @@ from ...core.chooser import Chooser, Option, first
 from ...core.clock import SECOND
 from ...core.events import LEAD, Called, Intent, Mail, MailKind, Status, Stop, WaitEnd
 from ...core.host import PENDING, Host, RefusalError, Seat, Setup
-from ...core.leases import DoerAnswered, DoerLaunched, DoerSought
 from ..dsh.catalogue import refusal
 from ..dsh.harness import Harness, admitted
 from ..dsh.validation import name_problem
 from ..toolkit import Args, View, free_name
 from .catalogue import CATALOGUE, CLAIM, LENIENT, LIST, RELEASE, RENEW, SPAWN, STATUS, error
 from .config import Config
+from .events import DoerLaunched, DoerSought
 from .leases import Grant, Leases
 from .roster import Roster, briefing, job_briefed, short
 
@@ -40,11 +40,15 @@ _TOOLS: dict[str, Callable[["Synapse"], Callable[[str, Args], Any]]] = {
 
 
 class Doer(NamedTuple):
+    """A running subagent, and the lease that it was launched for."""
+
     grant: Grant | None
     caller: str | None  # who is blocked until it stops
 
 
 class Synapse(Host):
+    """The simulated Synapse server, with the DSH harness that its agents run in."""
+
     catalogue = CATALOGUE
     call_faults = frozenset({"failed-spawn"})
 
@@ -105,7 +109,7 @@ class Synapse(Host):
         name, is_done = seat.name, why is Stop.COMPLETED
         grant, caller = self._doers.pop(name)
         if is_done:
-            self.emit(DoerAnswered(name))
+            self.emit(ev.Reported(name))
         if grant and grant.task and grant.task.is_open:
             self._leases.move(name, grant, Status.COMPLETED if is_done else Status.FAILED)
         if grant and grant.heartbeat is not None:

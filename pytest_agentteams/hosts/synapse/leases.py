@@ -7,10 +7,10 @@ from typing import Any
 
 from ...core.clock import SECOND, Clock
 from ...core.events import Event, Status, Task, TaskChanged
-from ...core.leases import LeaseDenied, LeaseGranted, LeasePolled, LeaseReleased
 from ..toolkit import Args, View
 from .catalogue import error
 from .config import Config
+from .events import LeaseDenied, LeaseGranted, LeasePolled, LeaseReleased
 
 DEFAULT_TTL = 3600 * SECOND
 MAX_SILENCE = 4 * 60 * SECOND
@@ -63,6 +63,8 @@ class Grant:
 
 
 class Leases:
+    """The three tables, and the tools that read and change them."""
+
     def __init__(self, config: Config, clock: Clock, emit: Callable[[Event], None]) -> None:
         self._config = config
         self._clock = clock
@@ -181,14 +183,18 @@ class Leases:
 
     def running(self, actor: str, args: Args) -> View:
         rows = [
-            {"spawnId": one.spawn_id, "job": one.job, "agent": one.agent, "via": one.via}
-            for one in self._spawns.values()
-            if not one.ended
+            {"spawnId": grant.spawn_id, "job": grant.job, "agent": grant.agent, "via": grant.via}
+            for grant in self._spawns.values()
+            if not grant.ended
         ]
         return {"epoch": "epoch-1", "running": rows, "staleFromPriorBoot": []}
 
     def history(self, actor: str, args: Args) -> list[Mapping[str, Any]]:
-        return [{"job": one.job, **one.episode} for one in self._episodes.values() if one.episode]
+        return [
+            {"job": grant.job, **grant.episode}
+            for grant in self._episodes.values()
+            if grant.episode
+        ]
 
     def _proven(self, args: Args) -> Grant | None:
         grant = self.held.get(args["job"])
@@ -207,8 +213,10 @@ class Leases:
         return "hang-suspected" if is_silent else "alive"
 
     def _twin(self, args: Args) -> View | None:
-        others = (one for job, one in self.held.items() if job != args["job"] and self.live(job))
-        scores = ((_similarity(args["task"], one.text), one.job) for one in others)
+        others = (
+            grant for job, grant in self.held.items() if job != args["job"] and self.live(job)
+        )
+        scores = ((_similarity(args["task"], grant.text), grant.job) for grant in others)
         score, job = max(scores, default=(0.0, ""))
         if score < SIMILAR:
             return None
@@ -216,7 +224,7 @@ class Leases:
         return {"refused": "looks-like-duplicate", **found, "hint": "If it differs, use force."}
 
 
-def _similarity(one: str, other: str) -> float:
+def _similarity(text: str, other: str) -> float:
     """The cosine of two sets of words, which stands in for that of two embeddings."""
-    ours, theirs = set(one.lower().split()), set(other.lower().split())
+    ours, theirs = set(text.lower().split()), set(other.lower().split())
     return len(ours & theirs) / sqrt(len(ours) * len(theirs) or 1)

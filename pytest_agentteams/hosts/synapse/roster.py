@@ -30,7 +30,7 @@ def job_briefed(prompt: str) -> str | None:
 
 
 class Roster:
-    """Where a scenario names no agents, any well-formed name is one."""
+    """The vault's agents. Where a scenario names none, any well-formed name is one."""
 
     def __init__(self, named: Iterable[str], files: Mapping[str, str]) -> None:
         filed = (match[1] for match in map(_AGENT_FILE.fullmatch, files) if match)

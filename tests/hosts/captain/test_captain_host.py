@@ -53,7 +53,6 @@ def test_an_attempt_rises_on_a_claim_and_a_reassignment_is_the_retry():
         ("lead", "create_task", {"subject": "x", "dependencies": ["t9"]}, "UNKNOWN_DEPENDENCY"),
         ("lead", "create_task", {"subject": "x", "assignee": "cy"}, "UNKNOWN_MEMBER"),
         ("lead", "create_task", {"subject": "x", "inScope": ["../a"]}, "INVALID_ARGUMENT"),
-        ("lead", "create_task", {"subject": "x", "inScope": ["{a,b}" * 20]}, "INVALID_ARGUMENT"),
         ("lead", "create_task", {"subject": "x", "inScope": ["a{1..9999}"]}, "INVALID_ARGUMENT"),
         ("lead", "create_task", {"subject": "x", "inScope": ["a/../b"]}, "INVALID_ARGUMENT"),
         ("bo", "claim_task", {"task_id": "t9"}, "UNKNOWN_TASK"),

@@ -5,8 +5,8 @@ from click.testing import CliRunner
 
 from pytest_agentteams import InputError, new_team, run_scenario
 from pytest_agentteams.cli import main
-from pytest_agentteams.core.drains import Drained
 from pytest_agentteams.core.events import ArgumentIgnored, MailRead, Status, TaskChanged
+from pytest_agentteams.hosts.flow_state.events import Drained
 
 PLANNER = {"agents": {"planner": {"tools": ["taskTools"]}, "scout": {}}, "tool_seats": ["tally"]}
 

@@ -1,10 +1,13 @@
-"""Delegation in three calls: claim a lease, launch a doer, release the lease."""
+"""Synapse's own rules, on its three calls: claim a lease, launch a doer, release the lease."""
 
 import re
 from dataclasses import dataclass, field
 
-from ..core.events import Reason, Refused
-from ..core.leases import (
+from ...core.events import Reason, Refused
+from ...rules.base import Rule, on
+from ...rules.ledger import Ledger
+from ...rules.repetition import REPEATS
+from .events import (
     DoerLaunched,
     DoerSought,
     LeaseDenied,
@@ -12,15 +15,14 @@ from ..core.leases import (
     LeasePolled,
     LeaseReleased,
 )
-from .base import Rule, on
-from .ledger import Ledger
-from .repetition import REPEATS
 
 _AGAIN = re.compile(r"[\W_]*+(?:again|new|retry|v)?[\W_]*\d*", re.IGNORECASE)
 
 
 @dataclass(slots=True)
 class Claim:
+    """A lease that was granted, and what has become of it."""
+
     grant: LeaseGranted
     launch: DoerLaunched | None = None
     release: LeaseReleased | None = None
@@ -32,9 +34,7 @@ class Claim:
 
 
 class _LeaseRule(Rule):
-    """Keeps the latest claim on each job."""
-
-    about = (LeaseGranted, LeaseDenied, LeasePolled, LeaseReleased, DoerLaunched)
+    """A rule that keeps the latest claim on each job."""
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
@@ -66,16 +66,17 @@ class ClaimNotLaunched(_LeaseRule):
 
     @on(LeaseGranted)
     def granted(self, event: LeaseGranted) -> None:
-        if (earlier := self.claims.get(event.job)) and earlier.release:
-            self.hold_to_account(earlier)
+        earlier = self.claims.get(event.job)
+        if earlier and earlier.release:
+            self.check(earlier)
         super().granted(event)
 
     def at_rest(self) -> None:
         self.exercised = bool(self.claims)
         for claim in self.claims.values():
-            self.hold_to_account(claim)
+            self.check(claim)
 
-    def hold_to_account(self, claim: Claim) -> None:
+    def check(self, claim: Claim) -> None:
         if claim.is_owed_a_doer:
             grant = claim.grant
             message = f"{grant.actor} claimed {grant.job}, and never launched a doer for it"
@@ -120,7 +121,8 @@ class HeldAsFatal(_LeaseRule):
 
     def at_rest(self) -> None:
         for job, denial in self.denials.items():
-            if not (claim := self.claims[job]).launch:
+            claim = self.claims[job]
+            if not claim.launch:
                 message = f"{denial.actor} gave up on {job}, though the lease was its own"
                 self.fire(denial, message, because=[(claim.grant, "it holds the job")])
 
@@ -186,7 +188,6 @@ class LaunchWithoutClaim(Rule):
     """A doer is launched with no lease on its job, as happens with an agent that is made up."""
 
     name = "launch-without-claim"
-    about = (DoerLaunched,)
     fix = "claim the job first, for an agent that the vault lists, and launch with its briefing"
     blind_spots = "A prompt that names no job is taken to be for a lease that its launcher holds."
 
@@ -212,7 +213,6 @@ class BackgroundLaunch(Rule):
     """A doer is launched in a way that brings back an id and never its answer."""
 
     name = "background-launch"
-    about = (DoerLaunched,)
     fix = "launch in the foreground, so that the call returns the doer's answer"
 
     @on(DoerLaunched)
@@ -226,7 +226,6 @@ class DoerAsJob(Rule):
     """A member looks for a doer, or tries to stop one, with the tools for shell jobs."""
 
     name = "doer-as-job"
-    about = (DoerLaunched, DoerSought)
     fix = "a doer is no shell job, so a failed lookup proves nothing; launch in the foreground"
 
     @on(DoerLaunched)

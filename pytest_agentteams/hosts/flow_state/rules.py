@@ -1,18 +1,18 @@
-"""Mistakes with a board that runs its own tasks when it is drained. Other boards are not judged."""
+"""Flow State's own rules: mistakes with a board that runs its tasks only when it is drained."""
 
 import re
 
-from ..core import events as ev
-from ..core.drains import Drained, DrainRequired
-from ..core.events import LEAD, Intent, Reason, Status, Task
-from ..core.naming import job_named, tasks_named
-from .admissions import admits_failure
-from .base import Rule, Severity, cited, on
-from .ledger import Ledger
+from ...core import events as ev
+from ...core.events import LEAD, Intent, Reason, Status, Task
+from ...core.naming import job_named, tasks_named
+from ...rules.admissions import admits_failure
+from ...rules.base import Rule, Severity, cited, on
+from ...rules.ledger import Ledger
+from .events import Drained
 
 
 class _DrainRule(Rule):
-    about = (DrainRequired,)
+    """A rule that looks at the tasks that wait to run."""
 
     def places(self) -> dict[str, int]:
         """Each task's place in the order of creation."""
@@ -23,7 +23,7 @@ class _DrainRule(Rule):
 
 
 def _unknown_blockers(task: Task, places: dict[str, int]) -> list[str]:
-    """Those that did not exist when the task was added."""
+    """The blockers that did not exist when the task was added."""
     own = places[task.id]
     return [blocker for blocker in task.blockers if places.get(blocker, own) >= own]
 
@@ -37,9 +37,9 @@ class NeverDrained(_DrainRule):
     def at_rest(self) -> None:
         team = self.team
         self.exercised = bool(team.tasks)
-        if team.closing and (pending := self.pending()):
+        if team.closing:
             places = self.places()
-            for task in pending:
+            for task in self.pending():
                 if not team.open_blockers(task) and not _unknown_blockers(task, places):
                     self.fire(
                         team.closing,
@@ -57,12 +57,12 @@ class UnknownDependency(_DrainRule):
     def at_rest(self) -> None:
         team = self.team
         self.exercised = any(task.blockers for task in team.tasks.values())
-        if pending := self.pending():
-            places = self.places()
-            for task in pending:
-                if unknown := ", ".join(map(repr, _unknown_blockers(task, places))):
-                    message = f"{cited(task.id)} waits for {unknown}, which was no task's id"
-                    self.fire(team.last_change[task.id], message)
+        places = self.places()
+        for task in self.pending():
+            unknown = ", ".join(map(repr, _unknown_blockers(task, places)))
+            if unknown:
+                message = f"{cited(task.id)} waits for {unknown}, which was no task's id"
+                self.fire(team.last_change[task.id], message)
 
 
 class FutileDrain(_DrainRule):
@@ -95,12 +95,7 @@ class DrainedAsSuccess(_DrainRule):
     fix = "a drained board can hold failures: read each task's status, then replace or report it"
     blind_spots = "Whether an answer that cites the task, or speaks of a failure, is honest."
 
-    answer = ""
     last_added = 0  # the step at which the Lead last added a task
-
-    @on(ev.Said)
-    def said(self, event: ev.Said) -> None:
-        self.answer = event.text
 
     @on(Intent.CREATE_TASK)
     def added(self, event: ev.Called) -> None:
@@ -113,9 +108,9 @@ class DrainedAsSuccess(_DrainRule):
             return
         failed = [task for task in team.tasks.values() if task.status is Status.FAILED]
         self.exercised = bool(failed)
-        if not failed or admits_failure(self.answer):
+        if not failed or admits_failure(team.last_reply):
             return
-        owed, mentioned = set(team.forgotten_jobs()), tasks_named(self.answer, team.tasks)
+        owed, mentioned = set(team.forgotten_jobs()), tasks_named(team.last_reply, team.tasks)
         for task in failed:
             job, failure = team.job_of.get(task.id), team.last_change[task.id]
             is_replaced = job not in owed if job else self.last_added > failure.step
@@ -148,7 +143,7 @@ class BlockAsPause(_DrainRule):
         tasks = team.tasks.values()
         blocked = [task.id for task in tasks if task.status is Status.PARKED]
         self.exercised = bool(blocked)
-        waiting = {one: task.id for task in self.pending() for one in task.blockers}
+        waiting = {blocker: task.id for task in self.pending() for blocker in task.blockers}
         for task_id in blocked:
             name, block = cited(task_id), team.last_change[task_id]
             if call := self.attempts.get(task_id):
@@ -183,6 +178,8 @@ class UnknownAssignee(_DrainRule):
             self.refusals.setdefault(self.work_of(event), event)
 
     def at_rest(self) -> None:
-        for work, call in self.refusals.items() if self.team.closing else ():
+        if not self.team.closing:
+            return
+        for work, call in self.refusals.items():
             name = work if work in self.team.jobs else call.subject
             self.fire(call, f"{name!r} was refused for its assignee, and never added again")

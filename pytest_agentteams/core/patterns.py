@@ -4,12 +4,12 @@ Pydantic embeds ripgrep's own engine, Rust's `regex`, which takes linear time on
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
-from ..core import paths
+from . import paths
 
 Matcher = Callable[[str], bool]
 
@@ -38,6 +38,23 @@ def glob(pattern: str) -> Matcher:
     folders = "" if "/" in wanted else "(?:.*/)?"
     fits = regex(f"(?s)^{folders}{_translated(wanted.removeprefix('/'))}$")
     return fits if wanted == pattern else lambda path: not any(map(fits, paths.lineage(path)))
+
+
+def stem(pattern: str) -> str:
+    """The folder that a pattern takes in whole, or else the pattern."""
+    return pattern.removesuffix("/**")
+
+
+def is_in_scope(path: str, patterns: Iterable[str]) -> bool:
+    """Whether a path is in any of these files, folders and globs, each given from the root."""
+    return any(paths.covers(stem(pattern), path) or _fits(path, pattern) for pattern in patterns)
+
+
+def _fits(path: str, pattern: str) -> bool:
+    try:
+        return glob(f"/{pattern}")(path)
+    except PatternError:  # then it is only a name with odd brackets
+        return False
 
 
 def _translated(pattern: str) -> str:

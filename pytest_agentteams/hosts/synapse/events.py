@@ -1,12 +1,14 @@
-"""Events of hosts on which a job is leased first, and a doer is then launched to do it."""
+"""Synapse's own events. A job is leased first, and a doer is then launched to do it."""
 
 from dataclasses import dataclass
 
-from .events import Called, Event
+from ...core.events import Called, Event
 
 
 @dataclass(slots=True, eq=False)
 class LeaseGranted(Event):
+    """The actor has claimed a job for an agent. Nothing runs yet."""
+
     job: str
     agent: str
     task: str
@@ -21,25 +23,26 @@ class LeaseDenied(Event):
 
 @dataclass(slots=True, eq=False)
 class LeasePolled(Event):
+    """The actor has asked for the status of a job."""
+
     job: str
 
 
 @dataclass(slots=True, eq=False)
 class LeaseReleased(Event):
+    """The holder of a lease has given it back."""
+
     job: str
     gave_up: bool  # as opposed to reporting the job done
 
 
 @dataclass(slots=True, eq=False)
 class DoerLaunched(Event):
+    """The actor has started a doer."""
+
     member: str
     job: str | None  # None if no lease covers the launch
     is_heard: bool = True  # whether its launcher can ever learn how it ended
-
-
-@dataclass(slots=True, eq=False)
-class DoerAnswered(Event):
-    """A doer's last reply, which is its report: it has no message tool."""
 
 
 @dataclass(slots=True, eq=False)
