@@ -1,1 +1,1 @@
-"""`agentteams check`: finds the skills under some paths, gathers all evidence, and reports it."""
+"""`agentteams check`: judges the skills under some paths, and reports. `gate.check` starts it."""

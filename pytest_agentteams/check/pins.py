@@ -9,13 +9,16 @@ from ..pins.pinfile import PinFile
 from ..pins.result import PinResult
 from ..pins.runs import RunCache
 from ..pins.skill import PinnedSkill
+from ..project.discovery import Discovery
 from ..skills.skill import Skill
 from .results import SkillResult
 
 
-class Policy:
-    def __init__(self) -> None:
-        self._shared = RunCache()
+class PinChecker:
+    """Plays pinned skills. Those that teach alike share their runs."""
+
+    def __init__(self, discovery: Discovery) -> None:
+        self._shared = RunCache(discovery)
 
     def add(self, skill: Skill, pins: PinFile, results: list[SkillResult]) -> None:
         """If none of the results' hosts can be simulated, the pins are held to their own host."""

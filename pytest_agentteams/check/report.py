@@ -1,7 +1,8 @@
-"""Skills' results as text, as JSON records and as GitHub annotations."""
+"""A check's report as text, as JSON and as GitHub annotations."""
 
 import json
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -11,21 +12,26 @@ from typing import Any, TextIO
 import click
 
 from ..files import shown
+from ..omissions import Weight
 from ..skills.files.repository import work_tree
-from ..skills.findings import ERROR, SkillFinding
+from ..skills.findings import SkillFinding
 from ..text import count, printable
-from .results import SkillResult
+from .results import Report, SkillResult
+
+_COLOURS = {"error": "red", "warning": "yellow"}
 
 
-def write_json(results: Sequence[SkillResult], file: TextIO) -> None:
+def write_json(report: Report, file: TextIO) -> None:
     """Piece by piece, since each pinned skill adds about 100 KB."""
     from ..report.data import report_of  # which imports the simulator
 
     runs: list[dict[str, Any]] = []
-    for result in results:
+    for result in report.results:
         skill = {"skill": shown(result.path)}
         runs += (run | skill for run in result.runs)
-    json.dump(report_of(runs, map(_skill_record, results)), file, indent=2)
+    left_out = [omission.record() for omission in report.left_out]
+    whole = report_of(runs, map(_skill_record, report.results)) | {"left_out": left_out}
+    json.dump(whole, file, indent=2)
     file.write("\n")
 
 
@@ -39,19 +45,21 @@ def _skill_record(result: SkillResult) -> dict[str, Any]:
         "files": result.files,
         "calls": result.calls,
         "counter_examples": [
-            {"path": shown(one.path), "line": one.line, "tool": one.tool}
-            for one in result.counter_examples
+            {"path": shown(call.path), "line": call.line, "tool": call.tool}
+            for call in result.counter_examples
         ],
         "examples": result.examples,
         "pins": result.pins,
         "unplayed_scenarios": [
-            {"path": shown(path), "reason": why.message}
-            for path, why in sorted(result.unplayed.items())
+            {"path": shown(path), "reason": omission.message.partition(", as ")[2]}
+            for path, omission in sorted(result.unplayed.items())
         ],
         "upgrade_from": result.upgrade_from,
         "older_findings": result.older_findings,
         "findings": list(map(finding_record, result.findings)),
-        "suppressed": [finding_record(one) | {"reason": one.reason} for one in result.suppressed],
+        "suppressed": [
+            finding_record(finding) | {"reason": finding.reason} for finding in result.suppressed
+        ],
     }
 
 
@@ -68,15 +76,14 @@ def finding_record(finding: SkillFinding) -> dict[str, Any]:
     }
 
 
-def merged(
-    results: Sequence[SkillResult], *, suppressed: bool = False
-) -> dict[SkillFinding, list[str]]:
+def merged(results: Sequence[SkillResult]) -> dict[SkillFinding, list[str]]:
     """Each finding once, with the host versions that it holds on."""
     found: dict[SkillFinding, list[str]] = {}
     for result in results:
-        for finding in result.suppressed if suppressed else result.findings:
+        for finding in result.findings:
             hosts = found.setdefault(replace(finding, is_upgrade=False), [])
-            hosts += [result.host] if result.host and result.host not in hosts else []
+            if result.host and result.host not in hosts:
+                hosts.append(result.host)
     return found
 
 
@@ -87,8 +94,8 @@ def sentence(finding: SkillFinding, hosts: Sequence[str]) -> str:
     return "\n".join(map(printable, lines))
 
 
-def text_lines(results: Sequence[SkillResult]) -> Iterator[str]:
-    for path, group in groupby(results, key=lambda result: result.path):
+def text_lines(report: Report) -> Iterator[str]:
+    for path, group in groupby(report.results, key=lambda result: result.path):
         versions = list(group)
         findings = merged(versions)
         for finding in sorted(findings, key=lambda finding: (finding.path, finding.line)):
@@ -98,15 +105,16 @@ def text_lines(results: Sequence[SkillResult]) -> Iterator[str]:
         has_pins = any(result.pins for result in versions)
         for result in versions:
             yield f"{printable(shown(path))}: {_outcome(result, has_pins)}"
-            yield from _unplayed_lines(result)
         if findings:
             yield ""
-    yield click.style(summary(results), bold=True)
+    for omission in report.left_out:
+        yield click.style(str(omission), fg=_COLOURS.get(omission.weight))
+    yield click.style(_summary(report), bold=True)
 
 
 def finding_lines(finding: SkillFinding, only: str = "") -> Iterator[str]:
     place = click.style(printable(f"{shown(finding.path)}:{finding.line}:"), bold=True)
-    level = click.style(finding.severity, fg="red" if finding.severity is ERROR else "yellow")
+    level = click.style(finding.severity, fg=_COLOURS[finding.severity])
     yield f"{place} {level} [{finding.rule}] {printable(finding.message + only, 400)}"
     if finding.source:
         yield click.style(f"    | {printable(finding.source.expandtabs(1), 110)}", dim=True)
@@ -140,10 +148,6 @@ def _outcome(result: SkillResult, has_pins: bool) -> str:
     return line
 
 
-def _unplayed_lines(result: SkillResult) -> Iterator[str]:
-    yield from map(str, result.unplayed.values())
-
-
 def _played(runs: Sequence[dict[str, Any]], helped_by: Sequence[str]) -> str:
     """Pins choose among the reference team's practices, so the runs are not the skill's own."""
     passed = sum(run["verdict"] == "pass" for run in runs)
@@ -154,39 +158,50 @@ def _played(runs: Sequence[dict[str, Any]], helped_by: Sequence[str]) -> str:
     return played + (f"; a fault can lose {printable(', '.join(fragile))}" if fragile else "")
 
 
-def summary(results: Sequence[SkillResult]) -> str:
-    findings = merged(results)
-    errors = sum(finding.severity is ERROR for finding in findings)
-    checked = {result.path for result in results if result.evidence}
-    parts = [count(errors, "error"), count(len(findings) - errors, "warning")]
+def _summary(report: Report) -> str:
+    results = report.results
+    levels = Counter(str(finding.severity) for finding in merged(results))
+    levels.update(str(omission.weight) for omission in report.left_out)
+    parts = [count(levels["error"], "error"), count(levels["warning"], "warning")]
     aside = {
-        "suppressed": len(merged(results, suppressed=True)),
+        "left out": len(report.left_out),
         "older and not shown": sum(result.older_findings for result in results),
     }
     parts += (f"{number:,} {what}" for what, number in aside.items() if number)
     skipped = sum(bool(result.skipped) for result in results)
     unchecked = f" and skipped {skipped:,}" if skipped else ""
-    return f"Checked {count(len(checked), 'skill')}{unchecked}: {', '.join(parts)}."
+    return f"Checked {count(len(report.checked), 'skill')}{unchecked}: {', '.join(parts)}."
 
 
 def in_repository(path: Path) -> str:
     """A path as GitHub takes it. A checkout that was made without Git has no `.git` to go by."""
-    top = work_tree(path.parent) or os.environ.get("GITHUB_WORKSPACE", ".")
+    top = work_tree(path) or os.environ.get("GITHUB_WORKSPACE", ".")
     return Path(os.path.relpath(path, top)).as_posix()
 
 
-def github_lines(results: Sequence[SkillResult]) -> Iterator[str]:
-    """Workflow commands."""
-    for finding, hosts in merged(results).items():
-        file = _escaped(in_repository(finding.path)).replace(":", "%3A").replace(",", "%2C")
-        place = f"file={file},line={finding.line},title={finding.rule}"
-        yield f"::{finding.severity} {place}::{_escaped(sentence(finding, hosts))}"
-    yield summary(results)
-    calls = {(one.path, one.line, one.tool) for each in results for one in each.counter_examples}
-    if calls:
-        yield f"Not checked: {count(len(calls), 'counter-example')}."
-    if unplayed := {path for result in results for path in result.unplayed}:
-        yield f"Not played by every pinned skill: {count(len(unplayed), 'scenario')}."
+def github_lines(report: Report) -> Iterator[str]:
+    """Annotations, and then the text report, since a step shows only ten of each level."""
+    for finding, hosts in merged(report.results).items():
+        message = f"[{finding.rule}] {sentence(finding, hosts)}"
+        yield _annotation(finding.severity, finding.path, finding.line, finding.rule, message)
+    for omission in report.left_out:
+        if omission.path and omission.weight is not Weight.NOTE:
+            message = f"left out: {printable(omission.message)}"
+            yield _annotation(
+                omission.weight, omission.path, omission.line or 1, "left-out", message
+            )
+    for line in map(click.unstyle, text_lines(report)):
+        # The runner obeys `::` at the start of a line, and `##[` anywhere in it.
+        inert = line.replace("##[", "## [")
+        yield f"./{inert}" if inert.lstrip().startswith("::") else inert
+
+
+def _annotation(level: str, path: Path, line: int, title: str, message: str) -> str:
+    """The log shows only an annotation's message, so that has the place too."""
+    file = in_repository(path)
+    as_property = _escaped(file).replace(":", "%3A").replace(",", "%2C")
+    text = _escaped(f"{printable(file)}:{line}: {message}")
+    return f"::{level} file={as_property},line={line},title={title}::{text}"
 
 
 def _escaped(text: str) -> str:

@@ -1,11 +1,22 @@
-"""What `agentteams check` finds."""
+"""What `agentteams check` is asked, and what it finds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..omissions import Omission
+from ..omissions import Omission, Weight
 from ..skills.findings import ERROR, CounterExample, SkillFinding
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """What the command line adds to each project's settings."""
+
+    hosts: Sequence[str] = ()  # every skill is held to one of these
+    catalogues: Sequence[Path] = ()
+    strict: bool = False
+    plays_pins: bool = True
 
 
 @dataclass
@@ -18,6 +29,7 @@ class SkillResult:
     findings: list[SkillFinding] = field(default_factory=list)
     suppressed: list[SkillFinding] = field(default_factory=list)
     skipped: str = ""  # why nothing was checked
+    is_unrecognised: bool = False  # it was skipped, though it speaks of a team
     basis: str = ""  # how the host's facts are known
     calls: int = 0
     counter_examples: list[CounterExample] = field(default_factory=list)
@@ -27,8 +39,26 @@ class SkillResult:
     older_findings: int = 0  # left out, as they were there before the change
     pins: dict[str, Any] | None = None  # with the evidence `policy`, as are the runs
     runs: list[dict[str, Any]] = field(default_factory=list)
-    unplayed: dict[Path, Omission] = field(default_factory=dict)  # the project's scenarios, and why
+    unplayed: dict[Path, Omission] = field(default_factory=dict)  # its project's scenarios
 
     @property
     def failed(self) -> bool:
         return any(finding.severity is ERROR for finding in self.findings)
+
+
+@dataclass
+class Report:
+    """A result for each skill and host version, oldest version first, and all that was left out."""
+
+    results: list[SkillResult]
+    left_out: list[Omission]
+
+    @property
+    def failed(self) -> bool:
+        is_incomplete = any(omission.weight is Weight.ERROR for omission in self.left_out)
+        return is_incomplete or any(result.failed for result in self.results)
+
+    @property
+    def checked(self) -> set[Path]:
+        """The skills for which there is some evidence."""
+        return {result.path for result in self.results if result.evidence}

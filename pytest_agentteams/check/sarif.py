@@ -1,58 +1,77 @@
-"""Skills' findings as SARIF 2.1.0, for code scanning."""
+"""A check's report as SARIF 2.1.0, for code scanning.
+
+What was left out goes under the invocation's notifications. That includes suppressed findings:
+code scanning does not reliably honour `suppressions`, and would raise them as alerts.
+"""
 
 import json
 import os
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from ..omissions import Omission
 from ..skills.checks import CHECKS
 from ..skills.findings import SkillFinding
+from ..text import printable
 from .report import in_repository, merged, sentence
-from .results import SkillResult
+from .results import Report
+
+# In a message, braces mark a placeholder and square brackets a link.
+_ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]"})
 
 
-def as_sarif(results: Sequence[SkillResult]) -> str:
+def as_sarif(report: Report) -> str:
     rules = [
         {
             "id": check.name,
-            "shortDescription": {"text": check.description},
-            "fullDescription": {"text": check.description},
-            "help": {"text": f"Fix: {check.fix}."},
+            "shortDescription": _message(check.description),
+            "fullDescription": _message(check.description),
+            "help": _message(f"Fix: {check.fix}."),
         }
         for check in CHECKS.values()
     ]
-    findings = merged(results) | merged(results, suppressed=True)
+    driver = {"name": "agentteams", "version": version("pytest-agentteams"), "rules": rules}
+    invocation = {
+        "executionSuccessful": bool(report.checked),
+        "toolExecutionNotifications": list(map(_notification, report.left_out)),
+    }
     run = {
-        "tool": {
-            "driver": {
-                "name": "agentteams",
-                "version": version("pytest-agentteams"),
-                "rules": rules,
-            }
-        },
-        "invocations": [{"executionSuccessful": any(result.evidence for result in results)}],
-        "results": [_result(finding, hosts) for finding, hosts in findings.items()],
+        "tool": {"driver": driver},
+        "invocations": [invocation],
+        "results": [_result(finding, hosts) for finding, hosts in merged(report.results).items()],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
 def _result(finding: SkillFinding, hosts: Sequence[str]) -> dict[str, Any]:
-    place = {
-        "artifactLocation": {"uri": quote(os.fsencode(in_repository(finding.path)))},
-        "region": {"startLine": finding.line},
-    }
-    # In a SARIF message, square brackets make a link.
-    text = sentence(finding, hosts).replace("[", r"\[").replace("]", r"\]")
-    result: dict[str, Any] = {
+    return {
         "ruleId": finding.rule,
         "ruleIndex": list(CHECKS).index(finding.rule),
         "level": str(finding.severity),
-        "message": {"text": text},
-        "locations": [{"physicalLocation": place}],
+        "message": _message(sentence(finding, hosts)),
+        "locations": [_location(finding.path, finding.line)],
     }
-    if finding.reason:
-        result["suppressions"] = [{"kind": "inSource", "justification": finding.reason}]
-    return result
+
+
+def _notification(omission: Omission) -> dict[str, Any]:
+    return {
+        "level": str(omission.weight),
+        "message": _message(f"left out: {printable(omission.message)}"),
+        "locations": [_location(omission.path, omission.line)] if omission.path else [],
+        "properties": {"kind": omission.kind},
+    }
+
+
+def _message(text: str) -> dict[str, str]:
+    return {"text": text.translate(_ESCAPES)}
+
+
+def _location(path: Path, line: int | None) -> dict[str, Any]:
+    place: dict[str, Any] = {"artifactLocation": {"uri": quote(os.fsencode(in_repository(path)))}}
+    if line:
+        place["region"] = {"startLine": line}
+    return {"physicalLocation": place}

@@ -1,8 +1,6 @@
 """`agentteams check`."""
 
-import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,8 +10,7 @@ from ..errors import InputError
 from .status import CLEAN, FAILED
 
 if TYPE_CHECKING:
-    from ..check.gate import Options
-    from ..check.results import SkillResult
+    from ..check.results import Report
 
 
 @click.command()
@@ -34,7 +31,9 @@ if TYPE_CHECKING:
     help="A YAML file of the tools of a host that is not built in.",
 )
 @click.option("--since", metavar="REF", help="Report only what is new since this Git revision.")
-@click.option("--strict", is_flag=True, help="Treat warnings as errors.")
+@click.option(
+    "--strict", is_flag=True, help="Treat warnings as errors, also those about what was left out."
+)
 @click.option(
     "--format",
     "form",
@@ -57,46 +56,25 @@ def check(
     Each of PATHS is a skill, a folder or a repository. The default is the current folder.
     """
     from ..check import gate
+    from ..check.results import Options
 
-    paths = paths or (Path(),)
-    results = gate.check(paths, _options(paths, hosts, catalogues, strict), since)
-    _report(results, form)
-    if not any(result.evidence for result in results):
-        why = "every skill was skipped" if results else "no SKILL.md was found"
+    report = gate.check(paths or [Path()], Options(hosts, catalogues, strict), since)
+    _show(report, form)
+    if not report.checked:
+        why = "every skill was skipped" if report.results else "no SKILL.md was found"
         raise InputError(f"nothing could be checked: {why}")
-    raise SystemExit(FAILED if any(result.failed for result in results) else CLEAN)
+    raise SystemExit(FAILED if report.failed else CLEAN)
 
 
-def _options(
-    paths: Sequence[Path], hosts: Sequence[str], catalogues: Sequence[Path], strict: bool
-) -> "Options":
-    from ..check.gate import Options
-    from ..pins.required import required_pins
-    from ..project.settings import load_settings
-    from ..skills.view import Declared
-
-    settings = load_settings(Path(os.path.commonpath([path.resolve() for path in paths])))
-    host = [settings.host] if settings.names_host else []
-    return Options(
-        hosts,
-        settings.check_hosts or host,
-        (*settings.catalogues, *catalogues),
-        Declared(set(settings.tools), set(settings.skills), settings.limits),
-        settings.checks,
-        strict,
-        required_pins(settings, paths),
-    )
-
-
-def _report(results: "Sequence[SkillResult]", form: str) -> None:
-    from ..check import report as skills
+def _show(report: "Report", form: str) -> None:
+    from ..check.report import github_lines, text_lines, write_json
 
     if form == "json":
-        skills.write_json(results, sys.stdout)
+        write_json(report, sys.stdout)
     elif form == "sarif":
         from ..check.sarif import as_sarif
 
-        click.echo(as_sarif(results))
+        click.echo(as_sarif(report))
     else:
-        lines = skills.github_lines if form == "github" else skills.text_lines
-        click.echo("\n".join(lines(results)))
+        lines = github_lines(report) if form == "github" else text_lines(report)
+        click.echo("\n".join(lines))

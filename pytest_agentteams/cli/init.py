@@ -1,7 +1,8 @@
 """`agentteams init`."""
 
-import json
 import os
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -21,48 +22,55 @@ plan:
 expect:
   outcome: delivered
 """
-_WORKFLOWS = ".github/workflows"
-_WORKFLOW = """\
-name: skills
-on: [push, pull_request]
-permissions:
-  contents: read
-jobs:
-  check:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.12"
-      - run: pip install "${SOURCE:?set the repository variable AGENTTEAMS_SOURCE}"
-        env:
-          SOURCE: ${{ vars.AGENTTEAMS_SOURCE }}  # git+URL; the package is not on an index
-      - run: agentteams check --format github
-"""
 
 
 @click.command()
 @click.argument("folder", default=".", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--host", metavar="NAME[@VERSION]", help="The host, if its skills do not show it.")
-@click.option("--github", is_flag=True, help="Also write a GitHub workflow that runs the check.")
-def init(folder: Path, host: str | None, github: bool) -> None:
-    """Start a project: settings, a first scenario, and what to do next. Nothing is overwritten."""
-    from collections import Counter
+@click.option(
+    "--github", is_flag=True, help="Also write a GitHub workflow that runs the check and pytest."
+)
+@click.option(
+    "--source",
+    metavar="git+URL",
+    help="Where the workflow installs this package from. The default is where you did.",
+)
+def init(folder: Path, host: str | None, github: bool, source: str | None) -> None:
+    """Start a project: settings, a first scenario, and what to do next. Nothing is overwritten.
 
-    from ..check.gate import Options, check
-    from ..files import write_text
-    from ..hosts import find_host
+    Skills that have pins are listed under `require-pins`, so that losing the pins fails the check.
+    """
     from ..pins.commands import pin_command
-    from ..project.settings import load_settings
+    from ..project.settings import SETTINGS_FILE
+    from ..project.starting import add_table, is_pinned, team_skills
     from ..skills.files.repository import MAIN, real
 
-    settings = load_settings(real(folder))
-    found = check([folder], Options()) if folder.is_dir() else []
-    skills = {result.path: result.host for result in found if result.host}
-    detected = Counter(label.partition("@")[0] for label in skills.values())
-    if host:
-        why = "as given"
+    if source and not github:
+        raise InputError("--source goes with --github")
+    skills = team_skills(real(folder)) if folder.is_dir() else {}
+    host, why = _choose_host(host, real(folder), skills.values())
+    _say(f"Host: {host}, {why}.")
+    settings = folder / SETTINGS_FILE
+    _say(f"{'Wrote' if add_table(settings, host) else 'Kept'} [tool.agentteams] in {settings}")
+    _protect(filter(is_pinned, skills), folder)
+    _write_new(folder / "tests/team.scenario.yaml", _SCENARIO.format(host=host))
+    if github:
+        _write_workflow(folder, source)
+    click.echo("\nNext:\n  pytest\n  agentteams check")
+    for path in skills:
+        if path.name == MAIN and not is_pinned(path):  # a skill of one file has no folder for pins
+            _say(f"  {pin_command(path.parent)}")
+
+
+def _choose_host(given: str | None, folder: Path, shown: Iterable[str]) -> tuple[str, str]:
+    """The host, and the reason for it."""
+    from ..hosts import find_host, host_names
+    from ..project.settings import load_settings
+
+    settings = load_settings(folder)
+    detected = Counter(name for name in shown if name in host_names())
+    if given:
+        host, why = given, "as given"
     elif settings.names_host:
         host, why = settings.host, "as in the settings"
     elif detected:
@@ -71,51 +79,44 @@ def init(folder: Path, host: str | None, github: bool) -> None:
         host = settings.host
         why = "the default, as no skill shows one. For another, change `host` in the files below"
     profile = find_host(host)
-    host = profile.label if "@" in host else profile.name
-    click.echo(printable(f"Host: {host}, {why}."))
-    _add_settings(folder / "pyproject.toml", host)
-    files = {folder / "tests/team.scenario.yaml": _SCENARIO.format(host=host)}
-    for path, text in (files | (_workflow(folder) if github else {})).items():
-        if path.exists():
-            click.echo(printable(f"Kept {path}"))
-        else:
-            write_text(path, text)
-            click.echo(printable(f"Wrote {path}"))
-    click.echo("\nNext:\n  pytest\n  agentteams check")
-    for path in skills:
-        if path.name == MAIN:  # a skill of one file has no folder for its pins
-            click.echo(printable(f"  {pin_command(path.parent)}"))
+    return profile.label if "@" in host else profile.name, why
 
 
-def _workflow(folder: Path) -> dict[Path, str]:
-    """GitHub runs only the workflows at the top of a repository."""
-    from ..skills.files.repository import real, work_tree
+def _protect(pinned: Iterable[Path], folder: Path) -> None:
+    from ..project.settings import SETTINGS_FILE, load_settings
+    from ..project.starting import require_pins
+    from ..skills.files.repository import real
 
-    place = real(folder)
-    top = work_tree(place) or place
-    if top == place:
-        return {folder / _WORKFLOWS / "skills.yml": _WORKFLOW}
-    name = f"{'-'.join(['skills', *place.relative_to(top).parts])}.yml"
-    below = place.relative_to(top).as_posix().replace("${{", "${{ '${{' }}")  # no expression
-    step = f"        working-directory: {json.dumps(below, ensure_ascii=False)}\n"
-    return {Path(os.path.relpath(top / _WORKFLOWS / name)): _WORKFLOW + step}
+    root = real(folder)
+    required = load_settings(root).require_pins
+    unprotected = [
+        skill.parent.relative_to(root).as_posix()
+        for skill in pinned
+        if not any(map(skill.is_relative_to, required))
+    ]
+    if unprotected:
+        is_done = require_pins(folder / SETTINGS_FILE, unprotected)
+        _say(f"{'Added' if is_done else 'Please add'} to require-pins: {', '.join(unprotected)}")
 
 
-def _add_settings(path: Path, host: str) -> None:
-    import tomllib
+def _write_workflow(folder: Path, source: str | None) -> None:
+    from ..project.workflow import installed_source, workflow
 
-    from ..files import MEGABYTE, read_exactly, write_text
+    source = source or installed_source()
+    path, text = workflow(folder, source)
+    if _write_new(Path(os.path.relpath(path)), text) and not source:
+        _say("Set SOURCE in it to the git+URL of pytest-agentteams; until then it will fail.")
 
-    try:
-        text = read_exactly(path, MEGABYTE) if path.exists() else ""
-        if "agentteams" in tomllib.loads(text.removeprefix("\ufeff")).get("tool", {}):
-            click.echo(printable(f"Kept [tool.agentteams] in {path}"))
-            return
-        end = "\r\n" if "\r\n" in text else "\n"
-        gap = "" if not text else end if text.endswith("\n") else end * 2
-        text += f'{gap}[tool.agentteams]{end}host = "{host}"{end}'
-        tomllib.loads(text.removeprefix("\ufeff"))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"cannot add [tool.agentteams]: {error}", path) from None
-    write_text(path, text)
-    click.echo(printable(f"Wrote [tool.agentteams] in {path}"))
+
+def _write_new(path: Path, text: str) -> bool:
+    from ..files import write_text
+
+    is_new = not os.path.lexists(path)
+    if is_new:
+        write_text(path, text)
+    _say(f"{'Wrote' if is_new else 'Kept'} {path}")
+    return is_new
+
+
+def _say(line: str) -> None:
+    click.echo(printable(line))

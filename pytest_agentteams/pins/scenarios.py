@@ -67,7 +67,7 @@ class ProjectScenarios:
         return plans
 
     def _plan(self, path: Path, profile: Profile) -> Scenario | Omission:
-        """The scenario, or why it is not played. One with no `host` is for the skill's host."""
+        """The scenario, or why it is not played. If nothing names its host, it takes this one."""
         document = Document.read(path)
         spec = ScenarioFile.parse(document)
         if not spec.plan:
@@ -76,6 +76,10 @@ class ProjectScenarios:
             return not_played(path, f"it is for {' and '.join(spec.host)}")
         if _has_python_fake(spec):
             return not_played(path, "it has a Python fake, which only pytest runs", Weight.WARNING)
+        usual = find_host(self.settings.host).name
+        if not spec.host and self.settings.names_host and usual != profile.name:
+            why = f"it names no `host`, and so is for {usual}, as in the settings"
+            return not_played(path, why, Weight.WARNING)
         try:
             scenario = build(name_of(path), document, replace(self.settings, host=profile.label))
         except InputError as error:

@@ -11,6 +11,7 @@ from ..skills.files.markdown import Page, per_page
 from ..skills.files.repository import placement
 from ..skills.format import SkillFormat
 from ..skills.skill import Skill
+from .settings import Settings
 
 Hosts = Mapping[str, Sequence[SkillFormat]]  # by name, newest first
 
@@ -21,13 +22,23 @@ _OF_TEAMS = re.compile(
 _OF_TEAMMATES = re.compile(
     r"teammate|team[- ]lead|agent[- ]team|队友|隊友|チームメイト|팀원|coéquipier|teammitglied", re.I
 )
-ENOUGH = 3
+_OF_AGENTS = re.compile(r"\b(?:sub-?)?agents\b|\bworkers\b", re.IGNORECASE)
+_OF_SHARED_WORK = re.compile(r"\bspawn|\btask (?:board|list)|\bteam of\b", re.IGNORECASE)
+ENOUGH = 3  # the points that it takes to detect a host
 
 
 @cache
 def modelled_hosts() -> Hosts:
     hosts = all_hosts().values()
     return {host.name: host.skill_formats() for host in hosts if host.skill_formats}
+
+
+def skill_roots(hosts: Hosts) -> tuple[str, ...]:
+    """The folders, such as `.claude/skills`, in which any of the hosts looks for skills."""
+    loaders = [formats[0].loader for formats in hosts.values()]
+    return tuple(
+        dict.fromkeys(root for loader in loaders for root in loader.roots + loader.flat_roots)
+    )
 
 
 def _with_catalogues(paths: Sequence[Path]) -> Hosts:
@@ -44,29 +55,42 @@ def _with_catalogues(paths: Sequence[Path]) -> Hosts:
 
 def _choose(labels: Iterable[str], hosts: Hosts) -> Hosts:
     """The versions that `name` or `name@version` labels ask for."""
-    chosen = set()
-    for label in (part for given in labels for part in given.split(",")):
-        name, _, version = canonical(label).partition("@")
-        if name not in hosts:
-            raise InputError(unknown("host", name, hosts))
-        skill_format = next(
-            (one for one in hosts[name] if not version or one.covers(version)), None
-        )
-        if skill_format is None:
-            known = ", ".join(one.label for one in hosts[name])
-            raise InputError(f"no catalogue covers {label!r}; choose from {known}")
-        chosen.add(skill_format)
-    versions = {name: [one for one in hosts[name] if one in chosen] for name in hosts}
+    chosen = {_version(label, hosts) for given in labels for label in given.split(",")}
+    versions = {name: [known for known in hosts[name] if known in chosen] for name in hosts}
     return {name: formats for name, formats in versions.items() if formats}
 
 
+def _version(label: str, hosts: Hosts) -> SkillFormat:
+    name, _, version = canonical(label).partition("@")
+    if name not in hosts:
+        raise InputError(unknown("host", name, hosts))
+    for skill_format in hosts[name]:
+        if not version or skill_format.covers(version):
+            return skill_format
+    known = ", ".join(skill_format.label for skill_format in hosts[name])
+    raise InputError(f"no catalogue covers {label!r}; choose from {known}")
+
+
 class Clues:
+    """The words of a skill that show its host."""
+
     def __init__(self, skill: Skill) -> None:
         words, of_teams, of_teammates = zip(*map(_clues, skill.pages), strict=True)
-        self._path = skill.path
+        self._skill = skill
         self._words: tuple[Set[str], ...] = words  # of each page
         self._of_teams = any(of_teams)
         self.of_teammates = any(of_teammates)
+
+    def speaks_of_a_team(self, hosts: Hosts) -> bool:
+        """Whether it seems to teach a team of agents, on whichever host."""
+        newest = [formats[0] for formats in hosts.values()]
+        if self.of_teammates or any(map(self.has_rivals, newest)):
+            return True
+        if not self._of_teams:
+            return False
+        text = self._skill.main.text
+        is_of_agents = bool(_OF_AGENTS.search(text) and _OF_SHARED_WORK.search(text))
+        return is_of_agents or any(map(self.count, newest))
 
     def _found(self, signs: Set[str]) -> set[str]:
         return {sign for words in self._words for sign in words & signs}
@@ -74,15 +98,18 @@ class Clues:
     def score(self, skill_format: SkillFormat) -> int:
         """How surely the skill teaches a team on this host: 0 unless the signs are enough."""
         signs = skill_format.signs
-        own, likely, common = (
-            len(self._found(one)) for one in (signs.own, signs.likely, signs.common)
-        )
+        own = len(self._found(signs.own))
+        likely = len(self._found(signs.likely))
+        common = len(self._found(signs.common))
         home = skill_format.loader.home
-        is_home = bool(home and placement(self._path, home))
+        is_home = bool(home and placement(self._skill.path, home))
         if not (own or likely or (is_home and (common or self.of_teammates))):
             return 0
         points = ENOUGH * own + likely + common + is_home + self._of_teams + self.of_teammates
-        points -= (ENOUGH + 1) * len(self._found(signs.rivals))
+        # A word about another host does not outweigh more words that only this one has.
+        rivals = len(self._found(signs.rivals))
+        if rivals >= own + likely + (is_home or own > 0):
+            points -= (ENOUGH + 1) * rivals
         return points if points >= ENOUGH else 0
 
     def count(self, skill_format: SkillFormat) -> int:
@@ -110,10 +137,12 @@ class HostChoice:
     """The versions to hold each skill to, oldest first."""
 
     def __init__(
-        self, forced: Iterable[str], usual: Iterable[str], catalogues: Sequence[Path]
+        self, settings: Settings, forced: Iterable[str] = (), catalogues: Sequence[Path] = ()
     ) -> None:
-        self.known = _with_catalogues(catalogues)
+        """The `forced` hosts overrule detection, and those of the settings give way to it."""
+        self.known = _with_catalogues([*settings.catalogues, *catalogues])
         self._forced = _choose(forced, self.known)
+        usual = settings.check_hosts or ([settings.host] if settings.names_host else [])
         self._usual = _choose(usual, self.known)
 
     def for_pins(self, label: str) -> Sequence[SkillFormat]:

@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from ..errors import InputError, canonical, pick, unknown
 from ..files import MEGABYTE, read_text, usable_paths
-from ..hosts import all_limits, all_rules, find_host, rules_of
+from ..hosts import all_limits, all_rules, find_host, parts_of, rules_of
 from ..omissions import Omission, Weight
 
 SETTINGS_FILE = "pyproject.toml"
@@ -133,7 +133,11 @@ def _value(key: str, given: object, folder: Path) -> object:
         case "host":
             if not isinstance(given, str):
                 raise InputError("host should be one name; `check-hosts` takes several")
-            find_host(given)  # `check` knows more versions, and vets `check_hosts` itself
+            # Only a version needs the host's simulator loaded. `check` vets `check_hosts` itself.
+            if "@" in given:
+                find_host(given)
+            else:
+                parts_of(given)
             return given
         case "check_hosts" | "tools" | "skills":
             return _texts(key, given)

@@ -37,7 +37,7 @@ FROM_PYTHON = """
 from pathlib import Path
 from pytest_agentteams.skills.gate import Options, check
 
-results = check([Path()], Options())
+results = check([Path()], Options()).results
 print(*(result.path for result in results if result.evidence))
 """
 AWKWARD = {
@@ -66,7 +66,7 @@ def cpu(path):
     samples = []
     for _ in range(3):
         start = time.process_time()
-        assert all(result.evidence for result in check([path], Options(hosts=["dsh"])))
+        assert all(result.evidence for result in check([path], Options(hosts=["dsh"])).results)
         samples.append(time.process_time() - start)
     return min(samples)
 

@@ -23,7 +23,7 @@ SHARED = RunCache()
 @pytest.fixture
 def runs_once(monkeypatch):
     """These tests share runs, as the skills of one check do."""
-    monkeypatch.setattr(evidence, "RunCache", lambda: SHARED)
+    monkeypatch.setattr(evidence, "RunCache", lambda discovery: SHARED)
 
 
 def rules(skill):
@@ -265,16 +265,14 @@ def test_the_result_says_which_of_the_projects_scenarios_were_not_played(example
     assert {
         one["path"].partition(".")[0]: one["reason"] for one in skill["unplayed_scenarios"]
     } == {
-        "bare": "it names no `host`, and so is for dsh",
-        "bare-too": "it names no `host`, and so is for dsh",
         "coded": "it has a Python fake, which only pytest runs",
         "older": "it is for claude-code@2.1.177",
         "partless": "it leaves the skill no part",
     }
-    assert files.keys() & {run["name"] for run in runs} == {"played"}
+    assert files.keys() & {run["name"] for run in runs} == {"bare", "bare-too", "played"}
     said = agentteams("check", folder).stdout
-    assert "; 5 of the project's scenarios not played\n" in said
-    assert "as it names no `host`, and so is for dsh (and 1 more like it)\n" in said
+    assert "; 3 of the project's scenarios not played\n" in said
+    assert "coded.scenario.yaml: warning: left out: the scenario was not played" in said
 
 
 @pytest.mark.parametrize("host", ["dsh", "claude-code"])

@@ -153,8 +153,5 @@ def test_init_in_a_subfolder_writes_the_workflow_where_github_runs_it(
     monkeypatch.chdir("apps/my team")
     agentteams("init", "--github")
     workflow = YAML().load(project / ".github/workflows/skills-apps-my team.yml")
-    assert workflow["jobs"]["check"]["steps"][-1] == {
-        "run": "agentteams check --format github",
-        "working-directory": "apps/my team",
-    }
+    assert workflow["jobs"]["check"]["defaults"]["run"]["working-directory"] == "apps/my team"
     assert not Path(".github").exists()

@@ -44,7 +44,7 @@ def test_a_fix_removes_its_finding(shared, tmp_path, name):
     (tmp_path / "codex.yaml").write_text(CODEX)
     options = Options(catalogues=[tmp_path / "codex.yaml"])
     for side, expected in (("before", FIXED[name]), ("after", [])):
-        [result] = check([shared / "skills/fixes" / name / side], options)
+        [result] = check([shared / "skills/fixes" / name / side], options).results
         messages = " ".join(finding.message for finding in result.findings)
         assert result.evidence == ["text"]
         assert [words for words in FIXED[name] if words in messages] == expected
@@ -52,7 +52,7 @@ def test_a_fix_removes_its_finding(shared, tmp_path, name):
 
 @pytest.fixture(scope="module")
 def real(shared):
-    return check([shared / "skills/real"], Options())
+    return check([shared / "skills/real"], Options()).results
 
 
 def test_no_real_skill_is_taken_for_another_hosts(shared, real):

@@ -2,7 +2,6 @@ import pytest
 
 from pytest_agentteams.skills.files import markdown
 from pytest_agentteams.skills.files.markdown import Page
-from pytest_agentteams.skills.view import Declared
 
 BODY = "Use `spawn_teammate`.\n"
 SPAWN = 'spawn_teammate(name="ada", description="Works.", prompt="{}")'
@@ -212,7 +211,8 @@ def test_nothing_outside_the_repository_is_read(repo):
 )
 def test_a_spawn_prompt_needs_its_skill(repo, prompt):
     assert repo.judge(f"```\n{SPAWN.format(prompt)}\n```") == ["unknown-skill"]
-    assert repo.rules(declared=Declared(skills={"crew-mate"})) == []
+    repo.write("pyproject.toml", '[tool.agentteams]\nskills = ["crew-mate"]')
+    assert repo.rules() == []
     repo.skill(name="crew-mate", folder="elsewhere", front="disable-model-invocation: true\n")
     assert repo.rules() == ["unknown-skill"]
     repo.skill(name="crew-mate", folder="elsewhere")

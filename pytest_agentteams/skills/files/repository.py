@@ -12,6 +12,7 @@ from .markdown import Page, is_blank
 from .walk import Walked, walk
 
 MAIN = "SKILL.md"
+PIN_FILE = "agentteams.pins.yaml"  # beside the main file
 MAX_SIZE = 2 * MEGABYTE
 _UNREADABLE = Frontmatter("")
 

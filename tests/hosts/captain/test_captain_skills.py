@@ -29,6 +29,6 @@ def spawn(fields):
 def test_a_skill_is_held_to_the_subagent_tools(tmp_path, body, rules):
     (tmp_path / "crew").mkdir()
     (tmp_path / "crew/SKILL.md").write_text(HEAD + body)
-    [result] = check([tmp_path], Options())
+    [result] = check([tmp_path], Options()).results
     assert result.host.startswith("captain@")
     assert [finding.rule for finding in result.findings] == rules

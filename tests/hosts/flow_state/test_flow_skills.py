@@ -31,7 +31,7 @@ def findings(tmp_path, skill=SKILL, prompt=PROMPT):
     (folder / "SKILL.md").write_bytes(skill.encode())
     (folder / "scout.md").write_bytes(prompt.encode())
     (tmp_path / "outside.md").write_text("Collect notes.\n")
-    [result] = check([folder], Options())
+    [result] = check([folder], Options()).results
     assert result.host == "flow-state@0.3.0"
     return [f"{one.severity} {one.rule} {one.path.name}:{one.line}" for one in result.findings]
 

@@ -9,7 +9,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pytest_agentteams.cli import main
-from pytest_agentteams.skills.checks import CHECKS
 
 BAD = "`wait_agent(timeout_ms=5)`"
 CATALOGUE = """\
@@ -57,7 +56,8 @@ def test_other_skills_are_skipped_and_never_pass(repo, text):
 )
 def test_a_look_alike_is_not_taken_for_dsh(repo, text):
     repo.write(".dsh/skills/a/SKILL.md", f"Each teammate calls {text}.")
-    assert not str(repo.results(usual_hosts=["dsh"])[0].host).startswith("dsh")
+    repo.write("pyproject.toml", '[tool.agentteams]\nhost = "dsh"')
+    assert not str(repo.results()[0].host).startswith("dsh")
 
 
 def test_an_empty_folder_is_unusable(repo):
@@ -187,26 +187,24 @@ def test_a_linked_file_stands_for_its_skill(repo):
 def test_sarif(repo):
     repo.skill(f"{BAD}\n\n{BAD} <!-- agentteams: ignore bad-value -- ours -->", folder="a b")
     [run] = json.loads(repo.run("--format", "sarif").stdout)["runs"]
-    plain, suppressed = run["results"]
+    [plain] = run["results"]
     assert run["tool"]["driver"]["rules"][plain["ruleIndex"]]["id"] == plain["ruleId"]
     assert plain["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%20b/lead/SKILL.md"},
         "region": {"startLine": 7},
     }
-    assert suppressed["suppressions"] == [{"kind": "inSource", "justification": "ours"}]
+    [suppressed] = run["invocations"][0]["toolExecutionNotifications"]
+    assert suppressed["message"]["text"].endswith("suppresses bad-value: ours")
+    assert "suppressions" not in plain
 
 
 def test_a_skills_text_stays_text(repo):
     repo.skill('```\nspawn_teammate(name="100%\x1b\n::error::x", ...)\n```', folder="a,b")
-    annotation, _summary = repo.run("--format", "github").stdout.splitlines()
+    lines = repo.run("--format", "github").stdout.splitlines()
+    [annotation] = [line for line in lines if line.lstrip().startswith("::")]
     assert annotation.startswith("::error file=a%2Cb/lead/SKILL.md,line=8,title=bad-value::")
     assert r"100%25\x1b\n" in annotation
     assert "\x1b" not in repo.run().stdout
-
-
-def test_the_manual_lists_every_check():
-    manual = (Path(__file__).parents[2] / "docs/check.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)) >= CHECKS.keys()
 
 
 PIECES = [
@@ -267,4 +265,6 @@ def test_annotations_say_what_was_left_out(repo):
     repo.skill(
         "Call `team_task_list()` and `list_agents()`. Never call `wait_agent(timeout_ms=5)`."
     )
-    assert "Not checked: 1 counter-example." in repo.run("--format=github").stdout
+    assert (
+        "SKILL.md:7: note: left out: the call of `wait_agent`" in repo.run("--format=github").stdout
+    )

@@ -29,7 +29,7 @@ class Project:
         return self.write(f"{folder}/{name}/SKILL.md", head + body + "\n")
 
     def results(self, since=None, **options):
-        return gate.check([self.root], gate.Options(**options), since)
+        return gate.check([self.root], gate.Options(**options), since).results
 
     def findings(self, **options):
         return [finding for result in self.results(**options) for finding in result.findings]

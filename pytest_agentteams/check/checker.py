@@ -1,0 +1,213 @@
+"""Judges skills one by one: their text, and their pins if they have any."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..project.detection import ENOUGH, Clues, HostChoice, modelled_hosts, skill_roots
+from ..project.discovery import Discovery, Project
+from ..skills.examples import run_examples
+from ..skills.fact_checks import check_facts
+from ..skills.files.repository import MAIN, PIN_FILE, Repository
+from ..skills.findings import Problem, in_order
+from ..skills.format import SkillFormat
+from ..skills.index import SkillIndex
+from ..skills.load_checks import check_body, check_loading
+from ..skills.prose.names import Vocabulary
+from ..skills.skill import Skill, unreadable
+from ..skills.suppression import suppress
+from ..skills.team_checks import acts_as_lead, check_team, teammate_skills
+from ..skills.tool_checks import check_tools
+from ..skills.view import Declared, SkillView
+from .results import Options, SkillResult
+from .selection import project_of
+
+if TYPE_CHECKING:
+    from ..pins.pinfile import PinFile
+    from .pins import PinChecker
+
+_UNRECOGNISED = "its host was not recognised; give --host or --catalogue"
+_NO_TEAM = "it names no team tool that we know"
+_ORPHANED = Problem(
+    "pin-broken",
+    f"there is no {MAIN} beside these pins",
+    "restore the skill, move the pins to where it is now, or delete them with it",
+)
+_NAME = re.compile(r"[\w-]++")
+
+
+class ProjectHosts:
+    """The hosts of one project, as its settings and the options describe them."""
+
+    def __init__(self, project: Project, options: Options) -> None:
+        settings = project.settings
+        self.choice = HostChoice(settings, options.hosts, options.catalogues)
+        self._declared = Declared(set(settings.tools), set(settings.skills), settings.limits)
+        self._vocabularies: dict[tuple[SkillFormat, ...], Vocabulary] = {}
+
+    def view(self, skill: Skill, clues: Clues, skill_format: SkillFormat) -> SkillView:
+        """A skill that names many tools of each of two hosts is written for both."""
+        others = [
+            versions[0] for name, versions in modelled_hosts().items() if name != skill_format.name
+        ]
+        is_native = clues.count(skill_format) > 0
+        foreign = [other for other in others if not is_native or clues.count(other) < ENOUGH]
+        key = (skill_format, *foreign)
+        if key not in self._vocabularies:
+            self._vocabularies[key] = Vocabulary(skill_format, self._declared.tools, foreign)
+        return SkillView(skill, self._vocabularies[key], self._declared)
+
+
+class SkillChecker:
+    """Checks skills, each under the settings of its own project.
+
+    One skill is in memory at a time. Only one thing about a skill is learnt from others: that
+    teammates are told to load it, which makes its Lead-only calls wrong. A skill that was taken
+    for a Lead's, and later proves to be a teammate's, is checked again.
+    """
+
+    def __init__(self, options: Options, discovery: Discovery) -> None:
+        self._options = options
+        self._discovery = discovery
+        self._roots = skill_roots(modelled_hosts())
+        self._hosts = cache(ProjectHosts)
+        self._indexes = cache(SkillIndex)
+        self._teammates: set[Path] = set()  # real paths of the skills that teammates are to load
+        self._leads: dict[Path, set[str]] = {}  # those taken for a Lead's, with their names
+
+    def check(self, skills: Mapping[Path, tuple[Path, Repository]]) -> list[SkillResult]:
+        """`skills` is keyed by real path."""
+        judged = {key: self._check_file(*file) for key, file in skills.items()}
+        for repository in {skills[key][1] for key in self._leads}:
+            for path in self._naming_a_lead(repository, skills):
+                with contextlib.suppress(InputError):  # it is not the skill that was asked about
+                    self._note_teammates(path, repository)
+        for key in self._teammates.intersection(self._leads):
+            judged[key] = self._check_file(*skills[key])
+        results = (result for versions in judged.values() for result in versions)
+        return sorted(results, key=lambda result: result.path)
+
+    def _check_file(self, path: Path, repository: Repository) -> list[SkillResult]:
+        """One skill's results, with all its evidence."""
+        if path.name == PIN_FILE:
+            findings = [_ORPHANED.at(path, 1)]
+            return [SkillResult(path, findings=findings, skipped="its skill is gone")]
+        try:
+            skill = Skill.read(path, repository)
+        except InputError as error:
+            findings = [unreadable(path, error)]
+            return [SkillResult(path, findings=findings, skipped="it cannot be read")]
+        clues, pins = Clues(skill), _saved_pins(skill)
+        views = self._views(skill, clues, pins)
+        emptied = check_body(skill)
+        if not (views or pins or emptied):
+            is_of_team = clues.speaks_of_a_team(modelled_hosts())
+            why = _UNRECOGNISED if is_of_team else _NO_TEAM
+            return [SkillResult(path, skipped=why, is_unrecognised=is_of_team)]
+        results = self._texts(views) if views else []
+        if pins and self._options.plays_pins:
+            self._pins.add(skill, pins, results)
+        results = results or [SkillResult(path, skipped="it is empty")]
+        for result in results:
+            result.findings += emptied
+        suppress(skill, results)
+        return results
+
+    @cached_property
+    def _pins(self) -> "PinChecker":
+        from .pins import PinChecker  # the simulator, which text alone does not need
+
+        return PinChecker(self._discovery)
+
+    def _views(self, skill: Skill, clues: Clues, pins: "PinFile | None") -> list[SkillView]:
+        """The skill as each of its host versions reads it, oldest first."""
+        hosts = self._hosts(
+            project_of(skill.path, skill.repository, self._discovery), self._options
+        )
+        formats = hosts.choice.for_pins(pins.host) if pins else hosts.choice.for_text(clues)
+        return [hosts.view(skill, clues, skill_format) for skill_format in formats]
+
+    def _texts(self, views: Sequence[SkillView]) -> list[SkillResult]:
+        first = views[0]
+        path = first.skill.path
+        key = first.skill.repository.real(path)
+        self._teammates |= teammate_skills(first, self._index(first))
+        if key not in self._teammates and any(map(acts_as_lead, views)):
+            self._leads[key] = {path.parent.name, *self._index(first).listing(path).names}
+        results = [self._text(view, key in self._teammates) for view in views]
+        _mark_upgrades(results, runs_examples=bool(first.format.board))
+        return results
+
+    def _text(self, view: SkillView, is_for_teammates: bool) -> SkillResult:
+        skill, skill_format, index = view.skill, view.format, self._index(view)
+        examples, refusals = run_examples(view)
+        findings = [
+            *check_loading(skill, skill_format.loader, index, self._roots),
+            *skill.link_findings,
+            *check_tools(view),
+            *check_facts(view),
+            *refusals,
+            *check_team(view, index, is_for_teammates=is_for_teammates),
+        ]
+        return SkillResult(
+            skill.path,
+            skill_format.label,
+            ["text"],
+            in_order(findings),
+            basis=skill_format.basis,
+            calls=sum(1 for _ in view.calls()),
+            counter_examples=list(view.counter_examples()),
+            examples=examples,
+            files=len(skill.pages),
+        )
+
+    def _naming_a_lead(
+        self, repository: Repository, checked: Mapping[Path, object]
+    ) -> Iterator[Path]:
+        """The skills that were not asked about, but that name one which was taken for a Lead's."""
+        names = {name for names in self._leads.values() for name in names}
+        mains = {path.parent: path for path in repository.markdown if path.name == MAIN}
+        found = set()
+        for page in repository.markdown:
+            main = next(filter(None, map(mains.get, page.parents)), None)
+            if main is None or main in found or repository.real(main) in checked:
+                continue
+            with contextlib.suppress(InputError):
+                if not names.isdisjoint(_NAME.findall(repository.read(page))):
+                    found.add(main)
+                    yield main
+
+    def _note_teammates(self, path: Path, repository: Repository) -> None:
+        skill = Skill.read(path, repository)
+        for view in self._views(skill, Clues(skill), _saved_pins(skill))[:1]:
+            self._teammates |= teammate_skills(view, self._index(view))
+
+    def _index(self, view: SkillView) -> SkillIndex:
+        return self._indexes(view.skill.repository, view.format.loader)
+
+
+def _saved_pins(skill: Skill) -> "PinFile | None":
+    """Reading pins takes pydantic, so first see whether anything like them is there."""
+    beside = skill.repository.children(skill.path.parent) if skill.path.name == MAIN else ()
+    if not any(".pins." in path.name.lower() for path in beside):
+        return None
+    from ..pins.skill import saved_pins
+
+    return saved_pins(skill)
+
+
+def _mark_upgrades(results: Sequence[SkillResult], *, runs_examples: bool) -> None:
+    """Mark the findings that the oldest version lacks, if it could have had them."""
+    oldest, *newer = results
+    known = {(finding.rule, finding.path, finding.line) for finding in oldest.findings}
+    for result in newer:
+        result.upgrade_from = oldest.host
+        for index, finding in enumerate(result.findings):
+            is_comparable = runs_examples or finding.rule != "example-refused"
+            if is_comparable and (finding.rule, finding.path, finding.line) not in known:
+                result.findings[index] = replace(finding, is_upgrade=True)

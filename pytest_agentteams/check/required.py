@@ -1,0 +1,48 @@
+"""Pins that have to be there: those that the settings require, and those that a revision had."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from ..errors import InputError
+from ..project.discovery import Discovery, Project
+from ..project.settings import Settings, enclosing_settings
+from ..skills.files.repository import MAIN, real
+from ..skills.findings import Problem, SkillFinding
+from .results import SkillResult
+
+_UNPINNED = Problem("pins-missing", "the settings require pins of this skill, and none were played")
+
+
+def add_missing_pins(
+    results: Sequence[SkillResult], projects: Iterable[Project], discovery: Discovery
+) -> None:
+    """An inner project cannot lift what an outer one requires."""
+    tables = {
+        settings.path: settings
+        for project in projects
+        for settings in enclosing_settings(project.root)
+    }
+    required = {skill for settings in tables.values() for skill in _required(settings, discovery)}
+    played = {result.path for result in results if "policy" in result.evidence}
+    for result in results:
+        if required and result.path not in played and real(result.path) in required:
+            result.findings.append(_UNPINNED.at(result.path, 1))
+
+
+def lost_pins(skill: Path, practices: Iterable[str], ref: str) -> SkillFinding:
+    names = ", ".join(sorted(practices))
+    message = f"at {ref} this skill had pins that are now gone: {names}"
+    fix = "restore them; to drop a pin on purpose, let this change in without --since"
+    return Problem("pins-missing", message, fix).at(skill, 1)
+
+
+def _required(settings: Settings, discovery: Discovery) -> Iterator[Path]:
+    """Each listed path has to hold a skill, or a rename would lift the requirement in silence."""
+    for listed in settings.require_pins:
+        place = real(listed)
+        files = [place] if place.is_file() else discovery.contents(place).files
+        skills = [real(file) for file in files if file.name == MAIN]
+        if not skills:
+            message = f"`require-pins` names this path, and there is no {MAIN} there"
+            raise InputError(message, listed)
+        yield from skills

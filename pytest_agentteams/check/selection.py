@@ -1,0 +1,101 @@
+"""Which skills the paths of a command stand for."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError
+from ..omissions import Omission, Weight
+from ..project.detection import modelled_hosts, skill_roots
+from ..project.discovery import Contents, Discovery, Project
+from ..project.settings import SETTINGS_FILE
+from ..skills.files.repository import MAIN, PIN_FILE, Repository, real, work_tree
+from ..skills.index import is_skill_file
+
+
+def locate(path: Path) -> Path:
+    """A real path, except that a link in a repository stays one, and so cannot lead out of it."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (it also removes `..`)
+    top = work_tree(path)
+    return real(top) / path.relative_to(top) if top else real(path)
+
+
+@dataclass
+class Selection:
+    """What lies under some paths."""
+
+    # Main files, and pin files that have lost theirs. The key is the real path.
+    skills: dict[Path, tuple[Path, Repository]] = field(default_factory=dict)
+    named: set[Path] = field(default_factory=set)  # skills that a path names by themselves
+    scenarios: list[Path] = field(default_factory=list)
+    projects: list[Project] = field(default_factory=list)  # around the paths, and under them
+    left_out: list[Omission] = field(default_factory=list)
+
+
+def select(places: Sequence[Path], discovery: Discovery) -> Selection:
+    selection = Selection()
+    roots = skill_roots(modelled_hosts())
+    for place in places:
+        repository = discovery.repository(place, roots)
+        if not repository.holds(place):
+            raise InputError("this is a link to a place outside the repository", place)
+        selection.projects.append(discovery.project(place))
+        if place.is_dir():
+            found = Contents(*repository.walk(place))
+            _add_surroundings(selection, found, discovery)
+            skills = [path for path in found.files if _is_checked(path, roots)]
+            selection.named.add(place / MAIN)
+        else:
+            skills = [_skill_of(place, repository, roots)]
+            selection.named.update(skills)
+        if not skills:
+            message = "this path was named, and there is no skill under it"
+            selection.left_out.append(Omission("path", message, Weight.ERROR, place))
+        for path in skills:
+            if _is_included(path, repository, discovery):
+                own = _repository_of(path, repository, discovery)
+                selection.skills.setdefault(repository.real(path), (path, own))
+    selection.projects = list(dict.fromkeys(selection.projects))
+    return selection
+
+
+def _add_surroundings(selection: Selection, found: Contents, discovery: Discovery) -> None:
+    """All but the skills. A project's `exclude` also excuses a folder that cannot be entered."""
+    selection.projects += map(discovery.project, found.named(SETTINGS_FILE))
+    for path in found.scenarios:
+        if not discovery.project(path).settings.excludes(path):
+            selection.scenarios.append(path)
+    for omission in found.left_out:
+        folder = omission.path
+        if folder is None or not discovery.project(folder.parent).settings.excludes(folder):
+            selection.left_out.append(omission)
+
+
+def _is_included(path: Path, repository: Repository, discovery: Discovery) -> bool:
+    return not project_of(path, repository, discovery).settings.excludes(path)
+
+
+def project_of(skill: Path, repository: Repository, discovery: Discovery) -> Project:
+    """No settings are read behind a link that leads out of the repository."""
+    return discovery.project(next(filter(repository.holds, skill.parents), repository.root))
+
+
+def _repository_of(skill: Path, outer: Repository, discovery: Discovery) -> Repository:
+    """A skill in a submodule is judged as it would be from inside that."""
+    is_nested = outer.holds(skill) and work_tree(skill.parent) not in (None, outer.root)
+    return discovery.repository(outer.real(skill.parent)) if is_nested else outer
+
+
+def _is_checked(path: Path, roots: Iterable[str]) -> bool:
+    if path.name == PIN_FILE:  # or deleting a skill would pass where emptying it fails
+        return not os.path.lexists(path.with_name(MAIN))
+    return path.suffix.lower() == ".md" and is_skill_file(path, roots)
+
+
+def _skill_of(file: Path, repository: Repository, roots: Iterable[str]) -> Path:
+    """A skill's other file stands for it. A file that is in no skill is taken for one."""
+    if _is_checked(file, roots):
+        return file
+    mains = (folder / MAIN for folder in file.parents)
+    return next(filter(repository.has_file, mains), file)
