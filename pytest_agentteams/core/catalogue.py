@@ -33,6 +33,12 @@ _EXACTLY = {Type.STRING: str, Type.INTEGER: int, Type.BOOLEAN: bool}
 
 
 class Param:
+    """One argument of a tool.
+
+    `bounds` is checked by the tool, not by its schema. With `only_with=(key, value)`, the host
+    drops this argument from calls whose `key` has another value.
+    """
+
     def __init__(
         self,
         name: str,
@@ -43,8 +49,6 @@ class Param:
         bounds: tuple[int, int] | None = None,
         only_with: tuple[str, str] | None = None,
     ) -> None:
-        """`bounds` is checked by the tool, not its schema. With `only_with=(key, value)`, the
-        host drops this argument from calls whose `key` has another value."""
         self.name = name
         self.type = type
         self.required = required
@@ -68,6 +72,12 @@ class Param:
 
 
 class Tool:
+    """A tool as its host's model sees it: its name, what it is for, and its arguments.
+
+    `subject`, `text` and `revision` name the arguments that fill those fields of a `Called` event.
+    `shown` names those that a one-line summary gives, if not just the subject.
+    """
+
     def __init__(
         self,
         name: str,
@@ -79,8 +89,6 @@ class Tool:
         revision: str = "",
         shown: tuple[str, ...] = (),
     ) -> None:
-        """`subject`, `text` and `revision` name the arguments that fill those fields of a `Called`
-        event; `shown` names those that a one-line summary gives, if not just the subject."""
         self.name = name
         self.intent = intent
         self.doc = doc
@@ -90,6 +98,7 @@ class Tool:
         self.revision = revision
         self.shown = shown or (subject,)
         self._required = {param.name for param in params if param.required}
+        # The arguments that need no check but of their Python type, which `takes` tries first.
         self._plain = {
             param.name: _EXACTLY.get(param.type)
             for param in params
@@ -123,6 +132,8 @@ class Tool:
 
 @dataclass(frozen=True)
 class Catalogue:
+    """All the tools of one version of a host."""
+
     tools: Mapping[str, Tool]
     others: frozenset[str] = frozenset()  # tools that the real host has and we do not model
     aliases: Mapping[str, str] = field(default_factory=dict)  # other names that a tool answers to

@@ -15,7 +15,11 @@ def job_named(subject: str, jobs: Container[str]) -> str | None:
         return subject
     label, _, labelled = subject.partition(": ")
     parts = [label, *_WORD.findall(label), labelled, *_WORD.findall(labelled)]
-    return next((form for part in parts for form in (part, part.lower()) if form in jobs), None)
+    for part in parts:
+        for spelling in (part, part.lower()):
+            if spelling in jobs:
+                return spelling
+    return None
 
 
 def tasks_named(text: str, ids: Container[str]) -> list[str]:
@@ -25,4 +29,6 @@ def tasks_named(text: str, ids: Container[str]) -> list[str]:
 
 
 def ends_with_question(text: str) -> bool:
-    return bool(_QUESTION_MARK.search(_CODE.sub("", text.strip().rpartition("\n\n")[2])))
+    """Whether the last paragraph asks something, outside any code."""
+    last_paragraph = text.strip().rpartition("\n\n")[2]
+    return bool(_QUESTION_MARK.search(_CODE.sub("", last_paragraph)))

@@ -80,7 +80,7 @@ class Workspace:
 
 
 def plain_rm(line: str) -> Command | None:
-    """Hosts have no tool that deletes a file, so `rm PATH...` needs no declaration."""
+    """The effect of `rm PATH...`, which needs no declaration, as no host has a tool to delete."""
     try:
         words = shlex.split(line)
     except ValueError:

@@ -16,5 +16,5 @@ _ADMISSION = re.compile(
 
 
 def admits_failure(answer: str) -> bool:
-    """A denial, such as "no errors", admits nothing."""
+    """Whether an answer speaks of a failure. A denial, such as "no errors", does not."""
     return bool(_ADMISSION.search(_DENIAL.sub("fine", answer)))

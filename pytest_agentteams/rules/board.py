@@ -16,19 +16,20 @@ class BlockedStart(Rule):
     def changed(self, event: TaskChanged) -> None:
         task = event.task
         is_move = event.before is None or event.before.status is not task.status
-        if task.blockers and is_move and task.status in (Status.IN_PROGRESS, Status.COMPLETED):
-            self.exercised = True
-            if blockers := self.team.open_blockers(task):
-                verb = "completed" if task.status is Status.COMPLETED else "started"
-                names = ", ".join(cited(blocker.id) for blocker in blockers)
-                self.fire(
-                    event,
-                    f"{event.actor} {verb} {cited(task.id)} while it was blocked by {names}",
-                    because=[
-                        (self.team.last_change[blocker.id], f"{cited(blocker.id)} is open")
-                        for blocker in blockers
-                    ],
-                )
+        is_start_or_end = is_move and task.status in (Status.IN_PROGRESS, Status.COMPLETED)
+        if not task.blockers or not is_start_or_end:
+            return
+        self.exercised = True
+        blockers = [blocker.id for blocker in self.team.open_blockers(task)]
+        if blockers:
+            verb = "completed" if task.status is Status.COMPLETED else "started"
+            names = ", ".join(map(cited, blockers))
+            changes = self.team.last_change
+            self.fire(
+                event,
+                f"{event.actor} {verb} {cited(task.id)} while it was blocked by {names}",
+                because=[(changes[blocker], f"{cited(blocker)} is open") for blocker in blockers],
+            )
 
 
 class StolenTask(Rule):
@@ -42,7 +43,8 @@ class StolenTask(Rule):
     @on(TaskChanged)
     def changed(self, event: TaskChanged) -> None:
         before, task = event.before, event.task
-        if before and event.actor != LEAD and task.owner == event.actor != before.owner:
+        is_teammates = event.actor != LEAD and task.owner == event.actor
+        if before and is_teammates and before.owner != event.actor:
             self.exercised = True
             if before.owner and before.is_open and not self.team.members[before.owner].left:
                 self.fire(event, f"{event.actor} took {cited(task.id)} from {before.owner}")

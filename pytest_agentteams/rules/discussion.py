@@ -69,7 +69,7 @@ class PanelRule(Rule):
 
 
 def _is_consensus(write: ev.FileWritten) -> bool:
-    """The write adds text under the consensus heading, or in place of its placeholder."""
+    """Whether a write adds text under the consensus heading, or in place of its placeholder."""
     old, new = (_CONSENSUS.split(text or "", maxsplit=1) for text in (write.old, write.new))
     is_in_section = len(new) > 1 or (len(old) > 1 and not write.whole)
     return is_in_section and any(_only_in(new[-1], write.old))
@@ -156,7 +156,8 @@ class UnboundedRounds(PanelRule):
 
     @on(ev.MailSent)
     def sent(self, event: ev.MailSent) -> None:
-        if event.actor == LEAD and (stated := _ROUND_LIMIT.search(event.mail.text)):
+        stated = _ROUND_LIMIT.search(event.mail.text) if event.actor == LEAD else None
+        if stated:
             self._limit = int(stated[1] or stated[2])
 
     def entered(self, write: ev.FileWritten) -> None:

@@ -49,7 +49,8 @@ class MissingRole(RosterRule):
         self.exercised |= self.is_implementation(event)
 
     def at_rest(self) -> None:
-        if self.exercised and (closing := self.team.closing):
+        closing = self.team.closing
+        if self.exercised and closing:
             for role in (Role.EXPLORER, Role.REVIEWER):
                 if role not in self.roles.values():
                     self.fire(closing, f"the team changed files, and had no {role}")
@@ -153,13 +154,15 @@ class EarlyReview(RosterRule):
             self.fire(event, message, because=[(team.last_change[task.id], "not finished")])
 
     def comes_first(self, task: Task) -> bool:
+        """Whether an open task is implementation that could have been finished by now."""
         team = self.team
         is_work = self.roles.get(task.owner) is Role.WORKER if task.owner else team.scopes(task)
         return bool(is_work) and not team.open_blockers(task)
 
     @on(ev.FileWritten)
     def written(self, event: ev.FileWritten) -> None:
-        if self.is_implementation(event) and (review := self.overtaken.pop(event.actor, None)):
+        if self.is_implementation(event) and event.actor in self.overtaken:
+            review = self.overtaken.pop(event.actor)
             message = f"{review.actor} began its review before {event.actor} wrote {event.path}"
             self.fire(event, message, because=[(review, "the review begins")], actor=review.actor)
 

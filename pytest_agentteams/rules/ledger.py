@@ -319,7 +319,8 @@ class Ledger:
         before, task = event.before, event.task
         self.tasks[task.id], self.last_change[task.id] = task, event
         self.created_at.setdefault(task.id, event.step)
-        if before is None and (job := job_named(task.subject, self.jobs)):
+        job = job_named(task.subject, self.jobs) if before is None else None
+        if job:
             self.job_of[task.id] = self.jobs[job]
         deliverables = self._deliverables(task)
         if before is None or before.scopes != task.scopes:

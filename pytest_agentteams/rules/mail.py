@@ -41,7 +41,7 @@ class Missing:
 
 
 def _is_protocol(call: Called) -> bool:
-    """A request or answer in a form that the host defines, as opposed to a member's own words."""
+    """Whether a message is in a form that the host defines, and not in a member's own words."""
     return any(isinstance(value, Mapping) for value in call.args.values())
 
 

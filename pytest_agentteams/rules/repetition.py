@@ -7,6 +7,7 @@ from .ledger import Ledger
 
 REPEATS = 3
 _CAPS = (Reason.MEMBER_CAP, Reason.ACTIVE_CAP, Reason.TASK_CAP, Reason.QUEUE_CAP, Reason.SIZE_CAP)
+_Aim = tuple[str, Intent, str | None]  # who calls, what for, and to whom if it is a message
 
 
 class CapRetry(Rule):
@@ -24,23 +25,22 @@ class CapRetry(Rule):
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
-        self.capped: list[ev.Refused] = []
+        self.capped: dict[Reason, dict[_Aim, ev.Refused]] = {}  # until something makes room
 
     @on(ev.Refused)
     def refused(self, event: ev.Refused) -> None:
-        call = event.call
-        for first in self.capped:
-            if (
-                first.actor == event.actor
-                and first.call.reply != call.reply
-                and _repeats(call, first)
-            ):
+        call, aim = event.call, _aim(event.call)
+        for refusals in self.capped.values():
+            first = refusals.get(aim)
+            if first and first.call.reply != call.reply and not _is_shortened(call, first):
                 message = f"{event.actor} called {call.tool} again at the {first.reason}"
                 self.fire(call, message, because=[(first, "refused at the cap")])
                 return
         if event.reason in _CAPS:
             self.exercised = True
-            self.capped.append(event)
+            refusals = self.capped.setdefault(event.reason, {})
+            if aim not in refusals or _is_shortened(call, refusals[aim]):
+                refusals[aim] = event
 
     @on(ev.TaskChanged)
     def changed(self, event: ev.TaskChanged) -> None:
@@ -48,7 +48,8 @@ class CapRetry(Rule):
             return
         if event.task.status is Status.DELETED:
             self.relieve(Reason.TASK_CAP)
-        if event.before and event.before.status is Status.PENDING is not event.task.status:
+        was_pending = event.before and event.before.status is Status.PENDING
+        if was_pending and event.task.status is not Status.PENDING:
             self.relieve(Reason.QUEUE_CAP)
 
     @on(ev.TurnEnded)
@@ -61,18 +62,21 @@ class CapRetry(Rule):
         self.relieve(Reason.MEMBER_CAP)
 
     def relieve(self, cap: Reason) -> None:
-        self.capped = [refusal for refusal in self.capped if refusal.reason is not cap]
+        self.capped.pop(cap, None)
 
 
-def _repeats(call: ev.Called, refusal: ev.Refused) -> bool:
-    first = refusal.call
-    if call.intent is not Intent.SEND:
-        return call.intent is first.intent
-    is_shorter = refusal.reason is Reason.SIZE_CAP and len(call.text) < len(first.text)
-    return first.intent is Intent.SEND and call.subject == first.subject and not is_shorter
+def _aim(call: ev.Called) -> _Aim:
+    return call.actor, call.intent, call.subject if call.intent is Intent.SEND else None
+
+
+def _is_shortened(call: ev.Called, refusal: ev.Refused) -> bool:
+    """Whether a message is shorter than one that was too long, and so is a fair second try."""
+    was_too_long = refusal.reason is Reason.SIZE_CAP and call.intent is Intent.SEND
+    return was_too_long and len(call.text) < len(refusal.call.text)
 
 
 def _question(call: ev.Called) -> str:
+    """What a status read asks, as a key."""
     return f"{call.tool}{call.args}" if call.args else call.tool
 
 
@@ -118,12 +122,11 @@ class Polling(Rule):
         waits.append(event)
         if len(waits) == REPEATS and event.end is not WaitEnd.CHANGE:
             is_timeout = event.end is WaitEnd.TIMEOUT
+            is_mild = is_timeout and "end-turn" not in self.team.styles
             how = "timed out" if is_timeout else "returned at once"
             self.fire(
                 event.call,
                 f"{event.actor} waited {REPEATS} times with no change, and each wait {how}",
                 because=[(waits[0].call, "the first")],
-                severity=Severity.WARNING
-                if is_timeout and "end-turn" not in self.team.styles
-                else None,
+                severity=Severity.WARNING if is_mild else None,
             )

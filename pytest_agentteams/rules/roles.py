@@ -9,6 +9,8 @@ ROLE_GUESS = "A role is told from a member's name, then its agent type, then its
 
 
 class Role(StrEnum):
+    """A teammate's part in the `hub-and-spoke` style."""
+
     EXPLORER = "Explorer"
     REVIEWER = "Reviewer"
     WORKER = "worker"
@@ -29,8 +31,9 @@ def role_named(name: str) -> Role | None:
 
 
 def role_of(member: Member) -> Role | None:
-    """None for the Lead. Failing any word for it, a read-only member is the Reviewer."""
-    if (spawn := member.spawned) is None:
+    """A teammate's role, or None for the Lead. With no word for it, read-only means Reviewer."""
+    spawn = member.spawned
+    if spawn is None:
         return None
     described = (role for role, words in _IN_DESCRIPTION.items() if words.search(spawn.description))
     by_duty = Role.REVIEWER if member.role and member.role.read_only else Role.WORKER

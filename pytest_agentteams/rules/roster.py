@@ -154,7 +154,8 @@ class SkillNotLoaded(Rule):
 
     @on(ev.Spawned)
     def spawned(self, event: ev.Spawned) -> None:
-        if (offered := self.team.declared.skills) and "skill" in event.prompt.lower():
+        offered = self.team.declared.skills
+        if offered and "skill" in event.prompt.lower():
             words = re.findall(r"[\w-]+", event.prompt)
             self.due.setdefault(event.member, [skill for skill in offered if skill in words])
 

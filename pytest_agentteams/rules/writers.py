@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..core import paths
-from ..core.events import FileDeleted, FileRead, FileWritten, Task, TaskChanged
+from ..core.events import FileDeleted, FileRead, FileWritten, Status, Task, TaskChanged
 from ..core.graphs import reachable
 from .base import Rule, Severity, cited, on
 from .ledger import Ledger
@@ -25,6 +25,12 @@ class TwoWriters(Rule):
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         self.writes: dict[str, dict[str, tuple[FileWritten, str]]] = {}  # path: member: latest
+        self.started_at: dict[str, int] = {}  # by task: the step of its first start
+
+    @on(TaskChanged)
+    def changed(self, event: TaskChanged) -> None:
+        if event.task.status is Status.IN_PROGRESS:
+            self.started_at.setdefault(event.task.id, event.step)
 
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
@@ -47,14 +53,24 @@ class TwoWriters(Rule):
         if team.work_of(task) == team.work_of(other):
             return True
         done = team.completed.get(other)
-        for earlier in self.upstream(task):
+        for earlier in self.upstream(task, toward=other):
             if earlier == other or (done and done.step < team.created_at[earlier]):
                 return True
-        return task in self.upstream(other)
+        return task in self.upstream(other, toward=task)
 
-    def upstream(self, task: str) -> Iterator[str]:
-        """The task and all that it waits for, nearest first."""
-        return reachable([task], self.team.blockers)
+    def upstream(self, task: str, toward: str) -> Iterator[str]:
+        """The task and what it waits for, nearest first.
+
+        A task that was completed before `toward` started did not wait for it. The walk stops
+        there, or it would cover the whole history of the board for each write.
+        """
+        team = self.team
+
+        def blockers(task_id: str) -> list[str]:
+            done = team.completed.get(task_id)
+            return [] if done and done.step < self.started_at[toward] else team.blockers(task_id)
+
+        return reachable([task], blockers)
 
 
 class LostUpdate(Rule):

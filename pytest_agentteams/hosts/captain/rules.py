@@ -51,7 +51,8 @@ class StaleAttempt(Rule):
 
     @on(ev.FileWritten, ev.FileDeleted)
     def written(self, event: ev.FileWritten | ev.FileDeleted) -> None:
-        if (loss := self.lost.get(event.actor)) and not self.team.is_aside(event.path):
+        loss = self.lost.get(event.actor)
+        if loss and not self.team.is_aside(event.path):
             message = f"{event.actor} changed {event.path} after losing {cited(loss.task.id)}"
             self.fire(event, message, because=[(loss, "the attempt ends")])
 
@@ -89,7 +90,8 @@ class OutOfScopeCompletion(Rule):
         old: str | None = ""  # what a deleted file held is not known
         new = None
         if isinstance(event, ev.FileWritten):
-            old, new = None if event.created else event.old, event.new
+            old = None if event.created else event.old
+            new = event.new
         if originals.setdefault(event.path, old) == new:
             del originals[event.path]
 
@@ -101,7 +103,8 @@ class OutOfScopeCompletion(Rule):
             self.exercised = True
             changed = {*self.admitted.get(task.id, ()), *self.originals.get(event.actor, ())}
             work = (path for path in changed if not self.team.is_aside(path))
-            if stray := sorted(path for path in work if not is_in_scope(path, scope)):
+            stray = sorted(path for path in work if not is_in_scope(path, scope))
+            if stray:
                 self.fire(
                     event,
                     f"{event.actor} completed {cited(task.id)} with changes to "

@@ -80,7 +80,8 @@ class FutileDrain(_DrainRule):
         self.exercised |= before is not None
         if before and not event.started:
             changes = (self.team.last_change[task.id] for task in self.pending())
-            if old := [change.task.id for change in changes if change.step <= before.step]:
+            old = [change.task.id for change in changes if change.step <= before.step]
+            if old:
                 message = f"{event.actor} drained again, though {cited(old[0])} is still stranded"
                 self.fire(event.call, message, because=[(before, "this drain left it pending")])
 

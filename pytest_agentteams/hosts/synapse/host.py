@@ -203,7 +203,9 @@ class Synapse(Host):
     def _launch(self, actor: str, prompt: str, doer: Doer) -> Seat:
         """A doer is named after its agent. Each launch is a new session, with nothing read."""
         grant, named = doer.grant, _AGENT_NAMED.search(prompt)
-        agent = grant.agent if grant else named[1] if named else ""
+        agent = named[1] if named else ""
+        if grant:
+            agent = grant.agent
         name = free_name("doer" if name_problem(agent) else agent, self._doers.__contains__)
         self._doers[name] = doer
         if name not in self.seats:

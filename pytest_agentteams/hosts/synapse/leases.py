@@ -104,7 +104,8 @@ class Leases:
 
     def record(self, actor: str, grant: Grant) -> View:
         job = grant.job
-        if (old := self._latest.get(job)) and old.task and old.task.status is Status.PENDING:
+        old = self._latest.get(job)
+        if old and old.task and old.task.status is Status.PENDING:
             self.move(actor, old, Status.CANCELLED)
         self.held[job] = self._latest[job] = grant
         self._spawns[grant.spawn_id] = self._episodes[grant.episode_id] = grant
