@@ -1,9 +1,7 @@
 """Runs the rules over the logs of real teams.
 
-A host joins in with a `logs` module that has two functions:
-
-- `neighbours(file)`: the folders and patterns where the rest of that file's team could be
-- `teams(files, reader)`: a `TeamLog` for each team in these files, which are sorted by `parts`
+`search` finds the teams, and a host's `LogFormat` reads each into a `History` of events. `result`
+judges that, and keeps only what `redact` lets through. `text` lays it out for a terminal.
 """
 
 from .result import Audit

@@ -1,25 +1,25 @@
-"""Finds the teams in files and folders, whatever their hosts."""
+"""Finds the teams in files and folders, whatever their hosts, and audits each."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
 from ..errors import InputError, pick
-from ..files import files_under, shown, usable_paths
-from ..hosts import all_hosts, rule_name
+from ..files import usable_paths
+from ..hosts import all_hosts
 from ..hosts.parts import LogFormat
+from ..logs.folders import LogSearch, is_log
+from ..logs.history import TeamLog
 from ..logs.reader import Reader, out_of_memory
-from ..logs.story import Story, TeamLog
+from ..omissions import Omission, Weight
 from ..rules import STYLES, general_rules
 from ..rules.base import Severity
 from ..rules.judge import Judge
+from .redact import Redactor
 from .result import Audit
 
-# macOS keeps a file's attributes in `._NAME` when it copies to another file system.
-_LOG_NAME = re.compile(r"(?!\._).*\.jsonl(\.(zstd|zst|gz))?", re.IGNORECASE | re.DOTALL)
 _NO_FILES = "there is no *.jsonl file here, plain or compressed; unpack any archive first"
 
 
@@ -31,15 +31,27 @@ def audit_logs(
     *paths: str | os.PathLike[str],
     styles: str | Iterable[str] = (),
     rules: Mapping[str, str] | None = None,
+    show_text: bool = False,
     progress: Callable[[int], None] = lambda size: None,
     on_problem: Callable[[InputError], None] = _raise,
 ) -> list[Audit]:
     """Audit each team that has a log at or under `paths`. `rules` maps a name to a level.
 
-    A path without a team, or a log that cannot be read, raises `InputError` unless `on_problem`
-    takes it. `progress` is told of bytes as they are read.
+    `show_text` keeps messages, prompts and whole commands. A path without a team, or a log that
+    cannot be read, raises `InputError` unless `on_problem` takes it. Whatever else the search left
+    out is in the `left_out` of the first audit. `progress` is told of bytes as they are read.
     """
-    return list(each_audit(paths, styles, rules or {}, progress, on_problem))
+    audits, left_out = [], []
+    for result in each_audit(paths, styles, rules or {}, progress, show_text=show_text):
+        if isinstance(result, Audit):
+            audits.append(result)
+        elif result.weight is Weight.ERROR:
+            on_problem(InputError(result.message, result.path, result.line))
+        else:
+            left_out.append(result)
+    if audits:
+        audits[0].left_out += left_out
+    return audits
 
 
 def each_audit(
@@ -47,69 +59,70 @@ def each_audit(
     styles: str | Iterable[str],
     rules: Mapping[str, str],
     progress: Callable[[int], None],
-    on_problem: Callable[[InputError], None],
-) -> Iterator[Audit]:
-    """As `audit_logs`, but a team at a time, so that the caller need not keep them all."""
-    judge = _judge([styles] if isinstance(styles, str) else styles, rules)
-    reader = Reader(progress, keeps_text=any(rule.needs_text for rule in judge.rules))
-    given = {Path(path): _files(Path(path)) for path in paths}
-    wanted = set().union(*given.values())
-    seen: set[int] = set()
+    *,
+    show_text: bool = False,
+) -> Iterator[Audit | Omission]:
+    """Each team, and each thing that was left out, in turn. The caller need not keep them all."""
+    auditor = _Auditor([styles] if isinstance(styles, str) else styles, rules, show_text)
+    reader = Reader(progress, keeps_text=any(rule.needs_text for rule in auditor.judge.rules))
+    search = LogSearch(paths)
+    yield from map(Redactor().omission, search.left_out)
+    wanted: set[Path] = set().union(*search.files.values())
     used: set[Path] = set()
     for team in _teams(wanted, reader):
         used.update(team.files)
         try:
-            yield from _new_audits(team, judge, seen)
+            yield from auditor.audit(team)
         except InputError as problem:
-            on_problem(problem.with_traceback(None))
+            yield _unusable("team", problem)
     for file in sorted(reader.problems.keys() & wanted - used):
         used.add(file)
-        on_problem(reader.problems[file])
-    for path, files in given.items():
+        yield _unusable("file", reader.problems[file])
+    for path, files in search.files.items():
         if used.isdisjoint(files):
             why = f"found no log of a team on {' or '.join(_readers())}"
-            on_problem(InputError(why if files else f"{why}: {_NO_FILES}", path))
+            yield _unusable("path", InputError(why if files else f"{why}: {_NO_FILES}", path))
+    for file in sorted(reader.headless & wanted - used):
+        why = "this is named like a session's log, but has no header that can be read"
+        yield Redactor().omission(Omission("file", why, Weight.WARNING, file))
 
 
-@usable_paths()
-def _new_audits(team: TeamLog, judge: Judge, seen: set[int]) -> list[Audit]:
-    """A copy of a log, such as a decompressed one, is not a second team."""
-    audits = []
-    for story, audit in _judged(team, judge):
-        identity = hash((story.name, story.began, story.step, audit.verdict, *audit.findings))
-        if identity not in seen:
-            seen.add(identity)
-            audits.append(audit)
-    return audits
+def _unusable(kind: str, problem: InputError) -> Omission:
+    path = Path(problem.path) if problem.path else None
+    return Redactor().omission(Omission(kind, problem.message, Weight.ERROR, path, problem.line))
 
 
-def _judged(team: TeamLog, judge: Judge) -> list[tuple[Story, Audit]]:
-    with suppress(MemoryError):  # what was read is let go first, which makes room for the message
-        return [(story, Audit(story, judge)) for story in team.read()]
-    raise out_of_memory(team.files[0])
+class _Auditor:
+    """Audits teams under one set of rules. A copy of a team's logs is not a second team."""
 
+    def __init__(self, styles: Iterable[str], rules: Mapping[str, str], show_text: bool) -> None:
+        levels = {
+            pick("rule", name, all_rules()): Severity(pick("level", level, map(str, Severity)))
+            for name, level in rules.items()
+        }
+        chosen = [pick("style", name, STYLES) for name in styles]
+        self.judge = Judge(general_rules().values(), levels, chosen)
+        self._show_text = show_text
+        self._audited: dict[int, str] = {}  # the path of each team, by a hash of what it did
 
-def _judge(styles: Iterable[str], rules: Mapping[str, str]) -> Judge:
-    levels = {
-        rule_name(name): Severity(pick("level", level, map(str, Severity)))
-        for name, level in rules.items()
-    }
-    return Judge(general_rules().values(), levels, [pick("style", name, STYLES) for name in styles])
+    @usable_paths()
+    def audit(self, team: TeamLog) -> list[Audit | Omission]:
+        # What was read is let go first, which makes room for the message.
+        with suppress(MemoryError):
+            return list(self._results(team))
+        raise out_of_memory(team.files[0])
 
-
-@usable_paths()
-def _files(path: Path) -> set[Path]:
-    full = Path(os.path.normpath(path.absolute()))
-    if full.is_file():
-        return {full}
-    if not full.is_dir():
-        why = "this is a pipe or a device" if full.exists() else "there is no such file or folder"
-        raise InputError(why, shown(full))
-    return set(filter(_is_log, files_under(full)))
-
-
-def _is_log(file: Path) -> bool:
-    return bool(_LOG_NAME.fullmatch(file.name)) and os.path.isfile(file)  # noqa: PTH113 (no errors)
+    def _results(self, team: TeamLog) -> Iterator[Audit | Omission]:
+        for history in team.read():
+            redactor = Redactor(show_text=self._show_text)
+            audit = Audit(history, self.judge, redactor)
+            key = hash((history.name, history.began, history.step, audit.verdict, *audit.findings))
+            if key in self._audited:
+                why = f"this team is a copy of {self._audited[key]}"
+                yield Omission("team", why, Weight.NOTE, redactor.path(history.log))
+            else:
+                self._audited[key] = audit.path
+                yield audit
 
 
 def _readers() -> dict[str, LogFormat]:
@@ -117,8 +130,8 @@ def _readers() -> dict[str, LogFormat]:
 
 
 def _teams(wanted: set[Path], reader: Reader) -> Iterator[TeamLog]:
-    for logs in _readers().values():
-        places = {place for file in wanted for place in logs.neighbours(file)}
-        near = {file for folder, glob in places for file in folder.glob(glob) if _is_log(file)}
-        teams = logs.teams(sorted(wanted | near, key=attrgetter("parts")), reader)
+    for log_format in _readers().values():
+        places = {place for file in wanted for place in log_format.neighbours(file)}
+        near = {file for folder, glob in places for file in folder.glob(glob) if is_log(file)}
+        teams = log_format.teams(sorted(wanted | near, key=attrgetter("parts")), reader)
         yield from (team for team in teams if not wanted.isdisjoint(team.files))

@@ -1,6 +1,7 @@
 """`agentteams audit`."""
 
 import gc
+import json
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -8,9 +9,8 @@ from time import monotonic
 
 import click
 
-from ..errors import InputError
-from ..files import MEGABYTE, write_text
-from ..text import count, printable
+from ..files import MEGABYTE
+from ..text import count
 from .status import CLEAN, FAILED, INCONCLUSIVE, UNUSABLE
 
 PROGRESS_INTERVAL = 1.0  # seconds
@@ -20,6 +20,12 @@ GARBAGE_INTERVAL = 200_000  # new objects
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--style", "styles", multiple=True, help="Add the rules of a style. Repeatable.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option(
+    "--show-text",
+    is_flag=True,
+    help="Show messages, prompts, replies, patterns and commands. Credentials stay masked.",
+)
 @click.option(
     "--format", "format_", type=click.Choice(["text", "json"], case_sensitive=False), default="text"
 )
@@ -29,53 +35,81 @@ GARBAGE_INTERVAL = 200_000  # new objects
     help="Also write the timelines to this file.",
 )
 def audit(
-    paths: tuple[Path, ...], styles: tuple[str, ...], format_: str, html: Path | None
+    paths: tuple[Path, ...],
+    styles: tuple[str, ...],
+    strict: bool,
+    show_text: bool,
+    format_: str,
+    html: Path | None,
 ) -> None:
     """Run the rules over the logs of real teams: files, log trees or a host's home folder."""
     from ..audit import each_audit
-    from ..audit.report import audit_timeline
+    from ..omissions import Omission, Weight
     from ..project.settings import load_settings
-    from ..report.data import as_json
+    from ..report.data import report_of
+    from ..report.destination import check_destination, write_report
     from ..scenario.run import Verdict
 
-    if html and ".jsonl" in html.name.lower():
-        raise InputError("this is named like a log; give --html a name that ends in .html", html)
+    if html:
+        check_destination(html)
     # A team's events are kept to its end, so searching them often for garbage is wasted time.
     click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(GARBAGE_INTERVAL)
     names = [name for style in styles for name in style.split(",")]
     levels = load_settings(Path.cwd()).rules
-    problems: list[InputError] = []
+
     verdicts: Counter[Verdict] = Counter()
+    warnings = 0
+    left_out: list[Omission] = []  # by the search
+    left_out_of_teams: list[Omission] = []
     records, timelines = [], []
-    for one in each_audit(paths, names, levels, _Progress().advance, problems.append):
-        verdicts[one.verdict] += 1
+    for result in each_audit(paths, names, levels, _Progress().advance, show_text=show_text):
+        if isinstance(result, Omission):
+            left_out.append(result)
+            continue
+        verdicts[result.verdict] += 1
+        warnings += len(result.findings) - len(result.errors)
+        left_out_of_teams += result.left_out
         if format_ == "json":
-            records.append(one.record())
+            records.append(result.record())
         else:
-            click.echo(f"{one.explain()}\n")
+            click.echo(f"{result.explain()}\n")
         if html:
-            timelines.append(audit_timeline(one))
+            timelines.append(result.timeline())
+
+    account = list(dict.fromkeys([*left_out, *left_out_of_teams]))
+    warnings += sum(omission.weight is Weight.WARNING for omission in account)
+    account_records = [omission.record() for omission in account]
+    for omission in left_out:
+        if omission.weight is Weight.ERROR or format_ == "text":
+            click.echo(omission, err=omission.weight is Weight.ERROR)
     if format_ == "json":
-        click.echo(as_json(records), nl=False)
+        click.echo(json.dumps(report_of(records, []) | {"left_out": account_records}, indent=2))
     elif verdicts:
-        tally = ", ".join(f"{verdicts[one]} {one}" for one in Verdict if verdicts[one])
-        click.echo(f"{count(verdicts.total(), 'team')}: {tally}.")
-    for problem in problems:
-        click.echo(f"error: {printable(problem)}", err=True)
-    if html and timelines:
+        tally = ", ".join(f"{verdicts[kind]} {kind}" for kind in Verdict if verdicts[kind])
+        summary = f"{count(verdicts.total(), 'team')}: {tally}."
+        if account:
+            summary += f" Left out: {len(account)}, named above."
+        if strict and warnings:
+            summary += f" --strict fails on {count(warnings, 'warning')}."
+        click.echo(summary)
+    if html:
         from ..report.html import render_page
 
-        write_text(html, render_page(timelines))
+        # Even with no team, so that the page of an earlier audit is not taken for this one's.
+        write_report(html, render_page(timelines))
+
     if verdicts[Verdict.FAIL]:
         raise SystemExit(FAILED)
-    if problems:
+    if any(omission.weight is Weight.ERROR for omission in left_out):
         raise SystemExit(UNUSABLE)
+    if strict and warnings:
+        raise SystemExit(FAILED)
     raise SystemExit(INCONCLUSIVE if verdicts[Verdict.INCONCLUSIVE] else CLEAN)
 
 
 class _Progress:
-    """Whole lines on standard error, which suit a CI log as well as a terminal."""
+    """Reports progress in whole lines on standard error, which suit a CI log too."""
 
     def __init__(self) -> None:
         self._read = 0

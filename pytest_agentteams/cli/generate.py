@@ -1,5 +1,6 @@
 """`agentteams generate`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
@@ -19,16 +20,22 @@ from .status import FAILED
     metavar="DIR",
     help="Where the skills go. By default, .dsh/skills at the root of the vault's repository.",
 )
-@click.option("--check", is_flag=True, help="Fail if the skills have drifted from the vault.")
+@click.option("--check", is_flag=True, help="Fail if a skill has drifted or an agent is left out.")
 def generate(vault: Path, write: bool, force: bool, out: Path | None, check: bool) -> None:
     """Make a skill, with its pins, for each agents/agent-*.md of a Synapse vault."""
     from ..hosts.synapse.generator import Generation
+    from ..pins.pinfile import PIN_FILE, make_pins
+
+    def pin_file(text: str, quotes: Mapping[str, str]) -> dict[str, str]:
+        return {PIN_FILE: make_pins(text, "synapse", quotes).render()}
 
     if check and write:
         raise click.UsageError("--check only looks, so it cannot go with --write")
-    generation = Generation(vault, out and expand_home(out), force=force)
+    generation = Generation(vault, pin_file, out and expand_home(out), force=force)
     for warning in generation.warnings:
         click.echo(f"warning: {printable(warning)}", err=True)
+    for omission in generation.left_out:
+        click.echo(omission, err=True)
     if write:
         generation.write()
     for entry in generation.entries:
@@ -37,11 +44,14 @@ def generate(vault: Path, write: bool, force: bool, out: Path | None, check: boo
 
     place = printable(generation.out)
     changes = count(sum(bool(entry.files) for entry in generation.entries), "skill")
-    if not any(entry.is_drift for entry in generation.entries):
+    has_drifted = any(entry.is_drift for entry in generation.entries)
+    if not has_drifted:
         click.echo(f"Nothing to change in {place}.")
     elif write:
         click.echo(f"Wrote {changes} to {place}. Start a new session to use them.")
     else:
         click.echo(f"{'Drift' if check else 'Dry run'}: --write would write {changes} to {place}.")
-        if check:
-            raise SystemExit(FAILED)
+    if generation.left_out:
+        click.echo(f"Left out: {count(len(generation.left_out), 'file')}, named above.")
+    if check and (has_drifted or generation.left_out):
+        raise SystemExit(FAILED)

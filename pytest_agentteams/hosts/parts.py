@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ..fuzzkit.model import BoardModel
+    from ..logs.history import TeamLog
     from ..logs.reader import Reader
-    from ..logs.story import TeamLog
     from ..rules.base import Rule
     from ..skills.format import SkillFormat
     from ..wire.prompting import Prompting

@@ -8,6 +8,8 @@ from typing import Protocol, TypeVar
 
 
 class _OnDisk(Protocol):
+    """Anything that has a path."""
+
     @property
     def path(self) -> Path: ...
 
@@ -15,13 +17,17 @@ class _OnDisk(Protocol):
 Log = TypeVar("Log", bound=_OnDisk)
 
 
-def nearest(logs: Sequence[Log], path: Path) -> Sequence[Log]:
-    """Those that share the deepest folder with `path`. `logs` are sorted by `path.parts`."""
-    for depth in reversed(range(len(path.parts) if len(logs) > 1 else 0)):
+def nearest(logs: Sequence[Log], path: Path, within: Path | None = None) -> Sequence[Log]:
+    """Those that share the deepest folder with `path`. `logs` are sorted by `path.parts`.
+
+    `within` is a folder above `path`. A log outside it belongs to another run.
+    """
+    for depth in reversed(range(len(within.parts) if within else 0, len(path.parts))):
         folder, key = path.parts[:depth], partial(_folder, depth)
-        if near := logs[bisect_left(logs, folder, key=key) : bisect_right(logs, folder, key=key)]:
+        near = logs[bisect_left(logs, folder, key=key) : bisect_right(logs, folder, key=key)]
+        if near:
             return near
-    return logs
+    return []
 
 
 def _folder(depth: int, log: _OnDisk) -> tuple[str, ...]:

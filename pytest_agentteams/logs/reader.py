@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 
 class Place(NamedTuple):
+    """A line of a log."""
+
     path: Path
     line: int
 
@@ -34,9 +36,12 @@ class Place(NamedTuple):
 
 @dataclass
 class Reader:
+    """Reads the rows of logs, and remembers the files that could not be read."""
+
     progress: Callable[[int], None]  # told of the bytes judged, as they pass
     keeps_text: bool  # whether some rule needs what was written to Markdown files
     problems: dict[Path, InputError] = field(default_factory=dict)  # from `head` and `find`
+    headless: set[Path] = field(default_factory=set)  # named like a host's log, but not one
 
     def head(self, path: Path, lines: int) -> Iterator[Json]:
         """The rows among a file's first lines, which tell whose log it is."""
@@ -52,13 +57,17 @@ class Reader:
                 self.progress(0)
                 if any(mark in block for mark in marks):
                     for number, line in enumerate(_lines(block), first):
-                        if any(map(line.count, marks)) and (row := json_object(line)):
+                        row = json_object(line) if any(map(line.count, marks)) else None
+                        if row:
                             yield number, row
 
     def rows(
-        self, path: Path, parse: Callable[[bytes], T | None], flaw: Callable[[Place, bool], None]
+        self,
+        path: Path,
+        parse: Callable[[bytes], T | None],
+        bad_line: Callable[[Place, bool], None],
     ) -> Iterator[tuple[int, T]]:
-        """`flaw` is told of each line that `parse` refuses, and whether the file ends there."""
+        """`bad_line` is told of each line that `parse` refuses, and whether the file ends there."""
         damaged = 0
         for first, block in blocks(path):
             self.progress(len(block))
@@ -66,13 +75,15 @@ class Reader:
             for number, line in enumerate(_lines(block), first):
                 if not line or line.isspace():
                     continue
-                if (row := parse(line)) is not None:
+                row = parse(line)
+                if row is not None:
                     yield number, row
-                elif (damaged := damaged + 1) <= MAX_DAMAGED:
-                    flaw(Place(path, number), is_last)
-                else:
+                    continue
+                damaged += 1
+                if damaged > MAX_DAMAGED:
                     why = f"the log is over the limit of {MAX_DAMAGED:,} damaged lines"
                     raise InputError(why, shown(path), number)
+                bad_line(Place(path, number), is_last)
 
     @contextmanager
     def _noting_problems(self, path: Path) -> Iterator[None]:
@@ -104,6 +115,7 @@ def decode(text: bytes | msgspec.Raw, shape: type[T]) -> T:
 
 
 def _mended(text: bytes) -> bytes:
+    """The same JSON, with any lone half of a surrogate pair replaced."""
     units = json.dumps(_loads(text), ensure_ascii=False).encode("utf-16", "surrogatepass")
     return units.decode("utf-16", "replace").encode()
 

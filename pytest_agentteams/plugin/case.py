@@ -130,13 +130,17 @@ class Case:
 
     @_failing_on_bad_input()
     def audit(
-        self, *paths: str | Path, styles: str | Iterable[str] = (), rules: Mapping[str, str] = {}
+        self,
+        *paths: str | Path,
+        styles: str | Iterable[str] = (),
+        rules: Mapping[str, str] = {},
+        show_text: bool = False,
     ) -> "list[Audit]":
         from .audits import audit_for
 
         if not paths:
             raise InputError("team_audit needs the path of a log, or of a folder of logs")
-        audits = audit_for(self._item, paths, styles, rules)
+        audits = audit_for(self._item, paths, styles, rules, show_text=show_text)
         self._audits += audits
         return audits
 

@@ -2,6 +2,7 @@ import pytest
 from log_writers import START, ClaudeLog, claude_team
 
 from pytest_agentteams.audit import audit_logs
+from pytest_agentteams.core.events import UserDecided
 from pytest_agentteams.errors import InputError
 
 layouts = pytest.mark.parametrize("layout", ["in-process", "panes", "legacy"])
@@ -35,7 +36,7 @@ def test_a_clean_team_passes_and_is_counted(tmp_path, layout):
     audit = audited(claude_team(tmp_path, layout))
     assert (audit.verdict, audit.outcome, audit.findings) == ("pass", "delivered", [])
     assert audit.members["ada"] == (5, 0, 3, 840, 49)
-    assert audit.profile.version == ("2.1.177" if layout == "legacy" else "2.1.358")
+    assert audit.host.version == ("2.1.177" if layout == "legacy" else "2.1.358")
 
 
 @layouts
@@ -247,3 +248,23 @@ def test_the_style_rules_see_models_and_roles(log):
     log.spawn("helper", subagent_type="Explore", model="opus")
     [finding] = audited(log, styles="hub-and-spoke").found("model-tier")
     assert finding.message == "helper is on opus, and the Explorer should be on haiku"
+
+
+@pytest.mark.parametrize(
+    ("call", "decisions"),
+    [
+        ({"tool": "AskUserQuestion", "result": {"answers": {"Start?": "Yes"}}}, [True]),
+        ({"tool": "AskUserQuestion", "result": {"answers": {"Start?": "No, wait"}}}, [False]),
+        ({"tool": "AskUserQuestion"}, []),
+        ({"tool": "ExitPlanMode"}, [True]),
+        ({"tool": "ExitPlanMode", "error": "The user doesn't want to proceed."}, [False]),
+        ({"tool": "ExitPlanMode", "error": "You are not in plan mode."}, []),
+    ],
+)
+def test_the_user_decided_only_where_the_log_shows_it(tmp_path, call, decisions):
+    log = ClaudeLog(tmp_path)
+    log.call("lead", **call)
+    log.spawn("ada")
+    log.call("ada", "ExitPlanMode")  # which the runtime approves
+    [audit] = audit_logs(log.save())
+    assert [event.approved for event in audit.events if type(event) is UserDecided] == decisions

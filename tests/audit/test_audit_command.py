@@ -29,7 +29,7 @@ def test_exit_statuses(tmp_path, audit):
     (tmp_path / "empty" / "other.jsonl").write_text('{"type": "session"}\n')
     statuses = {"clean": 0, "broken": 1, "empty": 2, "live": 3, "live broken": 1, "clean empty": 2}
     assert {paths: audit(*paths.split()).exit_code for paths in statuses} == statuses
-    assert audit(".").stdout.endswith("3 teams: 1 pass, 1 fail, 1 inconclusive.\n")
+    assert "3 teams: 1 pass, 1 fail, 1 inconclusive." in audit(".").stdout
     assert "empty: found no log of a team" in audit("empty").stderr
 
 

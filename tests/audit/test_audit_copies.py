@@ -86,7 +86,10 @@ def test_a_teammate_from_another_tree_does_not_displace_the_leads_own(tmp_path):
     del stranger.lines["lead"]
     stranger.save()
     clean = summary(dsh_team(tmp_path / "b").save())
-    assert summary(tmp_path) == clean
+    problems = []
+    [audit] = audit_logs(tmp_path, on_problem=problems.append)
+    assert [(audit.verdict, audit.members, audit.notes)] == clean
+    assert [problem.path for problem in problems] == [stranger.path("ada")]
 
 
 @pytest.mark.parametrize("form", ["zip", "tar", "gztar"])

@@ -7,7 +7,6 @@ from copy import deepcopy
 from click.testing import CliRunner
 
 from pytest_agentteams.audit import audit_logs
-from pytest_agentteams.audit.report import audit_timeline
 from pytest_agentteams.cli import main
 from pytest_agentteams.logs.reader import json_object
 from pytest_agentteams.report.data import as_json
@@ -91,7 +90,7 @@ def fuzz_logs(folder, seeds):
         for audit in audit_logs(folder, styles=styles, on_problem=lambda problem: None):
             assert audit.verdict in audit.explain().encode().decode()
             assert json.loads(as_json([audit.record()]))["runs"][0]["verdict"] == audit.verdict
-            json.dumps(audit_timeline(audit), allow_nan=False)
+            json.dumps(audit.timeline(), allow_nan=False)
             verdicts.add(audit.verdict)
     return verdicts
 

@@ -1,21 +1,28 @@
 """Works out what generating a vault's skills would change, and makes those changes."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from ...errors import InputError
 from ...files import read_text, write_text
+from ...omissions import Omission, Weight
 from ...skills.files.frontmatter import read_frontmatter
 from ...skills.files.repository import MAIN, real, work_tree
 from ..dsh.skills import PROJECT_ROOTS, loaded
-from .skill_text import is_generated, skill_files
-from .vault import MAX_SIZE, agent_files, doubts, read_agent
+from .roster import short
+from .skill_text import is_generated, quotes_to_pin, skill_text
+from .vault import MAX_SIZE, agent_files, doubts, misplaced_agent_files, read_agent
+
+# Makes a pin file, as {name: text}, from a skill's text and a quote for each practice.
+PinMaker = Callable[[str, Mapping[str, str]], Mapping[str, str]]
 
 
 class Status(StrEnum):
+    """What generating does to one skill."""
+
     CREATED = "created"
     UPDATED = "updated"
     OVERWRITTEN = "overwritten"
@@ -26,6 +33,8 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Entry:
+    """One skill, and what is to be done about it."""
+
     name: str
     status: Status
     why: str = ""
@@ -37,11 +46,15 @@ class Entry:
 
 
 class Generation:
-    """Making one only reads."""
+    """The changes that would bring a vault's skills up to date. Only `write` makes them."""
 
-    def __init__(self, vault: Path, out: Path | None = None, *, force: bool = False) -> None:
+    def __init__(
+        self, vault: Path, make_pins: PinMaker, out: Path | None = None, *, force: bool = False
+    ) -> None:
         self.warnings: list[str] = []
         self.entries: list[Entry] = []
+        self.left_out: list[Omission] = []
+        self._make_pins = make_pins
         self._force = force
         paths = agent_files(vault)
         top = work_tree(real(vault))
@@ -51,13 +64,22 @@ class Generation:
             raise InputError("the place for the skills is not a folder", self.out)
         self._rivals = self._hand_written()
         sources: dict[str, Path] = {}
+        unread: set[str] = set()
         for path in paths:
             try:
                 self._add(path, sources)
             except InputError as error:
-                about = error if error.path == path else f"{path}: {error}"
-                self.warnings.append(f"skipped {about}")
-        self.entries += self._stale(sources)
+                is_about_it = error.path == path
+                why = error.message if is_about_it else str(error)
+                self._skip(path, why, error.line if is_about_it else None)
+                # Its skill is not stale: the file needs mending.
+                unread.add(f"synapse-{short(path.stem)}")
+        for path in misplaced_agent_files(vault):
+            self._skip(path, "only agents/agent-*.md is read, in lower case and in no subfolder")
+        self.entries += self._stale({*sources, *unread})
+
+    def _skip(self, path: Path, why: str, line: int | None = None) -> None:
+        self.left_out.append(Omission("agent", why, Weight.WARNING, path, line))
 
     def write(self) -> None:
         for entry in self.entries:
@@ -81,12 +103,14 @@ class Generation:
             raise InputError(f"{sources[agent.skill].name} already gives {agent.skill}", path)
         sources[agent.skill] = path
         self.warnings += (f"{path}: {doubt}" for doubt in doubts(agent))
-        self.entries.append(self._entry(agent.skill, skill_files(agent)))
+        text = skill_text(agent)
+        files = {MAIN: text, **self._make_pins(text, quotes_to_pin(agent))}
+        self.entries.append(self._entry(agent.skill, files))
 
     def _entry(self, name: str, files: Mapping[str, str]) -> Entry:
         folder = self.out / name
         if obstacle := _obstacle(folder, files):
-            self.warnings.append(f"skipped {obstacle}: it is a link, or the wrong kind of file")
+            self._skip(obstacle, "this is a link, or the wrong kind of file")
             return Entry(name, Status.KEPT, "something else is in its place")
         exists = (folder / MAIN).exists()
         is_ours = is_generated(_text(folder / MAIN))
@@ -113,7 +137,7 @@ class Generation:
                     found.setdefault(skill.name, path)
         return found
 
-    def _stale(self, wanted: Mapping[str, Path]) -> Iterator[Entry]:
+    def _stale(self, wanted: set[str]) -> Iterator[Entry]:
         for path in sorted(self.out.glob(f"synapse-*/{MAIN}")):
             if path.parent.name not in wanted and is_generated(_text(path)):
                 yield Entry(path.parent.name, Status.STALE, "delete it, since no agent gives it")
@@ -127,18 +151,19 @@ def _roots_from(out: Path, project: Path) -> Sequence[Path]:
     if out in users:
         return users[users.index(out) :]
     best, second = PROJECT_ROOTS
-    projects = [one for one in (project, out.parent.parent) if real(one / best) == out]
-    return [out, *(one / second for one in projects[:1]), *users]
+    projects = [top for top in (project, out.parent.parent) if real(top / best) == out]
+    return [out, *(top / second for top in projects[:1]), *users]
 
 
 def _obstacle(folder: Path, files: Mapping[str, str]) -> Path | None:
     """A link could lead a write out of the output folder, so none is followed or replaced."""
     if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
         return folder
-    paths = (folder / name for name in files)
-    return next(
-        (one for one in paths if one.is_symlink() or (one.exists() and not one.is_file())), None
-    )
+    for name in files:
+        path = folder / name
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            return path
+    return None
 
 
 def _text(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""The skill that is generated for an agent, and its pins."""
+"""The skill that is generated for an agent, and the passages of it to pin."""
 
 import json
 import re
@@ -7,8 +7,6 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from ...pins.pinfile import PIN_FILE, make_pins
-from ...skills.files.repository import MAIN
 from .catalogue import PROFILES
 from .vault import Agent
 
@@ -30,11 +28,9 @@ _OF_A_LEAD = {
 }
 
 
-def skill_files(agent: Agent) -> dict[str, str]:
-    """The text of each file in the skill's folder."""
-    text = _render(agent)
-    quotes = _OF_A_DOER | (_OF_A_LEAD if agent.delegates else {})
-    return {MAIN: text, PIN_FILE: make_pins(text, "synapse", quotes).render()}
+def quotes_to_pin(agent: Agent) -> dict[str, str]:
+    """For each practice that the agent's skill teaches, words of the passage that does."""
+    return _OF_A_DOER | (_OF_A_LEAD if agent.delegates else {})
 
 
 def is_generated(text: str) -> bool:
@@ -58,7 +54,7 @@ def _routable(text: str) -> str:
     return " ".join(text.replace('"', "'").replace(": ", f" {_DASH} ").split())
 
 
-def _render(agent: Agent) -> str:
+def skill_text(agent: Agent) -> str:
     return _template().render(
         agent=agent,
         marker=MARKER,

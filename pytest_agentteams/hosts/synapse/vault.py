@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import InputError
-from ...files import MEGABYTE, read_text
+from ...files import MEGABYTE, files_under, read_text
 from ..dsh.validation import KEBAB_CASE
 from .catalogue import PROFILES
 from .roster import short
@@ -18,6 +18,7 @@ _READ = {
     *("id", "title", "purpose", "profile", "tags", "addressable"),
     *("delegates_to", "uses_tools", "outputs", "applies_rules"),
 }
+_NEAR_NAME = re.compile(r"agent[-_ ].*\.(md|markdown)", re.IGNORECASE)
 _KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(.*)")
 _BLOCK = re.compile(r"[|>][-+\d]{0,2}(?:\s+#.*)?")
 _QUOTED = re.compile(r"""(?:"((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)')(?:\s+#.*)?""")
@@ -30,7 +31,7 @@ _INVISIBLE = re.compile(
 
 @dataclass(frozen=True)
 class Agent:
-    """Each text is one line, and each reference has lost its brackets."""
+    """An agent's frontmatter. Each text is one line, and each reference has lost its brackets."""
 
     id: str
     title: str
@@ -62,6 +63,13 @@ def agent_files(vault: Path) -> list[Path]:
     if not found:
         raise InputError("there is no agents/agent-*.md here; give the vault's own folder", vault)
     return found
+
+
+def misplaced_agent_files(vault: Path) -> list[Path]:
+    """Files that look like an agent's, but are in a subfolder or are named in another case."""
+    read = set(agent_files(vault))
+    files = files_under(vault / "agents")
+    return sorted(path for path in files if _NEAR_NAME.fullmatch(path.name) and path not in read)
 
 
 def read_agent(path: Path) -> Agent:
@@ -137,7 +145,7 @@ class _Fields:
         first, *rest = self._values.get(key, [""])
         if not _COMMENT.sub("", first) and any(row.startswith("-") for row in rest):
             rows = "\n".join(row for row in rest if not row.startswith("#"))
-            found = [_uncommented(one) for one in re.split(r"(?m)^-(?!\S)", rows)]
+            found = [_uncommented(item) for item in re.split(r"(?m)^-(?!\S)", rows)]
         else:
             found = list(_inline(self.bare(key)))
         return tuple(dict.fromkeys(filter(None, map(_scalar, found))))

@@ -222,7 +222,8 @@ def test_an_unusable_agent_is_skipped_with_a_warning(project, front):
     project.agent(front, "x")
     result = project.generate("--write")
     assert result.exit_code == 0
-    assert "warning: skipped" in result.stderr
+    assert "warning: left out" in result.stderr
+    assert project.generate("--check").exit_code == 1
     assert list(project.root.rglob("SKILL.md")) == [project.skill]
 
 
@@ -261,3 +262,19 @@ def test_check_catches_a_bad_edit(project, line, rule):
     text = project.text(FULL)
     put(project.skill, f"{text}\n{line}\n")
     assert [finding["rule"] for finding in project.check()[0]["findings"]] == [rule]
+
+
+@pytest.mark.parametrize("name", ["team/agent-x.md", "Agent-x.md", "agent-x.MD"])
+def test_check_fails_on_an_agent_that_would_not_be_read(project, name):
+    project.text(FULL)
+    put(project.vault / "agents" / name, "---\ntitle: X\n---\n")
+    result = project.generate("--check")
+    assert (result.exit_code, name in result.stderr) == (1, True)
+
+
+def test_the_skill_of_an_unreadable_agent_is_not_called_stale(project):
+    project.text(FULL)
+    project.agent(FULL).write_bytes(b"---\npurpose: Caf\xe9\n---\n")
+    result = project.generate("--check")
+    assert (result.exit_code, "not UTF-8" in result.stderr) == (1, True)
+    assert "delete" not in result.output

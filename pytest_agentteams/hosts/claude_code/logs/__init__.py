@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ....core.events import LEAD
 from ....files import shown
+from ....logs.history import History, LoggedHost, TeamLog
 from ....logs.reader import Reader
-from ....logs.story import Story, TeamLog
 from ....text import printable
 from ..profiles import PROFILES
 from .layout import Session, neighbours, sessions_in
@@ -30,26 +30,27 @@ def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
         yield TeamLog.unusable(log.path, _ORPHAN)
 
 
-def _read(session: Session, reader: Reader) -> list[Story]:
+def _read(session: Session, reader: Reader) -> list[History]:
     """Where a Lead has to create a team, it can delete it and create another."""
     files = session.files()
     logged = {member: paths for member, paths in files.items() if member is not None}
-    crews = [_team(session, reader, session.lead.session_id)]
+    formed = [_team(session, reader, session.lead.session_id)]
     streams = (
-        Transcript(member, reader, lambda: crews[-1].story).moves(paths)
+        Transcript(member, reader, lambda: formed[-1].history).moves(paths)
         for member, paths in logged.items()
     )
     for move in heapq.merge(*streams, key=attrgetter("time")):
-        if (name := _team_created(move)) and crews[-1].story.spawns:
-            crews[-1].disband()
-            crews.append(_team(session, reader, f"{session.lead.session_id} ({name})"))
-            crews[-1].story.start_turn(LEAD)
-        crews[-1].feed(move)
-    for crew in crews:
-        crew.close(logged)
-        if None in files and not crew.story.spawns.keys() <= logged.keys():
-            crew.story.notes.append(f"{shown(files[None][0])}: {_NAMELESS}")
-    return [crew.story for crew in crews]
+        name = _team_created(move)
+        if name and formed[-1].history.spawns:
+            formed[-1].disband()
+            formed.append(_team(session, reader, f"{session.lead.session_id} ({name})"))
+            formed[-1].history.start_turn(LEAD)
+        formed[-1].feed(move)
+    for team in formed:
+        team.close(logged)
+        if None in files and not team.history.spawns.keys() <= logged.keys():
+            team.history.notes.append(f"{shown(files[None][0])}: {_NAMELESS}")
+    return [team.history for team in formed]
 
 
 def _team_created(move: Move) -> str | None:
@@ -62,10 +63,12 @@ def _team_created(move: Move) -> str | None:
 def _team(session: Session, reader: Reader, name: str) -> Team:
     lead = session.lead
     known = next((profile for profile in PROFILES if profile.covers(lead.version)), None)
-    story = Story(name, known or PROFILES[0], lead.cwd, lead.path, reader.keeps_text)
+    profile = known or PROFILES[0]
+    host = LoggedHost(profile.name, profile.version, profile.catalogue)
+    history = History(name, host, lead.cwd, lead.path, reader.keeps_text)
     if known is None:
-        story.leave_open(
+        history.note_incomplete(
             f"the log is from version {printable(lead.version, 40) or '(not given)'}, whose format "
-            f"is not known; it was read as {story.profile.version}"
+            f"is not known; it was read as {host.version}"
         )
-    return Team(story, is_legacy="TeamCreate" in story.profile.catalogue.tools)
+    return Team(history, is_legacy="TeamCreate" in host.catalogue.tools)

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from ....core.events import Status, Task
+from ....logs.history import MAX_EXCERPT, History
 from ....logs.reader import Json
-from ....logs.story import MAX_EXCERPT, Story
 from .mail import member_named
 
 
-def create(story: Story, actor: str, result: Json) -> None:
+def create(history: History, actor: str, result: Json) -> None:
     match result:
         case {"task": {"id": str(task_id), "subject": str(subject)}}:
-            story.change(actor, Task(task_id, subject[:MAX_EXCERPT]))
+            history.change(actor, Task(task_id, subject[:MAX_EXCERPT]))
 
 
-def update(story: Story, actor: str, args: Json, result: Json) -> str | None:
+def update(history: History, actor: str, args: Json, result: Json) -> str | None:
     """Returns the task's new owner, if it has one."""
     task_id, fields = str(args.get("taskId")), list(_strings(result.get("updatedFields")))
-    before = task = story.tasks.get(task_id) or Task(task_id, "")
+    before = task = history.tasks.get(task_id) or Task(task_id, "")
     if "subject" in fields:
         task = task._replace(subject=str(args.get("subject"))[:MAX_EXCERPT])
     if "owner" in fields:  # without the argument, the caller got the task by starting it
@@ -27,34 +27,34 @@ def update(story: Story, actor: str, args: Json, result: Json) -> str | None:
     if args.get("status") in list(Status):
         task = task._replace(status=Status(args["status"]))
     if task != before:
-        story.change(actor, task._replace(revision=task.revision + 1))
+        history.change(actor, task._replace(revision=task.revision + 1))
     if task.status is Status.DELETED:
         return None
-    _link(story, actor, task_id, list(_strings(args.get("addBlockedBy"))))
+    _link(history, actor, task_id, list(_strings(args.get("addBlockedBy"))))
     for dependent in _strings(args.get("addBlocks")):
-        _link(story, actor, dependent, [task_id])
+        _link(history, actor, dependent, [task_id])
     return task.owner if "owner" in fields else None
 
 
-def release(story: Story, member: str) -> None:
+def release(history: History, member: str) -> None:
     """A member that approves its shutdown gives up its unfinished tasks."""
-    for task in list(story.tasks.values()):
+    for task in list(history.tasks.values()):
         if task.owner == member and task.is_open:
-            story.change(member, task._replace(status=Status.PENDING, owner=None))
+            history.change(member, task._replace(status=Status.PENDING, owner=None))
 
 
-def _link(story: Story, actor: str, task_id: str, blockers: list[str]) -> None:
+def _link(history: History, actor: str, task_id: str, blockers: list[str]) -> None:
     """An edge to or from a missing task is skipped, whatever the result says."""
-    if _exists(story, task_id):
-        task = story.tasks[task_id]
-        known = (blocker for blocker in blockers if _exists(story, blocker))
+    if _exists(history, task_id):
+        task = history.tasks[task_id]
+        known = (blocker for blocker in blockers if _exists(history, blocker))
         linked = tuple(dict.fromkeys([*task.blockers, *known]))
         if linked != task.blockers:
-            story.change(actor, task._replace(blockers=linked))
+            history.change(actor, task._replace(blockers=linked))
 
 
-def _exists(story: Story, task_id: str) -> bool:
-    return task_id in story.tasks and story.tasks[task_id].status is not Status.DELETED
+def _exists(history: History, task_id: str) -> bool:
+    return task_id in history.tasks and history.tasks[task_id].status is not Status.DELETED
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -29,7 +29,9 @@ _SUFFIX = re.compile(r"\.jsonl(\.\w+)?$", re.IGNORECASE)
 _NAMED_FILE = re.compile(r"agent-a(.+)-[0-9a-f]+")
 
 
-class Seat(NamedTuple):
+class Pane(NamedTuple):
+    """The team and name of a teammate that runs as a session of its own."""
+
     team: str
     name: str
 
@@ -42,15 +44,17 @@ class Log(NamedTuple):
     time: int
     version: str
     cwd: str
-    pane: Seat | None
+    pane: Pane | None
     is_lead: bool
     is_teammate: bool  # a subagent is neither
 
 
 @dataclass(slots=True)
 class Session:
+    """A Lead's transcript, with those that belong to it."""
+
     lead: Log
-    spawns: list[tuple[Seat, int]] = field(default_factory=list)  # with their times
+    spawns: list[tuple[Pane, int]] = field(default_factory=list)  # with their times
     has_team: bool = False
     others: list[Log] = field(default_factory=list)
 
@@ -65,7 +69,8 @@ class Session:
         """
         files: dict[str | None, list[Path]] = {LEAD: [self.lead.path]}
         for log in sorted(self.others, key=lambda log: (log.time, log.path.stat().st_size)):
-            if (name := _name(log)) or log.is_teammate:
+            name = _name(log)
+            if name or log.is_teammate:
                 files.setdefault(member_named(name) if name else None, []).append(log.path)
         return files
 
@@ -96,25 +101,35 @@ def sessions_in(files: Iterable[Path], reader: Reader) -> tuple[list[Session], l
 
 
 class _Leads:
+    """Finds the session of the Lead that a transcript belongs to."""
+
     def __init__(self, sessions: Iterable[Session]) -> None:
         self._by_id: defaultdict[str, list[Session]] = defaultdict(list)
         self._by_team: defaultdict[str, list[Session]] = defaultdict(list)
-        self._by_spawn: defaultdict[Seat, list[tuple[int, Session]]] = defaultdict(list)
+        self._by_spawn: defaultdict[Pane, list[tuple[int, Session]]] = defaultdict(list)
         for session in sessions:
             self._by_id[session.lead.session_id].append(session)
             self._by_team[f"session-{session.lead.session_id[:8]}"].append(session)
-            for seat, time in session.spawns:
-                self._by_spawn[seat].append((time, session))
+            for pane, time in session.spawns:
+                self._by_spawn[pane].append((time, session))
 
     def of(self, log: Log) -> Sequence[Session]:
         """More than one where the Lead's log was copied."""
         if log.pane is None:
-            return nearest(self._by_id[log.session_id], log.path)
+            return nearest(self._by_id[log.session_id], log.path, within=_tree_of(log.path))
         # Team names used to be chosen, and so reused: the spawn nearest in time tells whose it is.
         delays = [(abs(time - log.time), session) for time, session in self._by_spawn[log.pane]]
         shortest = min((delay for delay, _ in delays), default=0)
         spawners = [session for delay, session in delays if delay == shortest]
         return nearest(spawners or self._by_team[log.pane.team], log.path)
+
+
+def _tree_of(file: Path) -> Path | None:
+    """The folder that holds all the logs of this file's run, if its place tells."""
+    if file.parent.name.lower() != _FOLDER:
+        return None
+    project = file.parent.parent.parent
+    return project.parent if project.parent.name == "projects" else project
 
 
 def _rows(found: Iterable[Json]) -> Iterator[Row]:
@@ -133,7 +148,7 @@ def _log(path: Path, reader: Reader) -> Log | None:
     if row is None:
         return None
     team, name = row.team_name, row.agent_name
-    pane = Seat(team, name) if team and name and name != LEAD_ADDRESS else None
+    pane = Pane(team, name) if team and name and name != LEAD_ADDRESS else None
     is_lead = not pane and not row.is_sidechain
     # A subagent is prompted directly, and a teammate by mail.
     is_teammate = bool(pane) or (not is_lead and any(letters_in(row.message.text)))
@@ -146,7 +161,7 @@ def _session(lead: Log, reader: Reader) -> Session:
     for row in _rows(raw for _, raw in found):
         match row.tool_use_result:
             case {"status": "teammate_spawned", "team_name": str(team), "name": str(name)}:
-                session.spawns.append((Seat(team, name), row.time))
+                session.spawns.append((Pane(team, name), row.time))
                 session.has_team = True
             case {"status": "teammate_spawned"} | {"lead_agent_id": _}:
                 session.has_team = True

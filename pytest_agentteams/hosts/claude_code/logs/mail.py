@@ -10,8 +10,8 @@ from msgspec import convert
 
 from ....core import events as ev
 from ....core.events import LEAD, Mail, MailKind
+from ....logs.history import MAX_EXCERPT, History
 from ....logs.reader import Json
-from ....logs.story import MAX_EXCERPT, Story
 from ..names import member_at
 from .rows import Stamped, milliseconds
 
@@ -23,11 +23,15 @@ _CLOSING = "</teammate-message>"
 
 
 class Letter(NamedTuple):
+    """One message, as its recipient's transcript shows it."""
+
     sender: str
     body: str
 
 
 class Waiting(NamedTuple):
+    """Mail that was sent at `time`, and is not read yet."""
+
     mail: Mail
     time: int
 
@@ -39,9 +43,10 @@ def member_named(address: str) -> str:
 
 def letters_in(text: str) -> Iterator[Letter]:
     start = 0
-    while (opening := _OPENING.search(text, start)) and (
-        end := text.find(_CLOSING, opening.end())
-    ) >= 0:
+    while opening := _OPENING.search(text, start):
+        end = text.find(_CLOSING, opening.end())
+        if end < 0:
+            return
         yield Letter(member_named(opening[1]), text[opening.end() : end].strip())
         start = end
 
@@ -55,9 +60,11 @@ def frame_in(body: str) -> Json | None:
     return frame if isinstance(frame, dict) and isinstance(frame.get("type"), str) else None
 
 
-class Post:
-    def __init__(self, story: Story) -> None:
-        self._story = story
+class Inboxes:
+    """The mail of a team that was sent and is not read yet."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
         self._unread: defaultdict[tuple[str, str, str], deque[Waiting]] = defaultdict(deque)
         self._waking: defaultdict[str, dict[Mail, int]] = defaultdict(dict)
 
@@ -84,10 +91,10 @@ class Post:
             if mail is None and frame:
                 mail = self._take_frame(letter.sender, member, frame)
             if mail is None:
-                mail = self._story.post(_unannounced(letter, member, frame))
+                mail = self._history.post(_unannounced(letter, member, frame))
                 yield mail
             waking.pop(mail, None)
-            self._story.emit(ev.MailRead(member, mail))
+            self._history.emit(ev.MailRead(member, mail))
         for mail in [mail for mail, sent in waking.items() if sent < time - _POLL_MARGIN]:
             del waking[mail]
 

@@ -9,6 +9,8 @@ from ....logs.reader import Count
 
 
 class Block(Struct):
+    """A part of a message: text, a call or a call's result."""
+
     type: str
     text: str = ""
     id: str = ""
@@ -25,6 +27,8 @@ class Block(Struct):
 
 
 class Usage(Struct):
+    """The tokens of one reply."""
+
     input_tokens: Count | None = None
     cache_creation_input_tokens: Count | None = None
     cache_read_input_tokens: Count | None = None
@@ -37,6 +41,8 @@ class Usage(Struct):
 
 
 class Message(Struct):
+    """What the user or the model said."""
+
     content: str | list[Block]
     id: str | None = None
     model: str = ""
@@ -77,6 +83,8 @@ class Row(Struct, rename="camel"):
 
 
 class Stamped(Struct):
+    """A protocol frame, of which only the time is read."""
+
     timestamp: datetime | None = None
 
 

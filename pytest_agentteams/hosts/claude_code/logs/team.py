@@ -3,32 +3,36 @@
 from collections.abc import Collection
 
 from ....core import events as ev
+from ....core.consent import is_consent
 from ....core.events import LEAD, USER, Intent, Mail, MailKind, Stop
-from ....logs.story import MAX_EXCERPT, Story
+from ....logs.history import MAX_EXCERPT, History
 from ..definitions import READ_ONLY_TYPES
 from . import board, tools
-from .mail import IDLE, Post, letters_in, member_named, notice
+from .mail import IDLE, Inboxes, letters_in, member_named, notice
 from .transcript import Call, Heard, Interrupted, Move, Reply
 
 _APPROVED = "shutdown_approved"
 _MID_TURN_ADDRESS = "main"
+_USER_DECLINED = "user doesn't want to proceed"
 
 
 class Team:
-    def __init__(self, story: Story, *, is_legacy: bool) -> None:
-        self.story = story
-        story.declared.needs_shutdown = True
+    """A Claude Code team as its logs are read. `feed` it each move, then `close` it."""
+
+    def __init__(self, history: History, *, is_legacy: bool) -> None:
+        self.history = history
+        history.declared.needs_shutdown = True
         self._is_legacy = is_legacy
-        self._post = Post(story)
+        self._inboxes = Inboxes(history)
         self._names = {LEAD: LEAD}  # by lower case
         self._alive: set[str] = {LEAD}
         self._is_withholding = False  # the Lead's mail, until there is a teammate again
 
     def feed(self, move: Move) -> None:
-        member, story = move.member, self.story
-        if member != LEAD and member not in story.spawns:
+        member, history = move.member, self.history
+        if member != LEAD and member not in history.spawns:
             if isinstance(move, Heard) and any(letters_in(move.text)):
-                story.miss(LEAD)
+                history.mark_behind(LEAD)
             return
         match move:
             case Call():
@@ -37,34 +41,36 @@ class Team:
                 self._reply(move)
             case Heard():
                 self._hear(move)
-            case Interrupted() if member in story.running:
-                story.move(move.place, move.time)
+            case Interrupted() if member in history.running:
+                history.begin_step(move.place, move.time)
                 self._end_turn(move, Stop.ABORTED)
-        story.saw(member)
+        history.mark_current(member)
 
     def disband(self) -> None:
         """The Lead goes on to another team, which is the end of this one."""
-        self.story.end_turn(LEAD, Stop.COMPLETED)
-        self._post.never_wake(LEAD)
+        self.history.end_turn(LEAD, Stop.COMPLETED)
+        self._inboxes.never_wake(LEAD)
 
     def close(self, logged: Collection[str]) -> None:
-        self.story.close(logged, self._post.due - ({LEAD} if self._is_withholding else set()))
+        self.history.close(logged, self._inboxes.due - ({LEAD} if self._is_withholding else set()))
 
     # Turns and mail.
 
     def _hear(self, move: Heard) -> None:
-        story, member = self.story, move.member
+        history, member = self.history, move.member
         letters = list(letters_in(move.text))
         if letters or member == LEAD:
             self._alive.add(member)
         if not letters:
-            story.move(move.place, move.time)
+            history.begin_step(move.place, move.time)
             self._tell(USER, member, move.text)
-        story.start_turn(member)
-        letters = [one for one in letters if one.sender == LEAD or one.sender in story.spawns]
+        history.start_turn(member)
+        letters = [
+            letter for letter in letters if letter.sender == LEAD or letter.sender in history.spawns
+        ]
         self._is_withholding &= not (letters and member == LEAD)
-        for mail in self._post.deliver(member, letters, move.time):
-            story.miss(mail.sender)
+        for mail in self._inboxes.deliver(member, letters, move.time):
+            history.mark_behind(mail.sender)
             if mail.frame == {"type": _APPROVED}:
                 self._leave(mail.sender)
 
@@ -73,61 +79,65 @@ class Team:
         is_prompt = sender == USER
         kind = MailKind.PROMPT if is_prompt else MailKind.MESSAGE
         mail = Mail(kind, sender, to, text[:MAX_EXCERPT] if is_prompt else text)
-        self.story.emit(ev.MailRead(to, self.story.post(mail)))
+        self.history.emit(ev.MailRead(to, self.history.post(mail)))
 
     def _reply(self, move: Reply) -> None:
-        story, member, usage = self.story, move.member, move.usage
-        story.reply(member, usage.all_input if usage else 0, (usage and usage.output_tokens) or 0)
+        history, member, usage = self.history, move.member, move.usage
+        history.reply(member, usage.all_input if usage else 0, (usage and usage.output_tokens) or 0)
         if member not in self._alive:
             return
         if member == LEAD and move.stop is not Stop.ERROR:
-            story.declared.model = story.declared.model or move.model
-        story.start_turn(member)
+            history.declared.model = history.declared.model or move.model
+        history.start_turn(member)
         if not move.calls and (move.text or move.stop):
-            story.say(member, move.text, move.place, move.time)
+            history.say(member, move.text, move.place, move.time)
             if move.stop:
                 self._end_turn(move, move.stop, move.text)
 
     def _end_turn(self, move: Move, stop: Stop, text: str = "") -> None:
-        self.story.end_turn(move.member, stop)
+        self.history.end_turn(move.member, stop)
         if move.member != LEAD:
             self._send(notice(move.member, LEAD, IDLE, text, stop), move.time)
 
     def _send(self, mail: Mail, time: int, *, revives: bool = False) -> None:
-        self._post.expect(self.story.post(mail), time, wakes=revives or mail.to in self._alive)
+        self._inboxes.expect(self.history.post(mail), time, wakes=revives or mail.to in self._alive)
 
     def _leave(self, member: str) -> None:
         if member in self._alive and member != LEAD:
             self._alive.remove(member)
-            self._post.never_wake(member)
-            self.story.running.pop(member, None)
-            self.story.emit(ev.Left(member))
+            self._inboxes.never_wake(member)
+            self.history.running.pop(member, None)
+            self.history.emit(ev.Left(member))
             is_last = self._alive == {LEAD}
-            self._is_withholding = is_last and LEAD in self.story.running and not self._is_legacy
+            self._is_withholding = is_last and LEAD in self.history.running and not self._is_legacy
 
     # Calls.
 
     def _call(self, move: Call) -> None:
-        story = self.story
-        call = story.describe(move.member, move.tool, move.args, move.cwd)
-        story.call(call, move.place, move.time)
+        history = self.history
+        call = history.describe(move.member, move.tool, move.args, move.cwd)
+        history.call(call, move.place, move.time)
         if move.tool == "AskUserQuestion":
-            story.emit(ev.Asked(move.member, _question(move)))
+            history.emit(ev.Asked(move.member, _question(move)))
         call.pending = not move.has_returned
-        if (sentence := tools.refusal(move)) is not None:
-            story.refuse(call, tools.reason_for(call, sentence), None, sentence)
+        sentence = tools.refusal(move)
+        if sentence is not None:
+            history.refuse(call, tools.reason_for(call, sentence), None, sentence)
+            if _asks_to_approve_plan(move) and _USER_DECLINED in sentence:
+                self._decide(move.member, approved=False)
         elif move.has_returned or _answer(move) is True:  # an approval can end the log at once
             self._take_effect(call, move)
-            for name in tools.dropped_arguments(story, call, move):
-                story.emit(ev.ArgumentIgnored(move.member, call, name))
+            for name in tools.dropped_arguments(history, call, move):
+                history.emit(ev.ArgumentIgnored(move.member, call, name))
 
     def _take_effect(self, call: ev.Called, move: Call) -> None:
-        story, actor = self.story, move.member
+        history, actor = self.history, move.member
         if call.intent is Intent.CREATE_TASK:
-            board.create(story, actor, move.result)
+            board.create(history, actor, move.result)
         elif call.intent is Intent.UPDATE_TASK:
-            if (owner := board.update(story, actor, move.args, move.result)) in story.spawns:
-                self._send(notice(actor, owner or "", "task_assignment"), move.time)
+            owner = board.update(history, actor, move.args, move.result)
+            if owner is not None and owner in history.spawns:
+                self._send(notice(actor, owner, "task_assignment"), move.time)
         elif call.intent is Intent.SEND:
             self._message(call, move)
         elif call.intent is Intent.INTERRUPT:
@@ -135,9 +145,20 @@ class Team:
         elif move.result.get("status") == "teammate_spawned":
             self._spawn(call, move)
         elif move.tool == "AskUserQuestion":
+            approved = _consent(move)
+            if approved is not None:
+                history.emit(ev.UserDecided(USER, approved))
             self._tell(USER, actor, "(answers)")
+        elif _asks_to_approve_plan(move):
+            self._decide(actor, approved=True)
         else:
-            tools.work(story, call, move)
+            tools.work(history, call, move)
+
+    def _decide(self, asker: str, *, approved: bool) -> None:
+        """The user answers the host's own dialogue about a plan."""
+        self.history.emit(ev.Asked(asker, "(the plan)"))
+        self.history.emit(ev.UserDecided(USER, approved))
+        self._tell(USER, asker, "(yes)" if approved else "(no)")
 
     def _member(self, address: str) -> str:
         name = member_named(address)
@@ -146,7 +167,7 @@ class Team:
         return self._names.get(member_named(address.lower()).lower(), name)
 
     def _spawn(self, call: ev.Called, move: Call) -> None:
-        story, args, result = self.story, move.args, move.result
+        history, args, result = self.history, move.args, move.result
         name, kind = member_named(str(result.get("name"))), str(args.get("subagent_type", ""))
         model, description = str(result.get("model", "")), str(args.get("description", ""))
         self._names[name.lower()] = name
@@ -154,9 +175,9 @@ class Team:
         self._is_withholding = False
         if "agentId" in result:
             self._names[str(result["agentId"]).lower()] = name
-        story.emit(ev.RoleDeclared(name, read_only=kind in READ_ONLY_TYPES))
-        prompt = story.spawn(ev.Spawned(call.actor, name, call.text, model, kind, description))
-        self._post.expect(prompt, move.time, wakes=True)
+        history.emit(ev.RoleDeclared(name, read_only=kind in READ_ONLY_TYPES))
+        prompt = history.spawn(ev.Spawned(call.actor, name, call.text, model, kind, description))
+        self._inboxes.expect(prompt, move.time, wakes=True)
 
     def _message(self, call: ev.Called, move: Call) -> None:
         actor, address, body = call.actor, call.subject or "", move.args.get("message")
@@ -166,13 +187,15 @@ class Team:
                 notice(actor, LEAD, _APPROVED if approves else "shutdown_rejected"), move.time
             )
             if approves:
-                board.release(self.story, actor)
+                board.release(self.history, actor)
                 self._leave(actor)
         elif isinstance(body, dict):
             self._send(notice(actor, to, str(body.get("type"))), move.time)
         elif address.lower() == _MID_TURN_ADDRESS and not self._is_legacy:
             self._tell(actor, LEAD, call.text)
-        elif self._is_legacy or to == LEAD or to in self.story.spawns:  # else it is for a subagent
+        elif (
+            self._is_legacy or to == LEAD or to in self.history.spawns
+        ):  # else it is for a subagent
             mail = Mail(MailKind.MESSAGE, actor, to, call.text)
             self._send(mail, move.time, revives="pin" in move.result)
 
@@ -183,6 +206,19 @@ def _answer(move: Call) -> bool | None:
         case {"type": "shutdown_response", "approve": approves} if move.tool == "SendMessage":
             return approves in (True, "true")
     return None
+
+
+def _asks_to_approve_plan(move: Call) -> bool:
+    """A teammate's plan is approved by the runtime, and not by the user."""
+    return move.tool == "ExitPlanMode" and move.member == LEAD
+
+
+def _consent(move: Call) -> bool | None:
+    """Whether the user's answers to a question tool agree. None if the log lacks them."""
+    answers = move.result.get("answers")
+    if not isinstance(answers, dict) or not answers:
+        return None
+    return all(is_consent(str(answer)) for answer in answers.values())
 
 
 def _question(move: Call) -> str:

@@ -2,7 +2,7 @@
 
 from ....core import events as ev
 from ....core.events import Intent, Reason
-from ....logs.story import Story
+from ....logs.history import Effect, History
 from ..catalogue import LEGACY_CATALOGUE
 from .transcript import Call
 
@@ -40,9 +40,9 @@ def reason_for(call: ev.Called, sentence: str) -> Reason:
     return next((reason for words, reason in _REASONS.items() if words in sentence), otherwise)
 
 
-def dropped_arguments(story: Story, call: ev.Called, move: Call) -> list[str]:
+def dropped_arguments(history: History, call: ev.Called, move: Call) -> list[str]:
     """Only those that are known to be dropped: the real tools take more than we model."""
-    tool = story.profile.catalogue.find(call.tool)
+    tool = history.host.catalogue.find(call.tool)
     if tool and call.intent is Intent.CREATE_TASK:
         return tool.unused(move.args)
     if tool and call.intent is Intent.SPAWN and call.subject:
@@ -51,30 +51,16 @@ def dropped_arguments(story: Story, call: ev.Called, move: Call) -> list[str]:
     return []
 
 
-def work(story: Story, call: ev.Called, move: Call) -> None:
-    catalogue, actor, args = story.profile.catalogue, call.actor, move.args
-    if call.intent is Intent.READ:
-        story.emit(ev.FileRead(actor, call.subject or ""))
-    elif call.intent is Intent.WRITE:
-        path, whole = call.subject or "", call.tool == "Write"
-        old = move.result.get("originalFile") if whole else args.get("old_string")
-        new = args.get("content" if whole else "new_string")
-        created = move.result.get("type") == "create"
-        if not (path.startswith("/") and any(folder in path for folder in _HOST_FILES)):
-            story.write(ev.FileWritten(actor, path, created, whole, _text(old), _text(new)))
-    elif call.intent is Intent.SKILL:
-        story.emit(ev.SkillLoaded(actor, (call.subject or "").removeprefix("/")))
-    elif call.intent is Intent.COMMAND:
-        story.run_unseen(call)
-        if move.error is None:
-            story.follow_rm(call, move.cwd)
-    elif (
-        call.intent is Intent.SPAWN
-        or call.tool in _DELEGATES
-        or not (catalogue.find(call.tool) or call.tool in catalogue.others)
-    ):
-        story.run_unseen(call)
-
-
-def _text(value: object) -> str | None:
-    return value if isinstance(value, str) else None
+def work(history: History, call: ev.Called, move: Call) -> None:
+    path = call.subject or ""
+    is_the_hosts = path.startswith("/") and any(folder in path for folder in _HOST_FILES)
+    if call.intent is Intent.WRITE and is_the_hosts:
+        return
+    effect = Effect(
+        created=move.result.get("type") == "create",
+        replaced=move.result.get("originalFile"),
+        cwd=move.cwd,
+        failed=move.error is not None,
+        delegates=call.intent is Intent.SPAWN or call.tool in _DELEGATES,
+    )
+    history.work(call, move.args, effect)

@@ -8,8 +8,8 @@ from typing import Any
 from msgspec import convert
 
 from ....core.events import LEAD, Stop
+from ....logs.history import History
 from ....logs.reader import Json, Place, Reader, json_object
-from ....logs.story import Story
 from .rows import Row, Usage
 
 _FINAL = ("end_turn", "stop_sequence", "refusal")
@@ -19,6 +19,8 @@ _LOCAL = ("<command-", "<local-command-", "<bash-")  # the user's own commands, 
 
 @dataclass(slots=True)
 class Move:
+    """Something that a member did or was told."""
+
     member: str
     time: int
     place: Place
@@ -33,11 +35,13 @@ class Heard(Move):
 
 @dataclass(slots=True)
 class Interrupted(Move):
-    pass
+    """The user stopped the member's turn."""
 
 
 @dataclass(slots=True)
 class Call(Move):
+    """A tool call, with its result if the log has that."""
+
     tool: str
     args: Json
     cwd: str
@@ -48,7 +52,7 @@ class Call(Move):
 
 @dataclass(slots=True)
 class Reply(Move):
-    """The calls that it holds follow it as moves of their own."""
+    """A model's reply. The calls that it holds follow it as moves of their own."""
 
     id: str
     model: str
@@ -59,24 +63,26 @@ class Reply(Move):
 
 
 class Transcript:
-    def __init__(self, member: str, reader: Reader, story: Callable[[], Story]) -> None:
-        """`story` gives that of the present team."""
+    """Reads the files of one member."""
+
+    def __init__(self, member: str, reader: Reader, history: Callable[[], History]) -> None:
+        """`history` gives that of the present team."""
         self._member = member
         self._reader = reader
-        self._story = story
+        self._history = history
         self._reply: Reply | None = None  # its blocks and results come a row each
 
     def moves(self, files: Iterable[Path]) -> Iterator[Move]:
         seen: set[int] = set()  # older versions write a file per turn, with all the earlier rows
         for path in files:
-            for line, raw in self._reader.rows(path, json_object, self._flaw):
+            for line, raw in self._reader.rows(path, json_object, self._bad_line):
                 kind = raw.get("type")
                 if kind == "user" or kind == "assistant":
                     place = Place(path, line)
                     try:
                         row = convert(raw, Row)
                     except ValueError as error:
-                        self._story().skip(place, error)
+                        self._history().skip(place, error)
                         continue
                     if (key := hash(row.uuid)) not in seen:
                         seen.add(key)
@@ -91,13 +97,13 @@ class Transcript:
             is_last=self._member != LEAD and bool(self._reply and self._reply.text)
         )
 
-    def _flaw(self, place: Place, is_cut: bool) -> None:
-        self._story().flaw(place, is_cut)
+    def _bad_line(self, place: Place, is_cut: bool) -> None:
+        self._history().bad_line(place, is_cut)
 
     def _note_skills(self, attachment: Any) -> None:
         match attachment:
             case {"type": "skill_listing", "names": list(names)}:
-                declared = self._story().declared
+                declared = self._history().declared
                 declared.skills = tuple(dict.fromkeys([*declared.skills, *map(str, names)]))
 
     def _assistant(self, row: Row, place: Place) -> Iterator[Move]:

@@ -3,6 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from operator import itemgetter
 from pathlib import Path
@@ -11,14 +12,15 @@ from typing import NamedTuple
 from msgspec import convert
 
 from ....logs.copies import nearest
+from ....logs.history import History, LoggedHost, TeamLog
 from ....logs.reader import MAX_COUNT, Place, Reader, decode
-from ....logs.story import Story, TeamLog
 from ....text import printable
-from ..profiles import PROFILES
+from .. import catalogue
 from .rows import Header, Row
 from .team import HANDLERS, Team
 
 VERSION = 4
+_HOST = LoggedHost("dsh", catalogue.VERSION, catalogue.CATALOGUE)
 _HEADER_LINES = 10
 # Within one millisecond, a call comes first, then its effects in other logs, then its result.
 _RANKS = {"team/task": 1, "agent/inbox/spliced": 1, "tool/result": 2}
@@ -27,21 +29,38 @@ Order = tuple[int, int]
 
 
 class Session(NamedTuple):
+    """One member's log."""
+
     path: Path
     header: Header
 
 
 def neighbours(file: Path) -> list[tuple[Path, str]]:
-    is_in_tree = file.name.lower().startswith("session.v")
-    return [(file.parent.parent, "*/*") if is_in_tree else (file.parent, "*")]
+    return [(file.parent.parent, "*/*") if _is_in_tree(file) else (file.parent, "*")]
+
+
+def _is_in_tree(file: Path) -> bool:
+    """Whether it is still where DSH put it: `sessions/--folder--/session/session.v4.jsonl`."""
+    return file.name.lower().startswith("session.v")
+
+
+def _tree_of(file: Path) -> Path | None:
+    """The folder that holds all the logs of this file's run, if its place tells."""
+    if not _is_in_tree(file):
+        return None
+    project = file.parent.parent
+    return project.parent if project.name.startswith("--") else project
 
 
 def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
     sessions = [Session(path, header) for path in files if (header := _header(path, reader))]
     copies = _by_id(sessions)
     children: defaultdict[Path, list[Session]] = defaultdict(list)
+    has_parent = set()
     for session in sessions:
-        for parent in nearest(copies.get(session.header.parent_session or "", []), session.path):
+        candidates = copies.get(session.header.parent_session or "", [])
+        for parent in nearest(candidates, session.path, within=_tree_of(session.path)):
+            has_parent.add(session.path)
             if session.header.version == VERSION:
                 children[parent.path].append(session)
     for session in sessions:
@@ -55,7 +74,7 @@ def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
         elif may_lead and _leads(session, reader):
             paths = [log.path for log in (session, *others)]
             yield TeamLog(paths, partial(_read, session, others, reader))
-        elif lead and lead not in copies:
+        elif lead and session.path not in has_parent:
             whose = f"the log of its Lead, session {printable(lead, 80)}"
             yield TeamLog.unusable(session.path, f"{whose}, is missing or is not JSON Lines")
 
@@ -70,10 +89,11 @@ def _by_id(sessions: Iterable[Session]) -> dict[str, list[Session]]:
 def _header(path: Path, reader: Reader) -> Header | None:
     for row in reader.head(path, _HEADER_LINES):
         if row.get("type") == "session":
-            try:
+            with suppress(ValueError):
                 return convert(row, Header)
-            except ValueError:
-                return None
+            break
+    if _is_in_tree(path):
+        reader.headless.add(path)
     return None
 
 
@@ -83,18 +103,18 @@ def _leads(session: Session, reader: Reader) -> bool:
     return any(isinstance(data, dict) and data.get("teamId") == session.header.id for data in found)
 
 
-def _read(lead: Session, children: list[Session], reader: Reader) -> list[Story]:
-    story = Story(lead.header.id, PROFILES[0], lead.header.cwd, lead.path, reader.keeps_text)
-    team = Team(story, lead.header.id)
+def _read(lead: Session, children: list[Session], reader: Reader) -> list[History]:
+    history = History(lead.header.id, _HOST, lead.header.cwd, lead.path, reader.keeps_text)
+    team = Team(history, lead.header.id)
     logs = [lead, *(_best_copy(copies, lead) for copies in _by_id(children).values())]
-    streams = (_rows(log, reader, story) for log in logs)
+    streams = (_rows(log, reader, history) for log in logs)
     for _, session, row, place in heapq.merge(*streams, key=itemgetter(0)):
         try:
             team.feed(session, row, place)
         except ValueError as error:
-            story.skip(place, error)
+            history.skip(place, error)
     team.close([log.header.id for log in logs])
-    return [story]
+    return [history]
 
 
 def _best_copy(copies: list[Session], lead: Session) -> Session:
@@ -105,15 +125,17 @@ def _best_copy(copies: list[Session], lead: Session) -> Session:
     )
 
 
-def _rows(log: Session, reader: Reader, story: Story) -> Iterator[tuple[Order, str, Row, Place]]:
+def _rows(
+    log: Session, reader: Reader, history: History
+) -> Iterator[tuple[Order, str, Row, Place]]:
     copied = _copied_lines(log.path, reader) if log.header.is_seeded else 0
-    for line, row in reader.rows(log.path, _row, story.flaw):
+    for line, row in reader.rows(log.path, _row, history.bad_line):
         if line > copied and isinstance(row.type, str) and row.type in HANDLERS:
             place = Place(log.path, line)
             if type(row.time) is int and 0 <= row.time <= MAX_COUNT:
                 yield (row.time, _RANKS.get(row.type, 0)), log.header.id, row, place
             else:
-                story.skip(place, "`time` is not a count of milliseconds")
+                history.skip(place, "`time` is not a count of milliseconds")
 
 
 def _row(line: bytes) -> Row | None:

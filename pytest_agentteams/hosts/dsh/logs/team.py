@@ -7,30 +7,29 @@ from msgspec import Raw, convert
 
 from ....core import events as ev
 from ....core.events import LEAD, USER, Intent, Mail, MailKind, Stop
+from ....logs.history import MAX_EXCERPT, History
 from ....logs.reader import Place, decode, json_object
-from ....logs.story import MAX_EXCERPT, Story
 from . import rows
 from .calls import Calls
 
-_STOPS = {"completed": Stop.COMPLETED, "aborted": Stop.ABORTED}
 _BOARD_WRITES = (Intent.CREATE_TASK, Intent.UPDATE_TASK)
 
 
 class Team:
-    """Call `feed` with each row in order of time, and `close` at the end; read `story`."""
+    """A DSH team as its logs are read. `feed` it each row in order of time, then `close` it."""
 
-    def __init__(self, story: Story, lead_session: str) -> None:
-        self.story = story
+    def __init__(self, history: History, lead_session: str) -> None:
+        self.history = history
         self._names = {lead_session: LEAD}
         self._joining: dict[str, rows.Member] = {}
-        self._calls = Calls(story)
+        self._calls = Calls(history)
         self._in_transit: defaultdict[tuple[str, str], deque[Mail]] = defaultdict(deque)
         self._inboxes: defaultdict[str, dict[str, Mail]] = defaultdict(dict)  # by message id
         self._last_words: dict[str, tuple[str, Place]] = {}  # not yet given a step
         self._settling: dict[str, Stop] = {}  # have stopped, and the Lead is yet to be told
         self._due: set[str] = set()
         self._jobs: dict[object, str] = {}  # commands in the background, and whom each will wake
-        self._place = Place(story.log, 1)
+        self._place = Place(history.log, 1)
         self._time = 0
 
     def feed(self, session: str, row: rows.Row, place: Place) -> None:
@@ -38,7 +37,7 @@ class Team:
         if member := self._names.get(session):
             self._place, self._time = place, row.time
             HANDLERS[row.type](self, member, row.data)
-            self.story.saw(member)
+            self.history.mark_current(member)
 
     def close(self, logged: Collection[str]) -> None:
         """`logged` are the sessions whose rows were fed."""
@@ -47,44 +46,44 @@ class Team:
             self._say(member)
         addressed = {to for (_, to), mail in self._in_transit.items() if mail}
         for member in addressed:
-            self.story.miss(member)
+            self.history.mark_behind(member)
         due = {*self._due, *self._jobs.values(), *([LEAD] if self._settling else [])}
-        self.story.close({self._names.get(session, "") for session in logged}, due)
+        self.history.close({self._names.get(session, "") for session in logged}, due)
 
     # Turns.
 
     def _turn_started(self, member: str, data: Raw) -> None:
         self._due.discard(member)
         self._settling.pop(member, None)
-        self.story.running.pop(member, None)  # a crash leaves a turn without an end
-        self.story.start_turn(member)
+        self.history.running.pop(member, None)  # a crash leaves a turn without an end
+        self.history.start_turn(member)
 
     def _replied(self, member: str, data: Raw) -> None:
-        row, story = decode(data, rows.Reply), self.story
+        row, history = decode(data, rows.Reply), self.history
         usage = row.usage or rows.Usage()
         cached = usage.cache_read_tokens + usage.cache_write_tokens
         self._say(member)
-        story.reply(member, usage.input_tokens + cached, usage.output_tokens)
+        history.reply(member, usage.input_tokens + cached, usage.output_tokens)
         if member == LEAD:
-            story.declared.model = story.declared.model or row.message.source.model
+            history.declared.model = history.declared.model or row.message.source.model
         if all(block.type != "tool-call" for block in row.message.content):
             self._last_words[member] = row.message.text(), self._place
 
     def _say(self, member: str) -> bool:
         """A reply waits for its step, so that it shares one with the end of its turn."""
         if words := self._last_words.pop(member, None):
-            self.story.say(member, *words, self._time)
+            self.history.say(member, *words, self._time)
         return words is not None
 
     def _turn_ended(self, member: str, data: Raw) -> None:
         reason = decode(data, rows.TurnEnd).reason
-        stop = stop_of(reason)
+        stop = reason.stop
         self._calls.abandon(member, self._time)
         if reason.reason == {"kind": "disposed"}:
             return  # the runtime was shut down, and the turn never reached its end
         if not self._say(member):
-            self.story.move(self._place, self._time)
-        self.story.end_turn(member, stop)
+            self.history.begin_step(self._place, self._time)
+        self.history.end_turn(member, stop)
         if self._inboxes[member]:
             if stop is Stop.COMPLETED:
                 self._due.add(member)
@@ -106,11 +105,11 @@ class Team:
         row = decode(data, rows.Result)
         call = self._calls.end(member, row, self._place, self._time)
         if call and call.intent is Intent.SEND:
-            self._dispatch(self.story.post(_message(member, call.subject or "", call.text)))
+            self._dispatch(self.history.post(_message(member, call.subject or "", call.text)))
         elif call and call.intent in _BOARD_WRITES:
             task = convert(json_object(row.message.text()), rows.Task)
             if self._is_news(task):
-                self.story.change(member, task_of(task, task.owner_name))
+                self.history.change(member, task.as_task(task.owner_name))
 
     def _task_changed(self, member: str, data: Raw) -> None:
         row = decode(data, rows.TaskChange).task
@@ -119,11 +118,11 @@ class Team:
         owner = self._names.get(row.owner_id, row.owner_id) if row.owner_id else None
         call = self._calls.cause(lambda call: _could_make(call, row, owner), self._time)
         if call is None:
-            self.story.move(self._place, self._time)
-        self.story.change(call.actor if call else owner or LEAD, task_of(row, owner))
+            self.history.begin_step(self._place, self._time)
+        self.history.change(call.actor if call else owner or LEAD, row.as_task(owner))
 
     def _is_news(self, task: rows.Task) -> bool:
-        known = self.story.tasks.get(task.id)
+        known = self.history.tasks.get(task.id)
         return known is None or known.revision < task.revision
 
     # The roster and mail.
@@ -142,7 +141,7 @@ class Team:
             )
             prompt = call.text if call else ""
             spawned = ev.Spawned(LEAD, name, prompt, description=row.description)
-            self._dispatch(self.story.spawn(spawned))
+            self._dispatch(self.history.spawn(spawned))
 
     def _dispatch(self, mail: Mail) -> None:
         self._in_transit[mail.sender, mail.to].append(mail)
@@ -155,7 +154,7 @@ class Team:
             is_unprompted = self._is_unprompted(message)
             if mail := self._arrival(member, message):
                 self._inboxes[member][message.id] = mail
-                if member not in self.story.running and not is_unprompted:
+                if member not in self.history.running and not is_unprompted:
                     self._due.add(member)
 
     def _is_unprompted(self, message: rows.Message) -> bool:
@@ -164,22 +163,23 @@ class Team:
         return message.source.kind == "subagent-settled" and sender not in self._settling
 
     def _arrival(self, member: str, message: rows.Message) -> Mail | None:
-        story, kind = self.story, message.source.kind
+        history, kind = self.history, message.source.kind
         sender = self._names.get(message.source.sender_session_id)
         if kind == "user":
             self._join(member)
             queue = self._in_transit[LEAD, member]
             if queue and queue[0].kind is MailKind.PROMPT:
                 return queue.popleft()
-            story.move(self._place, self._time)
-            return story.post(Mail(MailKind.PROMPT, USER, member, message.text()[:MAX_EXCERPT]))
+            history.begin_step(self._place, self._time)
+            return history.post(Mail(MailKind.PROMPT, USER, member, message.body[:MAX_EXCERPT]))
         if kind == "agent-message" and sender:
             return self._message_from(sender, member, message)
         if kind == "subagent-settled" and sender:
-            if sender in story.running or sender in self._due:
-                story.miss(sender)
-            text, stop = message.text(skip=2)[:MAX_EXCERPT], self._settling.pop(sender, None)
-            return story.post(Mail(MailKind.NOTICE, sender, member, text, stop))
+            if sender in history.running or sender in self._due:
+                history.mark_behind(sender)
+            text = message.body[:MAX_EXCERPT]
+            stop = self._settling.pop(sender, None)
+            return history.post(Mail(MailKind.NOTICE, sender, member, text, stop))
         return None
 
     def _message_from(self, sender: str, to: str, message: rows.Message) -> Mail:
@@ -190,17 +190,17 @@ class Team:
             lambda call: (call.intent, call.actor, call.subject) == sending, self._time
         )
         if call is None:
-            self.story.miss(sender)
-            self.story.move(self._place, self._time)
-        return self.story.post(_message(sender, to, call.text if call else message.text(skip=1)))
+            self.history.mark_behind(sender)
+            self.history.begin_step(self._place, self._time)
+        return self.history.post(_message(sender, to, call.text if call else message.body))
 
     def _read(self, member: str, data: Raw) -> None:
         message = decode(data, rows.Message)
         if mail := self._inboxes[member].pop(message.id, None):
             self._say(member)
-            self.story.emit(ev.MailRead(member, mail))
+            self.history.emit(ev.MailRead(member, mail))
         elif message.source.kind == "skill-catalog" and member == LEAD:
-            self.story.declared.skills = tuple(skill.name for skill in message.source.entries)
+            self.history.declared.skills = tuple(skill.name for skill in message.source.entries)
 
 
 HANDLERS: dict[str, Callable[[Team, str, Raw], None]] = {
@@ -218,10 +218,6 @@ HANDLERS: dict[str, Callable[[Team, str, Raw], None]] = {
 }
 
 
-def stop_of(reason: rows.Reason) -> Stop:
-    return _STOPS.get(reason.kind, Stop.ERROR)
-
-
 def _message(sender: str, to: str, text: str) -> Mail:
     return Mail(MailKind.MESSAGE, sender, to, text)
 
@@ -234,9 +230,3 @@ def _could_make(call: ev.Called, task: rows.Task, owner: str | None) -> bool:
     is_lost_claim = call.args.get("action") == "claim" and call.actor != owner
     is_for_it = call.subject == task.id and call.revision == task.revision - 1
     return call.intent is Intent.UPDATE_TASK and is_for_it and not is_lost_claim
-
-
-def task_of(row: rows.Task, owner: str | None) -> ev.Task:
-    return ev.Task(
-        row.id, row.subject, row.status, owner, row.blocked_by, row.write_scopes, row.revision
-    )

@@ -7,14 +7,12 @@ from msgspec import convert
 
 from ....core import events as ev
 from ....core import paths
-from ....core.events import LEAD, USER, Intent, Mail, MailKind, Reason, Stop
+from ....core.events import LEAD, USER, Intent, Mail, MailKind, Stop
 from ....core.host import Host, RefusalError, Seat
 from ....logs.reader import Json
 from ....wire.chat import json_or_text
-from ..catalogue import CATALOGUE, REASONS, refusal
+from ..catalogue import CATALOGUE, refusal
 from ..logs import rows
-from ..logs.calls import wait_end
-from ..logs.team import stop_of, task_of
 from .disk import Disk
 from .patches import LEAD_SESSION
 from .stepper import Row
@@ -67,7 +65,7 @@ class Translator:
 
     def _task_changed(self, data: Json) -> None:
         row = convert(data, rows.Task)
-        task = task_of(row, self._names.get(row.owner_id or ""))
+        task = row.as_task(self._names.get(row.owner_id or ""))
         task = task._replace(description=data["description"])
         self._host.emit(ev.TaskChanged(self._mover, self._tasks.get(task.id), task))
         self._tasks[task.id] = task
@@ -79,7 +77,7 @@ class Translator:
         self._host.ask_model(seat)
 
     def _turn_ended(self, seat: Seat, data: Json) -> None:
-        self._stops[seat.name] = stop_of(convert(data, rows.TurnEnd).reason)
+        self._stops[seat.name] = convert(data, rows.TurnEnd).reason.stop
         self._host.end_turn(seat, self._stops[seat.name])
         if seat.blocked_in:  # the runtime found the whole reply malformed
             self._host.resume(seat, refusal(None, "the turn ended before this call ran"))
@@ -96,10 +94,9 @@ class Translator:
             case "user":
                 return Mail(MailKind.PROMPT, self._mover, to, message.text())
             case "agent-message":
-                return Mail(MailKind.MESSAGE, sender, to, message.text(skip=1))
+                return Mail(MailKind.MESSAGE, sender, to, message.body)
             case "subagent-settled":
-                text = message.text(skip=2)
-                text = "" if text == SILENCE else text
+                text = "" if message.body == SILENCE else message.body
                 return Mail(MailKind.NOTICE, sender, to, text, self._stops.get(sender))
         return None
 
@@ -119,8 +116,7 @@ class Translator:
         text = row.message.text()
         outcome: Any = self._disk.shown(text)
         if row.message.is_error:
-            code = row.error.code if row.error else None
-            outcome = RefusalError(REASONS.get(code, Reason.OTHER), code, outcome)
+            outcome = RefusalError(row.reason, row.code, outcome)
         else:
             outcome = json_or_text(text) if call.tool in TEAM_TOOLS else outcome
             self._succeeded(call, outcome)
@@ -129,7 +125,7 @@ class Translator:
     def _succeeded(self, call: ev.Called, result: Any) -> None:
         emit, actor = self._host.emit, call.actor
         if call.intent is Intent.WAIT:
-            emit(ev.Waited(actor, call, wait_end(result)))
+            emit(ev.Waited(actor, call, rows.wait_end(result)))
         elif call.intent is Intent.SKILL:
             emit(ev.SkillLoaded(actor, call.args["name"]))
         elif call.intent is Intent.READ:

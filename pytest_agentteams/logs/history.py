@@ -1,4 +1,9 @@
-"""What one team did, as a host's log reader puts it together."""
+"""What one team did, as a host's log reader puts it together.
+
+A reader merges the members' logs by time and tells a `History` of each row. The history numbers
+the steps, emits the events that a simulated host would, and notes what the logs leave unknown.
+Its text is the log's own: it is for the rules, and only a redacted copy is for reports.
+"""
 
 import posixpath
 import re
@@ -10,42 +15,67 @@ from typing import Any, NamedTuple
 
 from ..core import events as ev
 from ..core import paths
+from ..core.catalogue import Catalogue
 from ..core.events import LEAD, USER, Intent
 from ..core.naming import ends_with_question
 from ..core.workspace import plain_rm
 from ..errors import InputError
 from ..files import shown
-from ..hosts.profile import Profile
 from .reader import MAX_DEPTH, Place
 
 MAX_EXCERPT = 200
 MAX_DAMAGE_NOTES = 3
 _PLAIN_RM = re.compile(r"rm [^\n#]*")
-_DRIVE = re.compile(r"^(?=[A-Za-z]:[/\\])")
+_DRIVE = re.compile(r"^(?:\\\\\?\\)?([A-Za-z]:)(?=[/\\])")
+_ON_A_DRIVE = re.compile(r"/[A-Z]:/")
+_QUOTED = re.compile(r"['\"].*['\"]")
+
+
+class LoggedHost(NamedTuple):
+    """The host that wrote a log, in the version that we take it for."""
+
+    name: str
+    version: str
+    catalogue: Catalogue
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}"
+
+
+class Effect(NamedTuple):
+    """What a host's log says of a call's effect, beyond its arguments."""
+
+    path: str = ""  # of the file, if the result names it more exactly than the call
+    created: bool = False
+    replaced: object = None  # the text that the file had before
+    cwd: str = ""  # of a command
+    failed: bool = False  # a command ran, and exited with an error
+    delegates: bool = False  # the tool hands the work to something that has no log here
 
 
 class TeamLog(NamedTuple):
-    """A team that was found and is not read yet. One session can hold several stories."""
+    """A team that was found and is not read yet. One session can hold several histories."""
 
     files: Sequence[Path]  # the Lead's first
-    read: "Callable[[], list[Story]]"
+    read: "Callable[[], list[History]]"
 
     @classmethod
     def unusable(cls, path: Path, why: str) -> "TeamLog":
-        def refuse() -> list[Story]:
+        def refuse() -> list[History]:
             raise InputError(why, shown(path), 1)
 
         return cls([path], refuse)
 
 
-class Story:
-    """Events as a simulated host would emit them, without tool results or files' contents."""
+class History:
+    """The events of one team, without tool results or files' contents."""
 
-    def __init__(self, name: str, profile: Profile, root: str, log: Path, keeps_text: bool) -> None:
+    def __init__(self, name: str, host: LoggedHost, root: str, log: Path, keeps_text: bool) -> None:
         """`root` is the team's working folder, and `log` the Lead's log."""
         self.name = name
         self.log = log
-        self.profile = profile
+        self.host = host
         self.declared = ev.TeamDeclared(LEAD)
         self.events: list[ev.Event] = [self.declared]
         self.places: dict[int, Place] = {}  # by step
@@ -61,6 +91,7 @@ class Story:
         self.gap: int | None = None  # the step after which some of what happened is unknown
         self.question: ev.Asked | None = None  # the Lead's last reply, if it reads like one
         self._root = _posix(root)
+        self._spellings: dict[str, str] = {}  # of Windows paths, by lower case
         self._keeps_text = keeps_text
         self._time = 0
         self._replies: dict[str, int] = {}
@@ -71,7 +102,7 @@ class Story:
 
     # Moves, each of which is a step.
 
-    def move(self, place: Place, time: int) -> None:
+    def begin_step(self, place: Place, time: int) -> None:
         """Begin a step. The events that follow share it."""
         self.step += 1
         self.began = self.began or time
@@ -84,8 +115,8 @@ class Story:
 
     def describe(self, actor: str, name: str, args: Mapping[str, Any], cwd: str = "") -> ev.Called:
         """A pending call, with only the arguments that rules and reports look at."""
-        call = self.profile.catalogue.describe(actor, intern(name), args)
-        tool = self.profile.catalogue.find(name)
+        call = self.host.catalogue.describe(actor, intern(name), args)
+        tool = self.host.catalogue.find(name)
         if call.intent is not Intent.STATUS:
             kept = [key for key in (*tool.shown, tool.text) if key in args] if tool else []
             call.args = {key: _excerpt(args[key]) for key in kept}
@@ -96,7 +127,7 @@ class Story:
         return call
 
     def call(self, call: ev.Called, place: Place, time: int) -> None:
-        self.move(place, time)
+        self.begin_step(place, time)
         call.reply = self._replies.setdefault(call.actor, self.step)
         self.emit(call)
 
@@ -109,7 +140,7 @@ class Story:
         self.tokens_out[actor] += tokens_out
 
     def say(self, actor: str, text: str, place: Place, time: int) -> None:
-        self.move(place, time)
+        self.begin_step(place, time)
         self.emit(ev.Said(actor, text[:MAX_EXCERPT]))
         if actor == LEAD and ends_with_question(text):
             self.question = ev.Asked(actor, text[:MAX_EXCERPT], step=self.step)
@@ -147,11 +178,29 @@ class Story:
         call.refusal = ev.Refused(call.actor, call, reason, code, first_line)
         self.emit(call.refusal)
 
-    def run_unseen(self, call: ev.Called) -> None:
-        """The call may have read, tested or written any file."""
-        self.emit(ev.CommandRan(call.actor, call.tool, opaque=True))
+    def work(self, call: ev.Called, args: Mapping[str, Any], effect: Effect) -> None:
+        """Emit what a call that is not about the team did, once it has returned."""
+        actor, subject = call.actor, call.subject or ""
+        path = self.path(effect.path) if effect.path else subject
+        if call.intent is Intent.READ:
+            self.emit(ev.FileRead(actor, path))
+        elif call.intent is Intent.WRITE:
+            whole = call.tool.lower() == "write"
+            old = effect.replaced if whole else args.get("old_string")
+            new = args.get("content" if whole else "new_string")
+            self._write(ev.FileWritten(actor, path, effect.created, whole, _text(old), _text(new)))
+        elif call.intent is Intent.SKILL:
+            self.emit(ev.SkillLoaded(actor, subject.removeprefix("/")))
+        elif call.intent is Intent.COMMAND or effect.delegates or not self._is_listed(call.tool):
+            # It may have read, tested or written any file.
+            self.emit(ev.CommandRan(actor, call.tool, opaque=True))
+            if call.intent is Intent.COMMAND and not effect.failed:
+                self._follow_rm(call, effect.cwd)
 
-    def follow_rm(self, call: ev.Called, cwd: str) -> None:
+    def _is_listed(self, tool: str) -> bool:
+        return bool(self.host.catalogue.find(tool)) or tool in self.host.catalogue.others
+
+    def _follow_rm(self, call: ev.Called, cwd: str) -> None:
         """Only of a file that the log shows being created is it known whose it was."""
         line = str(call.args.get("command"))
         if len(line) >= MAX_EXCERPT or not _PLAIN_RM.fullmatch(line):
@@ -160,49 +209,60 @@ class Story:
         if is_relative and self.path(".", cwd) != ".":
             return
         command = plain_rm(line.replace(f"{self._root}/", ""))
-        for target in command.deletes if command else ():
+        if command is None:
+            return
+        for target in command.deletes:
             for path in list(self._created.get(target, ())):
                 for scope in paths.lineage(path):
                     del self._created[scope][path]
                 self.emit(ev.FileDeleted(call.actor, path))
 
-    def write(self, event: ev.FileWritten) -> None:
-        for scope in paths.lineage(event.path) if event.created else ():
-            self._created[scope][event.path] = None
+    def _write(self, event: ev.FileWritten) -> None:
+        if event.created:
+            for scope in paths.lineage(event.path):
+                self._created[scope][event.path] = None
         if not (self._keeps_text and event.path.lower().endswith(".md")):
             event.old = event.new = None
         self.emit(event)
 
     def path(self, given: str, cwd: str = "") -> str:
-        return paths.relative(
-            posixpath.join(_posix(cwd), _posix(given))[: paths.MAX_PATH], self._root
-        )
+        """A path from the team's folder, spelt the same way each time."""
+        root = self._root
+        joined = posixpath.join(_posix(cwd), _posix(given))[: paths.MAX_PATH]
+        if not _ON_A_DRIVE.match(root):
+            return paths.relative(joined, root)
+        # Windows ignores case, so the first spelling stands for the others.
+        if joined[: len(root)].lower() == root.lower():
+            joined = root + joined[len(root) :]
+        path = paths.relative(joined, root)
+        return self._spellings.setdefault(path.lower(), path)
 
     # What the logs leave open.
 
-    def saw(self, member: str) -> None:
+    def mark_current(self, member: str) -> None:
         """A row of this member's own log has been taken in."""
         self._last_seen[member] = self.step
         self._behind.discard(member)
 
-    def miss(self, member: str) -> None:
+    def mark_behind(self, member: str) -> None:
         """Another log shows this member to be further on than its own log does so far."""
         self._behind.add(member)
 
-    def flaw(self, place: Place, is_cut: bool) -> None:
+    def bad_line(self, place: Place, is_cut: bool) -> None:
         """A line is no JSON object."""
         if is_cut:
-            self.leave_open(f"{place}: the log ends mid-line")
+            self.note_incomplete(f"{place}: the log ends mid-line")
         else:
             self.skip(place, f"not a JSON object, or nested over {MAX_DEPTH} levels deep")
 
     def skip(self, place: Place, why: object) -> None:
         self._damaged += 1
-        self._lose_track(self.step)
+        self._note_gap(self.step)
         if self._damaged <= MAX_DAMAGE_NOTES:
-            self.leave_open(f"{place}: a damaged row was skipped: {str(why)[:MAX_EXCERPT]}")
+            cause = _QUOTED.sub("...", str(why))  # a decoder quotes the value that it refuses
+            self.note_incomplete(f"{place}: a damaged row was skipped: {cause[:MAX_EXCERPT]}")
 
-    def leave_open(self, why: str) -> None:
+    def note_incomplete(self, why: str) -> None:
         self.is_over = False
         self.notes.append(why)
 
@@ -212,18 +272,24 @@ class Story:
             self.notes.append(f"damaged rows in all: {self._damaged:,}")
         for member in dict.fromkeys((LEAD, *self.spawns)):
             if member not in logged:
-                self.leave_open(f"the log of {member} is missing")
-                self._lose_track(self.spawns[member].step if member in self.spawns else 0)
+                self.note_incomplete(f"the log of {member} is missing")
+                self._note_gap(self.spawns[member].step if member in self.spawns else 0)
             elif member in self._behind:
-                self.leave_open(f"the log of {member} ends early: other logs show that it went on")
-                self._lose_track(self._last_seen.get(member, 0))
+                self.note_incomplete(
+                    f"the log of {member} ends early: other logs show that it went on"
+                )
+                self._note_gap(self._last_seen.get(member, 0))
             elif member in self.running:
-                self.leave_open(f"the log is unfinished: {member} is in a turn")
+                self.note_incomplete(f"the log is unfinished: {member} is in a turn")
             elif member in due:
-                self.leave_open(f"the log is unfinished: {member} is about to be woken")
+                self.note_incomplete(f"the log is unfinished: {member} is about to be woken")
 
-    def _lose_track(self, step: int) -> None:
+    def _note_gap(self, step: int) -> None:
         self.gap = step if self.gap is None else min(self.gap, step)
+
+
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) else None
 
 
 def _excerpt(value: object) -> object:
@@ -231,5 +297,5 @@ def _excerpt(value: object) -> object:
 
 
 def _posix(path: str) -> str:
-    """`C:\\work` becomes `/C:/work`."""
-    return _DRIVE.sub("/", path).replace("\\", "/")
+    """`c:\\work` becomes `/C:/work`."""
+    return _DRIVE.sub(lambda match: f"/{match[1].upper()}", path).replace("\\", "/")

@@ -1,0 +1,114 @@
+"""Finds what looks like a credential in a text.
+
+There are three signs, since no one of them finds every key:
+
+- its form, such as a vendor's prefix or a PEM block;
+- its place, such as after `password=` or before the `@` of a URL;
+- its randomness: a long run of letters and digits that does not read as words.
+
+Ids that logs are full of (UUIDs, the 17 hex digits of an agent) are let through, unless their place
+gives them away. A password that is a plain word, in a plain sentence, cannot be told from the rest.
+Every pattern takes linear time, because the text is not ours.
+"""
+
+import re
+from collections.abc import Iterator
+
+Span = tuple[int, int]
+
+_VENDORS = (
+    r"[spr]k[-_]|gh[pousr]_|github_pat_|gl[a-z]{2,4}-|xox[a-z]-|xapp-|hf_|npm_|pypi-|gsk_|xai-|r8_"
+    r"|do[opr]_v1_|shp[a-z]{2}_|sq0[a-z]{3}-|dckr_pat_|lin_api_|ntn_|sbp_|tok_|whsec_|key-|pplx-"
+    r"|SG\.|hv[sbr]\.|ya29\.|dp\.[a-z]{2}\.|AGE-SECRET-KEY-|GOCSPX-"
+)
+_PASSWORD = r"(?:pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<=_)pass(?![a-z]))"
+_SECRET = (
+    rf"(?:{_PASSWORD}|secret|token|credentials?|cookie|(?<![a-z])(?:auth|authorization|key|sig|pat)"
+    r"|(?:api|access|account|private|secret)key|signature|session_?id)"
+)
+_VALUE = r"""(?P<secret>"[^"\n]+"?|'[^'\n]+'?|[^\s"'&;,]+)"""
+# A value that has a digit or a sign among its letters, and so is no word of a sentence.
+_ODD_VALUE = r"""["'`]?(?P<secret>(?=[^\s"']{0,64}[\d!@#$%^*+])[^\s"'`]{6,})"""
+
+_FORMS = (
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",
+    # The look-ahead spares names such as `sk-learn-notes` and `hf_hub_download`.
+    rf"(?<![A-Za-z0-9])(?:{_VENDORS})(?=[\w-]{{0,24}}(?:\d\w{{3}}|[A-Z]{{2}}|[a-z]{{14}}))"
+    r"[\w-]{8,}(?:\.[\w-]{8,})*",
+    r"(?:AKIA|ASIA)[A-Z0-9]{8,}|AIza[\w-]{8,}|eyJ[\w-]{8,}(?:\.[\w-]+)*",
+    r"(?<!\d)\d{8,10}:AA[\w-]{8,}",  # a Telegram bot
+    r"\$(?:2[aby]|argon2id?|[156y])\$\S{8,}",  # a hashed password
+)
+_PLACES = (
+    r"://?[^\s/:@]{0,100}:(?P<secret>[^\s/]{1,200})@",  # a path keeps only one of the slashes
+    r"://(?P<secret>[^\s/:@]{12,200})@",
+    r"(?:hooks\.slack\.com/\w{1,20}|/api/webhooks)/(?P<secret>[\w/-]+)",
+    r"\b(?:bearer|basic) +(?P<secret>(?=\S{0,64}(?:[\d=]|(?-i:[a-z][A-Z])))[\w.~+/=-]{8,})",
+    rf"""{_SECRET}(?:[_-]\w{{1,20}})?["']? {{0,3}}= {{0,3}}{_VALUE}""",
+    rf"""{_SECRET}["'] {{0,3}}: {{0,3}}{_VALUE}""",
+    rf"(?:{_PASSWORD}|[_-](?:key|token|secret)|apikey|cookie): {{0,3}}{_VALUE}",
+    rf"--[\w-]{{0,30}}{_SECRET} +(?!-){_VALUE}",
+    rf"{_SECRET}(?::| is| to)?[ :] {{0,3}}{_ODD_VALUE}",
+    r"(?<!\S)(?:-u|--user)[ =]?[^\s:]{1,100}:(?P<secret>\S+)",
+    rf"\b(?:mysql\w{{0,9}}|sshpass|login|redis-cli)\b[^\n|;&]{{0,100}}? -[pa] ?{_VALUE}",
+)
+_PATTERNS = [
+    *(re.compile(f"(?P<secret>{form})") for form in _FORMS),
+    *(re.compile(place, re.IGNORECASE) for place in _PLACES),
+]
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_UNBROKEN = re.compile(r"[A-Za-z0-9]{16,}")
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{20,}={0,2}")
+_PART = re.compile(r"[^/]+")
+_HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)
+_WORD = re.compile(r"[A-Z]?[a-z]{3,}")
+_CHANGE = re.compile(r"[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])")
+
+
+def credentials_in(text: str) -> list[Span]:
+    """Where they are, in order and without overlaps."""
+    spans = [match.span("secret") for pattern in _PATTERNS for match in pattern.finditer(text)]
+    spans += _random_runs(_UUID.sub(lambda match: " " * len(match[0]), text))
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            start, earlier_end = merged.pop()
+            end = max(end, earlier_end)
+        merged.append((start, end))
+    return merged
+
+
+def _random_runs(text: str) -> Iterator[Span]:
+    for run in _UNBROKEN.finditer(text):
+        if _is_random(run[0]):
+            yield run.span()
+    # Base64 has slashes, as a path has. Folders with plain names at either end are no part of it.
+    for run in _BASE64.finditer(text):
+        parts = [part for part in _PART.finditer(text, *run.span()) if not _is_plain(part[0])]
+        if parts:
+            start, end = parts[0].start(), parts[-1].end()
+            if end - start >= 20 and _is_base64(text[start:end]):
+                yield start, end
+
+
+def _is_random(run: str) -> bool:
+    if _HEX.fullmatch(run):
+        return len(run) >= 20
+    changes = len(_CHANGE.findall(run))
+    if run.islower() or run.isupper():
+        return changes >= 4 or len(run) >= (20 if changes else 28)
+    return changes >= 0.3 * len(run) or (changes > 0 and _share_of_words(run) < 0.5)
+
+
+def _is_base64(run: str) -> bool:
+    has_both_cases = sum(map(str.isupper, run)) >= 4 and sum(map(str.islower, run)) >= 4
+    return has_both_cases and len(_CHANGE.findall(run)) >= 4 and _share_of_words(run) < 0.5
+
+
+def _is_plain(name: str) -> bool:
+    return name.islower() or _share_of_words(name) >= 0.7
+
+
+def _share_of_words(run: str) -> float:
+    return sum(map(len, _WORD.findall(run))) / len(run)
