@@ -7,7 +7,7 @@ which parts it has, without importing any of them, and the type checker still se
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
@@ -45,8 +45,6 @@ class HostParts:
     real_runtime: Callable[[], RealRuntime] | None = None
     # The rules that read events which only this host emits.
     rules: Callable[[], Iterable[type[Rule]]] = tuple
-    # The styles that those rules belong to, each with its summary.
-    styles: Mapping[str, str] = field(default_factory=dict)
 
 
 class LogFormat(Protocol):

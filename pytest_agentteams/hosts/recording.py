@@ -26,6 +26,8 @@ Row = TypeVar("Row", bound=BaseModel)
 
 
 class Difference(NamedTuple):
+    """A place at which our host departs from a recording's line."""
+
     line: int
     where: str
     recorded: Any
@@ -33,12 +35,16 @@ class Difference(NamedTuple):
 
 
 class _Header(BaseModel):
+    """What every recording's first line has."""
+
     host: str
     version: str
 
 
 @dataclass(frozen=True)
 class Recording:
+    """A JSON Lines file with a header, and then a line for each step."""
+
     path: Path
     lines: list[tuple[int, Any]]  # numbered; the first is the header
 

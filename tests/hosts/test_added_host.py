@@ -30,6 +30,7 @@ def run(tmp_path):
     info.mkdir(parents=True)
     (site / "relay_host").mkdir()
     (site / "relay_host/__init__.py").write_text(BLOCKS["python"])
+    (site / "relay_host/parts.py").write_text(BLOCKS["py"])
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: relay-host\nVersion: 1.0\n")
     [(group, points)] = tomllib.loads(BLOCKS["toml"])["project"]["entry-points"].items()
     lines = [f"[{group}]", *(f"{name} = {target}" for name, target in points.items())]
@@ -67,3 +68,30 @@ def test_skills_of_other_hosts_are_still_checked(run, tmp_path):
     skill.parent.mkdir(parents=True)
     skill.write_text("---\nname: lead\ndescription: Leads.\n---\nUse `spawn_teammate`.\n")
     assert "dsh@" in run("pytest_agentteams", "check", ".")
+
+
+def register(tmp_path, target):
+    points = tmp_path / "site/relay_host-1.0.dist-info/entry_points.txt"
+    points.write_text(f"[agentteams.hosts]\nrelay = {target}\n")
+
+
+def test_it_can_declare_optional_parts(run, tmp_path):
+    register(tmp_path, "relay_host.parts:HOST")
+    (tmp_path / "project/show.py").write_text(
+        "from pytest_agentteams.hosts import find_host, prompting_of\n"
+        "print(prompting_of(find_host('relay')).introduce('ada'))"
+    )
+    assert "handed off" in run("show")
+
+
+def test_a_part_that_it_lacks_is_named(run):
+    with pytest.raises(AssertionError, match=r"relay@1\.0 has no board to fuzz"):
+        run("pytest_agentteams", "fuzz", "--host=relay")
+
+
+def test_it_cannot_take_the_name_of_another_host(run, tmp_path):
+    (tmp_path / "site/relay_host/__init__.py").write_text(
+        BLOCKS["python"].replace('name="relay"', 'name="dsh"')
+    )
+    with pytest.raises(AssertionError, match="relay_host adds the host 'dsh'"):
+        run("pytest_agentteams", "fuzz", "--host=dsh")

@@ -116,7 +116,7 @@ CATALOGUE = Catalogue.of(
         "Start subagents, and get a conversationId for each. Give Subagents, as "
         "[{TypeName, Role, Prompt, Model, Workspace}], or the fields of a single one.",
         Param("Subagents", Type.ANY),
-        *(Param(one.name, choices=one.choices) for one in SUBAGENT.params.values()),
+        *(Param(param.name, choices=param.choices) for param in SUBAGENT.params.values()),
         *_LABELS,
         shown=("Role",),
     ),
@@ -229,7 +229,9 @@ def problems(tool: Tool, args: Args) -> Iterator[str]:
     yield from tool.problems(args)
     for name in (name for name in tool.params if name in ENTRIES and name in args):
         entries = args[name]
-        if isinstance(entries, list | tuple) and all(isinstance(one, Mapping) for one in entries):
+        if isinstance(entries, list | tuple) and all(
+            isinstance(entry, Mapping) for entry in entries
+        ):
             for entry in entries:
                 yield from (f"in {name}, {problem}" for problem in ENTRIES[name].problems(entry))
         else:

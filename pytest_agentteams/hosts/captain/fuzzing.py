@@ -64,7 +64,7 @@ class Caller(BoardCaller):
 
     def advance(self) -> BoardCall:
         """The next step in some task's life, by the right member."""
-        unfinished = [one for one in self.tasks.values() if one.status in ("pending", *_NEXT)]
+        unfinished = [task for task in self.tasks.values() if task.status in ("pending", *_NEXT)]
         if not unfinished:
             return self.create()
         task = self.draw.pick(unfinished)
@@ -162,7 +162,9 @@ class CaptainModel(BoardModel):
         """A board need not know who is running."""
         if isinstance(result.get("tasks"), list):
             return {
-                "tasks": [_core(one) if isinstance(one, dict) else one for one in result["tasks"]]
+                "tasks": [
+                    _core(task) if isinstance(task, dict) else task for task in result["tasks"]
+                ]
             }
         return _core(result)
 
@@ -187,7 +189,7 @@ class CaptainModel(BoardModel):
         if seen.move and seen.move[0] == "failed":
             yield "failed task retried"
         dropped = set(seen.before.dependencies if seen.before else ()) - set(task.dependencies)
-        if any(self.tasks[one].status == "failed" for one in dropped):
+        if any(self.tasks[task_id].status == "failed" for task_id in dropped):
             yield "dependent moved off a failure"
 
 

@@ -16,6 +16,8 @@ ENDED = ("completed", "failed", "cancelled")
 
 
 class ShownTask(BaseModel):
+    """A task as an answer shows it."""
+
     task_id: str
     status: Literal["pending", "claimed", "in_progress", "completed", "failed", "cancelled"]
     assignee: str | None = None
@@ -25,6 +27,8 @@ class ShownTask(BaseModel):
 
 
 class _Listing(BaseModel):
+    """The result of `status`."""
+
     tasks: list[ShownTask]
 
 
@@ -68,7 +72,7 @@ def reads_show_the_writes(seen: Accepted) -> bool:
     if seen.tool != STATUS:
         return True
     wanted = seen.args.get("task_id")
-    return seen.listed == [one for one in seen.tasks.values() if wanted in (None, one.task_id)]
+    return seen.listed == [task for task in seen.tasks.values() if wanted in (None, task.task_id)]
 
 
 def new_tasks_are_pending(seen: Accepted) -> bool:
@@ -92,7 +96,7 @@ def dependencies_form_a_dag(seen: Accepted) -> bool:
 def claims_wait_for_dependencies(seen: Accepted) -> bool:
     """An attempt begins only once every dependency is completed, not failed or cancelled."""
     waited = seen.task.dependencies if seen.task and seen.begins_attempt else ()
-    return all(seen.tasks[one].status == "completed" for one in waited)
+    return all(seen.tasks[task_id].status == "completed" for task_id in waited)
 
 
 def moves_are_legal(seen: Accepted) -> bool:
@@ -139,8 +143,8 @@ def one_task_per_member(seen: Accepted) -> bool:
     task = seen.task
     if task is None or task.status not in HELD:
         return True
-    others = (one for one in seen.tasks.values() if one.task_id != task.task_id)
-    return not any(one.status in HELD and one.assignee == task.assignee for one in others)
+    others = (other for other in seen.tasks.values() if other.task_id != task.task_id)
+    return not any(other.status in HELD and other.assignee == task.assignee for other in others)
 
 
 INVARIANTS = (

@@ -47,9 +47,9 @@ def _replayer() -> Replayer:
 
 
 def _prompting() -> Prompting:
-    from .prompting import PROMPTING
+    from .prompting import ClaudeCodePrompting
 
-    return PROMPTING
+    return ClaudeCodePrompting()
 
 
 HOST = HostParts(

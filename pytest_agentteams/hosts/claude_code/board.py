@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 
 from ...core.chooser import Option
 from ...core.clock import SECOND, Clock
-from ...core.events import LEAD, Event, Reason, Status, Task, TaskChanged
+from ...core.events import LEAD, Event, Status, Task, TaskChanged
 from ..toolkit import Args, View, error
 from .names import member_at
-from .refusals import SoftError
+from .refusals import Phrase
 
 SWEEP_DELAY = 5 * SECOND
 _NOBODY = ""
@@ -20,6 +20,8 @@ _STATUS = {status.value: status for status in Status}
 
 @dataclass(slots=True, eq=False)
 class Entry:
+    """A task as the host stores it. `published` is how the trace last saw it."""
+
     id: str
     text: dict[str, str]  # by the names that the tools use
     status: str = "pending"
@@ -29,6 +31,8 @@ class Entry:
 
 
 class Board:
+    """The task board, with a method for each task tool."""
+
     def __init__(self, clock: Clock, emit: Callable[[Event], None]) -> None:
         self.entries: dict[str, Entry] = {}
         self._clock = clock
@@ -73,9 +77,9 @@ class Board:
         task_id = args["taskId"]
         entry = self.entries.get(task_id)
         if entry is None:
-            more = {"taskId": task_id, "updatedFields": []}
-            raise SoftError(Reason.NOT_FOUND, "Task not found", "error", **more)
-        status, fields = args.get("status", entry.status), list[str]()
+            raise Phrase.UNKNOWN_TASK.soft_error(key="error", taskId=task_id, updatedFields=[])
+        status = args.get("status", entry.status)
+        fields: list[str] = []
         result: View = {"success": True, "taskId": task_id, "updatedFields": fields}
         if status != entry.status:
             result["statusChange"] = {"from": entry.status, "to": status}
@@ -84,6 +88,7 @@ class Board:
             self._delete(actor, entry)
             return result
 
+        # A teammate that starts an unowned task becomes its owner.
         if args.get("status") == "in_progress" and actor != LEAD and not entry.text.get("owner"):
             args = {"owner": actor, **args}
         for name in _TEXT_FIELDS:
@@ -95,10 +100,10 @@ class Board:
         if status != entry.status:
             self._set_status(entry, status)
             fields.append("status")
-        is_taken_up = ("owner" in fields and args["owner"]) or (
-            "status" in fields and status == "in_progress"
-        )
-        if is_taken_up and status != "completed" and (blockers := self._open_blockers(entry)):
+        is_assigned = "owner" in fields and args["owner"] and status != "completed"
+        is_started = "status" in fields and status == "in_progress"
+        blockers = self._open_blockers(entry)
+        if blockers and (is_assigned or is_started):
             result["openBlockers"] = blockers
         if "addBlocks" in args or "addBlockedBy" in args:
             self._link(actor, entry, args, result)
@@ -107,7 +112,7 @@ class Board:
 
     def release(self, owner: str) -> list[Entry]:
         """Make a leaver's unfinished tasks pending and unowned."""
-        unfinished = (self.entries[one] for one in sorted(self._unfinished, key=int))
+        unfinished = (self.entries[task_id] for task_id in sorted(self._unfinished, key=int))
         released = [entry for entry in unfinished if entry.text.get("owner") == owner]
         for entry in released:
             entry.status = "pending"
@@ -122,8 +127,10 @@ class Board:
             self._publish(actor, entry)
 
     def _link(self, actor: str, entry: Entry, args: Args, result: View) -> None:
-        blocks = [one for one in args.get("addBlocks", ()) if one not in entry.blocks]
-        blocked_by = [one for one in args.get("addBlockedBy", ()) if one not in entry.blocked_by]
+        blocks = [task_id for task_id in args.get("addBlocks", ()) if task_id not in entry.blocks]
+        blocked_by = [
+            task_id for task_id in args.get("addBlockedBy", ()) if task_id not in entry.blocked_by
+        ]
         for waiter in self._existing(blocks):
             entry.blocks[waiter.id] = waiter.blocked_by[entry.id] = None
             self._publish(actor, waiter)
@@ -133,7 +140,9 @@ class Board:
 
     def _report_links(self, asked: dict[str, list[str]], result: View) -> None:
         result["updatedFields"] += [name for name, ids in asked.items() if self._existing(ids)]
-        if missing := [one for ids in asked.values() for one in ids if one not in self.entries]:
+        named = chain.from_iterable(asked.values())
+        missing = [task_id for task_id in named if task_id not in self.entries]
+        if missing:
             ends = f"#{result['taskId']} and #{', #'.join(missing)}"
             result["error"] = f"No dependency was added between {ends}: a task is missing"
 
@@ -155,7 +164,7 @@ class Board:
             self._unfinished.add(entry.id)
 
     def _existing(self, ids: Iterable[str]) -> list[Entry]:
-        return [self.entries[one] for one in ids if one in self.entries]
+        return [self.entries[task_id] for task_id in ids if task_id in self.entries]
 
     def _open_blockers(self, entry: Entry) -> list[str]:
         return list(filter(self._unfinished.__contains__, entry.blocked_by))

@@ -29,16 +29,22 @@ _INCIDENTAL = {
 
 
 class Config(BaseModel):
+    """How the recorded session was set up."""
+
     model: str
     files: dict[str, str] = {}
     headless: bool = False
 
 
 class Header(BaseModel):
+    """A recording's first line."""
+
     config: Config
 
 
 class Step(BaseModel):
+    """A recorded call, or with a `$` in front, the end of a turn, a waking or a wait."""
+
     actor: str
     tool: str
     args: dict[str, Any]
@@ -48,6 +54,8 @@ class Step(BaseModel):
 
 
 class Wait(BaseModel):
+    """The arguments of `$wait`."""
+
     seconds: float = Field(ge=0, le=10**9)
 
 
@@ -62,6 +70,8 @@ def replay(profile: Profile, recording: Recording) -> Difference | None:
 
 
 class _Replay:
+    """Makes each recorded step on our host, and compares what comes of it."""
+
     def __init__(self, host: ClaudeCode, recording: Recording) -> None:
         self.host, self.recording, self.driver = host, recording, Driver(host)
         self.woken: dict[str, tuple[int, int]] = {}  # member: line, and where its new mail starts
@@ -75,7 +85,7 @@ class _Replay:
             ok, result = self._perform(line, step)
             yield from compare(line, "ok", step.ok, ok)
             yield from compare(line, "soft", step.soft, not ok and result is not None)
-            yield from compare(line, "result", self._gist(step.result), self._gist(result))
+            yield from compare(line, "result", self._facts(step.result), self._facts(result))
         for member, (line, _) in self.woken.items():
             yield Difference(line, "turns", f"{member} sleeps on", f"{member} is woken")
 
@@ -98,7 +108,7 @@ class _Replay:
                 self.driver.say(step.actor, str(step.args.get("text", "")))
             case "$wait":
                 seconds = self.recording.parse(Wait, line, step.args).seconds
-                idle = {name: len(one.context) for name, one in seats.items() if not one.running}
+                idle = {name: len(seat.context) for name, seat in seats.items() if not seat.running}
                 self.driver.wait(round(seconds * SECOND))
                 self.woken |= {name: (line, at) for name, at in idle.items() if seats[name].running}
             case "$wake":
@@ -121,7 +131,7 @@ class _Replay:
             return _NUMBERED.sub(r"\1-\2", value).replace("<team>", self.host.team_name)
         return value
 
-    def _gist(self, result: Any) -> Any:
+    def _facts(self, result: Any) -> Any:
         return _without_wording(self._filled(result))
 
 
@@ -144,11 +154,12 @@ def _without_wording(value: Any) -> Any:
         case {"type": "teammate_terminated", "message": str(text)}:
             return {"type": _TERMINATED, "of": text.split(" ")[0], "frees": _ids(text)}
         case dict():
-            return {
-                key: _ids(item) if key == "error" else key == "message" or _without_wording(item)
-                for key, item in value.items()
-                if key not in _INCIDENTAL
-            }
+            kept = {key: _without_wording(value[key]) for key in value if key not in _INCIDENTAL}
+            if "error" in value:
+                kept["error"] = _ids(value["error"])
+            if "message" in value:
+                kept["message"] = True  # only that there is one
+            return kept
         case list():
             return list(map(_without_wording, value))
     return value

@@ -9,23 +9,28 @@ from ...core.workspace import Workspace
 from ..bounds import replaced, workspace_path
 from ..toolkit import Args, View, error, is_below_a_file, undeclared
 from .memory import Memories, Memory
+from .refusals import Phrase
 
 
 class FileTools:
+    """The tools that read, change and search files, and run commands."""
+
     def __init__(self, workspace: Workspace) -> None:
         self.memories = Memories(workspace)
         self.must_read_first: set[str] = set()  # the members on an older model
         self._workspace = workspace
 
     def read(self, actor: str, args: Args) -> View:
-        path, window = self._existing(args), (args.get("offset", 1), args.get("limit"))
-        offset, limit = window
+        path = self._existing(args)
+        offset, limit = args.get("offset", 1), args.get("limit")
         if offset < 0 or offset % 1 or (limit is not None and (limit < 1 or limit % 1)):
             raise error("the offset and the limit have to be whole numbers of lines")
         file = self._workspace.read(actor, path)
-        self.memories.keep(actor, path, Memory(file, window))
+        self.memories.keep(actor, path, Memory(file, (offset, limit)))
         lines = file.text.split("\n")
-        shown = lines[max(0, int(offset) - 1) :][: limit and int(limit)]
+        shown = lines[max(0, int(offset) - 1) :]
+        if limit:
+            shown = shown[: int(limit)]
         view = {
             "filePath": paths.absolute(path),
             "content": "\n".join(shown),
@@ -109,15 +114,15 @@ class FileTools:
     def _select(self, args: Args, pattern: str | None) -> list[str]:
         workspace, root = self._workspace, workspace_path(args.get("path", "."))
         if root not in workspace.files and not workspace.is_folder(root):
-            raise error(f"the path {paths.absolute(root)} does not exist", Reason.NOT_FOUND)
+            raise Phrase.MISSING.error(f"the path {paths.absolute(root)} ")
         fits = _checked(glob, pattern or "*")
-        return [one for one in workspace.under(root) if fits(one.removeprefix(f"{root}/"))]
+        return [path for path in workspace.under(root) if fits(path.removeprefix(f"{root}/"))]
 
     def _is_stale(self, actor: str, path: str) -> bool:
         """Whether a file differs from how the actor knows it. An older model has to know it."""
         known = self.memories.recall(actor, path)
         if known is None and actor in self.must_read_first:
-            raise error("File has not been read yet. Read it first.", Reason.UNREAD_FILE)
+            raise Phrase.UNREAD_FILE.error("File has ", ". Read it first.")
         return known is not None and known.file.text != self._workspace.files[path].text
 
     def _can_recover(self, anchors: int) -> bool:
@@ -134,7 +139,7 @@ class FileTools:
     def _existing(self, args: Args) -> str:
         path = self._file_path(args)
         if path not in self._workspace.files:
-            raise error(f"File does not exist: {paths.absolute(path)}", Reason.NOT_FOUND)
+            raise Phrase.MISSING.error("File ", f": {paths.absolute(path)}")
         return path
 
 
@@ -161,4 +166,4 @@ def _checked(read: Callable[[str], Matcher], pattern: str) -> Matcher:
 
 
 def _stale() -> Exception:
-    return error("File has been modified since read. Read it again first.", Reason.STALE_FILE)
+    return Phrase.STALE_FILE.error("File has been ", ". Read it again first.")

@@ -164,7 +164,7 @@ class ClaudeCodeModel(BoardModel):
         task.status = args.get("status", task.status)
         if task.status == "deleted":
             for other in live.values():
-                other.blocked_by = [one for one in other.blocked_by if one != task.id]
+                other.blocked_by = [blocker for blocker in other.blocked_by if blocker != task.id]
             return
         is_claim = args.get("status") == "in_progress" and actor != LEAD and not task.owner
         task.owner = args.get("owner", actor if is_claim else task.owner)
@@ -180,12 +180,15 @@ class ClaudeCodeModel(BoardModel):
             if any(task.id in blockers for blockers in graph.values()):
                 yield "blocker deleted"
             return
-        if any(cycle_length(graph, one, [other]) >= LONG_CYCLE for one, other in _edges(call.args)):
+        if any(
+            cycle_length(graph, waiter, [other]) >= LONG_CYCLE
+            for waiter, other in _edges(call.args)
+        ):
             yield "long cycle"
         added = call.args.get("addBlockedBy")
         if added and is_diamond(graph, [*task.blocked_by, *added]):
             yield "diamond"
-        blockers = {self.tasks[one].status for one in task.blocked_by}
+        blockers = {self.tasks[blocker].status for blocker in task.blocked_by}
         if status == "in_progress" and blockers - {"completed"}:
             yield "blocked task started"
         if call.args.get("owner") == call.actor and task.owner not in ("", call.actor):

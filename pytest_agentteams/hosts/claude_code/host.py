@@ -1,4 +1,4 @@
-"""Claude Code 2.1.358: the journey of a call, and the tools that start and stop teammates."""
+"""Claude Code 2.1.358: how a call reaches its tool, and the tools that start and stop teammates."""
 
 import re
 from collections.abc import Callable
@@ -28,7 +28,7 @@ from .catalogue import CATALOGUE, DROP_UNKNOWN_ARGUMENTS, LEAD_ADDRESS
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types_in, skills_in
 from .messages import Messenger
 from .names import member_at, name_problem
-from .refusals import SoftError
+from .refusals import Phrase, SoftError
 from .team import Member
 
 _MODEL = re.compile(r"claude-([a-z]+)-(\d+)")
@@ -54,6 +54,8 @@ _TOOLS: dict[str, Callable[["ClaudeCode"], Callable[[str, Args], View]]] = {
 
 
 class ClaudeCode(Messenger):
+    """The simulated Claude Code. `Team` gives it turns and mail, and `Messenger` SendMessage."""
+
     catalogue = CATALOGUE
     call_faults = frozenset({"failed-spawn", "lost-wake", "dropped-message"})
     team_name = "session"
@@ -66,7 +68,9 @@ class ClaudeCode(Messenger):
         self._model = _alias(model)
         self._set_model(LEAD, self._model)
         skills = skills_in(self.workspace, setup.skills).items()
-        offered = tuple(name for name, one in skills if name == one.name and not one.is_manual)
+        offered = tuple(
+            name for name, skill in skills if name == skill.name and not skill.is_manual
+        )
         self.emit(TeamDeclared(LEAD, needs_shutdown=True, skills=offered))
 
     def execute(self, seat: Seat, call: Called) -> Any:
@@ -89,7 +93,7 @@ class ClaudeCode(Messenger):
         if tool is None and name in self.catalogue.others:
             raise error(not_simulated(name))
         if tool is None:
-            raise error(f"No such tool available: {name}", Reason.UNKNOWN_TOOL)
+            raise Phrase.UNKNOWN_TOOL.error(after=f": {name}")
         if actor != LEAD and not self.members[actor].type.has(tool.name):
             raise error(f"No such tool available to {actor}: {name}", Reason.FORBIDDEN)
         return tool
@@ -101,7 +105,7 @@ class ClaudeCode(Messenger):
         if problem := self._name_problem(wanted):
             raise error(problem)
         if actor != LEAD:
-            raise error("Teammates cannot spawn other teammates.", Reason.FORBIDDEN)
+            raise Phrase.CANNOT_SPAWN.error("Teammates ", " other teammates.")
         if self.strikes("failed-spawn", actor):
             raise error("The teammate could not be started.", Reason.OTHER)
         name, prompt, description = self._free_name(wanted), args["prompt"], args["description"]
@@ -125,7 +129,8 @@ class ClaudeCode(Messenger):
 
     def _start_subagent(self, kind: str) -> View:
         """A subagent is no member, so what it does is not simulated."""
-        if kind and kind not in (types := agent_types_in(self.workspace)):
+        types = agent_types_in(self.workspace)
+        if kind and kind not in types:
             raise error(f"Agent type '{kind}' not found; choose from {', '.join(types)}")
         return {"status": "async_launched"}
 
@@ -141,8 +146,10 @@ class ClaudeCode(Messenger):
         return self._model
 
     def _set_model(self, name: str, model: str) -> None:
-        older = self.files.must_read_first
-        (older.add if self._must_read_first(model) else older.discard)(name)
+        if self._must_read_first(model):
+            self.files.must_read_first.add(name)
+        else:
+            self.files.must_read_first.discard(name)
 
     def _must_read_first(self, model: str) -> bool:
         return _alias(model).startswith("claude-")
@@ -156,7 +163,7 @@ class ClaudeCode(Messenger):
         if name not in self.members or not self.is_present(name):
             raise self._no_such_task(args)
         if actor != LEAD:
-            raise error(f"Only the team lead can stop {name}.", Reason.FORBIDDEN)
+            raise Phrase.LEAD_ONLY.error(after=f" can stop {name}.")
         self.remove(name, Stop.ABORTED)
         command = self.members[name].description
         return {
@@ -166,7 +173,7 @@ class ClaudeCode(Messenger):
         }
 
     def _no_such_task(self, args: Args) -> Exception:
-        return error(f"No task found with ID: {args['task_id']}", Reason.UNKNOWN_MEMBER)
+        return Phrase.NOTHING_TO_STOP.error(after=f" with ID: {args['task_id']}")
 
     def update_task(self, actor: str, args: Args) -> View:
         result = self.board.update(actor, args)
@@ -185,7 +192,7 @@ class ClaudeCode(Messenger):
         name = args["skill"].strip().removeprefix("/")
         skill = skills_in(self.workspace, self.setup.skills).get(name)
         if skill is None:
-            raise error(f"Unknown skill: {name}", Reason.NOT_FOUND)
+            raise Phrase.UNKNOWN_SKILL.error(after=f": {name}")
         if skill.is_manual:
             raise error(f"Only the user can load the skill {name}.", Reason.FORBIDDEN)
         for known_as in dict.fromkeys((skill.name, name)):

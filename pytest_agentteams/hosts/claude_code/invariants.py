@@ -24,6 +24,8 @@ class NotedTask:
 
 
 class _Shown(BaseModel):
+    """A task as an answer shows it."""
+
     id: str
     subject: str
     description: str | None = None
@@ -34,14 +36,20 @@ class _Shown(BaseModel):
 
 
 class _Created(BaseModel):
+    """The result of TaskCreate."""
+
     task: _Shown
 
 
 class _Found(BaseModel):
+    """The result of TaskGet."""
+
     task: _Shown | None
 
 
 class _Listed(BaseModel):
+    """The result of TaskList."""
+
     tasks: list[_Shown]
 
 
@@ -83,18 +91,21 @@ def only_deletion_removes(seen: Answered) -> bool:
     """Reads show the tasks that were created and not deleted, and no others."""
     if not seen.ok or seen.tool not in (GET, LIST):
         return True
-    asked = [one for one in seen.live if seen.tool == LIST or one == seen.args.get("taskId")]
+    asked = [
+        task_id for task_id in seen.live if seen.tool == LIST or task_id == seen.args.get("taskId")
+    ]
     return sorted(task.id for task in seen.read) == sorted(asked)
 
 
 def refusals_change_nothing(seen: Answered) -> bool:
     """A read shows the text and status that accepted calls last gave."""
-    return all(
-        (task.subject, task.status) == (noted.subject, noted.status)
-        and task.description in (None, noted.description)
-        for task in seen.read
-        for noted in [seen.live[task.id]]
-    )
+    for task in seen.read:
+        noted = seen.live[task.id]
+        if (task.subject, task.status) != (noted.subject, noted.status):
+            return False
+        if task.description not in (None, noted.description):
+            return False
+    return True
 
 
 def owner_is_named_or_started_it(seen: Answered) -> bool:
@@ -114,7 +125,8 @@ def open_blockers_are_listed(seen: Answered) -> bool:
 def edges_have_two_ends(seen: Answered) -> bool:
     """A task blocks exactly those that are blocked by it."""
     return seen.tool != GET or all(
-        set(task.blocks) == {one.id for one in seen.live.values() if task.id in one.blocked_by}
+        set(task.blocks)
+        == {other.id for other in seen.live.values() if task.id in other.blocked_by}
         for task in seen.read
     )
 

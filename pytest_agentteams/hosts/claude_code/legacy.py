@@ -10,10 +10,12 @@ from .catalogue import LEAD_ADDRESS, LEGACY_CATALOGUE
 from .files import LegacyFileTools
 from .host import ClaudeCode
 from .names import member_at, name_problem
-from .refusals import SoftError
+from .refusals import Phrase, SoftError
 
 
 class LegacyClaudeCode(ClaudeCode):
+    """The simulated Claude Code 2.1.177."""
+
     catalogue = LEGACY_CATALOGUE
     board_type = LegacyBoard
     files_type = LegacyFileTools
@@ -51,7 +53,7 @@ class LegacyClaudeCode(ClaudeCode):
         if not team:
             return self._start_subagent(args.get("subagent_type", ""))
         if team != self.team_name and "name" in args:
-            raise error(f'Team "{team}" does not exist. Create it first.', Reason.NOT_FOUND)
+            raise Phrase.MISSING.error(f'Team "{team}" ', ". Create it first.")
         return super().spawn(actor, args)
 
     def kill(self, actor: str, args: Args) -> View:

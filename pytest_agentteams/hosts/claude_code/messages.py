@@ -7,13 +7,15 @@ from ...core.events import LEAD, Mail, MailKind, MailSent, Reason
 from ..toolkit import Args, View, error
 from .catalogue import FORMS, LEAD_ADDRESS
 from .names import address
-from .refusals import SoftError
+from .refusals import Phrase, SoftError
 from .team import Team
 
 _PROTOCOL = ("shutdown_", "plan_approval_", "permission_", "mode_set_")
 
 
 class Messenger(Team):
+    """A team with the SendMessage tool."""
+
     def send(self, actor: str, args: Args) -> View:
         to, message = args["to"], args["message"]
         if not to.strip():
@@ -58,14 +60,18 @@ class Messenger(Team):
         name = self.named(to)
         if name is None:
             raise _unreachable(to)
-        mail, summary = Mail(MailKind.MESSAGE, actor, name, text), summary or text.split("\n")[0]
+        mail = Mail(MailKind.MESSAGE, actor, name, text)
+        summary = summary or text.split("\n")[0]
         self._remember_peer_message(mail, summary)
         if not self.is_present(name):
             self.join(name, self.members[name])
             self.post(mail)
             sentence = f"{name} was not running, and has been resumed with your message."
             return {"success": True, "message": sentence, "pin": {"name": name}}
-        (self.post_urgently if name == LEAD and to.lower() == "main" else self.post)(mail)
+        if name == LEAD and to.lower() == "main":
+            self.post_urgently(mail)
+        else:
+            self.post(mail)
         return self._receipt(mail, summary) | {"msg_id": f"msg-{next(self.message_ids)}"}
 
     def _remember_peer_message(self, mail: Mail, summary: str) -> None:
@@ -140,7 +146,7 @@ def _done(sentence: str, request: str) -> View:
 
 
 def _unreachable(to: str) -> SoftError:
-    return SoftError(Reason.UNKNOWN_MEMBER, f"No agent named '{to}' is reachable.")
+    return Phrase.UNKNOWN_AGENT.soft_error(f" '{to}' is reachable.")
 
 
 def _is_frame(text: str) -> bool:

@@ -15,6 +15,8 @@ MAX_DESCRIPTION = 1536
 
 
 class ClaudeCodePrompting(Prompting):
+    """Claude Code's wrapping of mail and skills."""
+
     skill_root = ".claude/skills"
 
     def introduce(self, member: str) -> str:
@@ -53,6 +55,3 @@ def _as_mail(sender: str, to: str, body: str, now: int) -> Mail:
         return Mail(MailKind.NOTICE, sender, to, body, frame=frame)
     stop = Stop.ERROR if frame.get("idleReason") == "failed" else Stop.COMPLETED
     return Mail(MailKind.NOTICE, sender, to, frame.get("result", ""), stop, frame)
-
-
-PROMPTING = ClaudeCodePrompting()

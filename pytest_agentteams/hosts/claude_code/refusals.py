@@ -1,10 +1,43 @@
-"""The second way in which a call can fail here, besides a plain error."""
+"""How Claude Code refuses a call. It gives no codes, so a refusal is known by its words."""
 
+from enum import Enum
 from typing import Any
 
 from ...core.events import Reason
 from ...core.host import RefusalError
 from ..toolkit import View
+
+
+class Phrase(Enum):
+    """The words that mark a kind of refusal, in a real log and on the simulated host alike."""
+
+    UNKNOWN_TOOL = "No such tool available", Reason.UNKNOWN_TOOL
+    BAD_INPUT = "InputValidationError", Reason.INVALID
+    UNKNOWN_AGENT = "No agent named", Reason.UNKNOWN_MEMBER
+    NOTHING_TO_STOP = "No task found", Reason.UNKNOWN_MEMBER
+    UNKNOWN_TASK = "Task not found", Reason.NOT_FOUND
+    MISSING = "does not exist", Reason.NOT_FOUND
+    UNKNOWN_SKILL = "Unknown skill", Reason.NOT_FOUND
+    STALE_FILE = "modified since read", Reason.STALE_FILE
+    UNREAD_FILE = "not been read yet", Reason.UNREAD_FILE
+    CANNOT_SPAWN = "cannot spawn", Reason.FORBIDDEN
+    CANNOT_STOP = "cannot stop", Reason.FORBIDDEN
+    LEAD_ONLY = "Only the team lead", Reason.FORBIDDEN
+
+    def __init__(self, words: str, reason: Reason) -> None:
+        self.words = words
+        self.reason = reason
+
+    def error(self, before: str = "", after: str = "") -> RefusalError:
+        return RefusalError(self.reason, None, f"{before}{self.words}{after}")
+
+    def soft_error(self, after: str = "", **more: Any) -> "SoftError":
+        return SoftError(self.reason, f"{self.words}{after}", **more)
+
+
+def reason_of(sentence: str, otherwise: Reason) -> Reason:
+    """Why the real host refused, as far as its sentence tells."""
+    return next((phrase.reason for phrase in Phrase if phrase.words in sentence), otherwise)
 
 
 class SoftError(RefusalError):

@@ -30,6 +30,8 @@ class Member:
 
 
 class Team(Host):
+    """The part of the host that keeps members, turns and mail. It has no tools."""
+
     board_type: ClassVar[type[Board]] = Board
     files_type: ClassVar[type[FileTools]] = FileTools
 
@@ -97,7 +99,8 @@ class Team(Host):
             frame = {"type": "idle_notification", "from": seat.name}
             frame |= self._idle_details(seat, why, text)
             if member.last_peer_message:
-                frame["summary"], member.last_peer_message = member.last_peer_message, ""
+                frame["summary"] = member.last_peer_message
+                member.last_peer_message = ""
             self.notify(seat.name, LEAD, (text or "")[:MAX_RESULT], frame, why)
         elif self._prompts or self._urgent:
             batch, self._urgent = self._urgent + self._prompts[:1], []
@@ -118,15 +121,17 @@ class Team(Host):
             self.clock.after(0, Option(WAKE, name), partial(self._wake, seat))
 
     def _wake(self, seat: Seat) -> None:
-        """A shutdown request goes first, and alone."""
-        for index, mail in enumerate(seat.inbox if seat.name != LEAD else ()):
-            if mail.frame and mail.frame["type"] == "shutdown_request":
-                self._begin(seat, [seat.inbox.pop(index)])
-                return
+        """Start a turn on the waiting mail. A teammate gets a shutdown request first, and alone."""
+        if seat.name != LEAD:
+            for index, mail in enumerate(seat.inbox):
+                if mail.frame and mail.frame["type"] == "shutdown_request":
+                    self._begin(seat, [seat.inbox.pop(index)])
+                    return
         batch, seat.inbox = seat.inbox, []
         self._begin(seat, batch)
 
     def _begin(self, seat: Seat, batch: list[Mail]) -> None:
+        """Start a turn with just this mail. The rest of the inbox waits for a later one."""
         memories = self.files.memories
         if seat.name == LEAD:
             memories.notice_changes(LEAD)
@@ -141,7 +146,8 @@ class Team(Host):
     # Coming and going.
 
     def join(self, name: str, member: Member) -> None:
-        member.is_present, self.members[name] = True, member
+        member.is_present = True
+        self.members[name] = member
         self.seats.setdefault(name, Seat(name))
         self._is_withheld = False
         self._wake_if_due(self.seats[LEAD])

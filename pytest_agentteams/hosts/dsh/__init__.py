@@ -47,9 +47,9 @@ def _replayer() -> Replayer:
 
 
 def _prompting() -> Prompting:
-    from .prompting import PROMPTING
+    from .prompting import DshPrompting
 
-    return PROMPTING
+    return DshPrompting()
 
 
 def _real_runtime() -> RealRuntime:

@@ -22,6 +22,8 @@ DEFAULT_PAGE = 50
 
 
 class Move(NamedTuple):
+    """What an action does to the status and the owner of a task."""
+
     source: Status
     target: Status
     keeps_owner: bool
@@ -35,6 +37,8 @@ MOVES = {
 
 
 class Board:
+    """The task board, with a method for each task tool."""
+
     def __init__(self, limit: int, members: Container[str], emit: Callable[[Event], None]) -> None:
         self._limit = limit
         self._members = members
@@ -147,7 +151,7 @@ class Board:
         if "blocked_by" not in args:
             raise refusal("TEAM_INVALID_ARGUMENT", "set_dependencies needs blocked_by")
         blockers = self._checked_blockers(task.id, args["blocked_by"])
-        if task.id in reachable(blockers, lambda one: self._live[one].blockers):
+        if task.id in reachable(blockers, lambda blocker: self._live[blocker].blockers):
             raise refusal("TEAM_TASK_DEPENDENCY_CYCLE", f"that makes a cycle through {task.id}")
         return {"blockers": blockers}
 
@@ -187,7 +191,7 @@ class Board:
         return self._view(task)
 
     def _is_blocked(self, task: Task) -> bool:
-        return any(self._live[one].status is not Status.COMPLETED for one in task.blockers)
+        return any(self._live[blocker].status is not Status.COMPLETED for blocker in task.blockers)
 
     def _is_ready(self, task: Task) -> bool:
         return task.status is Status.PENDING and not (task.blockers and self._is_blocked(task))

@@ -22,6 +22,8 @@ _SKILL_BODY = re.compile(r"<skill_instructions>\n(.*)\n</skill_instructions>", r
 
 
 class Config(BaseModel):
+    """How the recorded runtime was set up."""
+
     members: int = Field(LIMITS["members"], alias="maxMembers")
     active: int = Field(LIMITS["active"], alias="maxActiveSubagents")
     tasks: int = Field(LIMITS["tasks"], alias="maxTasks")
@@ -32,10 +34,14 @@ class Config(BaseModel):
 
 
 class Header(BaseModel):
+    """A recording's first line."""
+
     config: Config
 
 
 class Step(BaseModel):
+    """A recorded call, or with a `$` in front, a prompt, a reply, an error or a timeout."""
+
     n: int
     actor: str
     tool: str
@@ -58,7 +64,7 @@ def replay(profile: Profile, recording: Recording) -> Difference | None:
 
 
 def _differences(host: Dsh, steps: list[tuple[int, Step]]) -> Iterator[Difference]:
-    driver, booked = Driver(host), 0
+    driver, compared = Driver(host), 0
     blocked: list[tuple[int, Step, Called]] = []
     for line, step in steps:
         try:
@@ -82,10 +88,10 @@ def _differences(host: Dsh, steps: list[tuple[int, Step]]) -> Iterator[Differenc
         if not step.same_reply or step.running is not None:
             running = [name for name, seat in host.seats.items() if seat.running]
             delivered: dict[str, list[dict[str, Any]]] = {}
-            for event in host.trace.events[booked:]:
+            for event in host.trace.events[compared:]:
                 if isinstance(event, MailRead):
                     delivered.setdefault(event.actor, []).append(_item(event.mail))
-            booked = len(host.trace.events)
+            compared = len(host.trace.events)
             yield from compare(line, "running", step.running, running)
             yield from compare(line, "delivered", step.delivered, delivered)
     for began, wait, _ in blocked:
@@ -117,12 +123,13 @@ def _perform(driver: Driver, step: Step) -> Called | dict[str, Any]:
 
 
 def _compare_outcome(line: int, step: Step, ours: Called | dict[str, Any]) -> Iterator[Difference]:
-    ok, code, result = (
-        (ours.ok, ours.code, ours.result) if isinstance(ours, Called) else (True, None, ours)
-    )
+    if isinstance(ours, Called):
+        ok, code, result = ours.ok, ours.code, ours.result
+    else:
+        ok, code, result = True, None, ours
     yield from compare(line, "code", step.code, code)
     yield from compare(line, "ok", step.ok, ok)
-    yield from compare(line, "result", _gist(step.tool, step.result), _gist(step.tool, result))
+    yield from compare(line, "result", _facts(step.tool, step.result), _facts(step.tool, result))
 
 
 def _item(mail: Mail) -> dict[str, Any]:
@@ -133,11 +140,11 @@ def _item(mail: Mail) -> dict[str, Any]:
     return {"kind": "settled", "from": mail.sender, "reason": mail.stop, "text": mail.text or None}
 
 
-def _gist(tool: str, result: Any) -> Any:
+def _facts(tool: str, result: Any) -> Any:
     """A result without the sentences that each side words for itself."""
     match tool, result:
         case "list_agents", list():
-            return [_gist(tool, row) for row in result]
+            return [_facts(tool, row) for row in result]
         case "list_agents", {"diagnostics": list(sentences)}:
             return result | {"diagnostics": len(sentences)}
         case "wait_agent", {"noProgress": dict(why)}:

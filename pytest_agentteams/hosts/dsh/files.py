@@ -17,6 +17,8 @@ _NUMBERED = re.compile(r"^\d+: ?(.*)$", re.MULTILINE)
 
 
 class FileTools:
+    """The tools that read and change files, and run commands."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._observed: dict[str, dict[str, int]] = {}  # member: path: version

@@ -49,15 +49,15 @@ class Caller(BoardCaller):
 
     def advance(self) -> BoardCall:
         """Move a task on through its life."""
-        tasks = [self.tasks[one] for one in self.live]
-        workable = [one for one in tasks if one.owner_name or is_unblocked(one, self.tasks)]
-        unfinished = [one for one in workable if one.status != "completed"]
+        tasks = [self.tasks[task_id] for task_id in self.live]
+        workable = [task for task in tasks if task.owner_name or is_unblocked(task, self.tasks)]
+        unfinished = [task for task in workable if task.status != "completed"]
         task = self.draw.pick(unfinished if unfinished and not self.draw.chance(25) else tasks)
         return self._update(task, self.draw.pick(_ONWARD[task.status]))
 
     def start(self) -> BoardCall:
         """Claim a task, so that many are in progress at once."""
-        pending = [one for one in self.live if self.tasks[one].status == "pending"]
+        pending = [task_id for task_id in self.live if self.tasks[task_id].status == "pending"]
         return self._update(self.tasks[self.draw.pick(pending or self.live)], "claim")
 
     def edit(self) -> BoardCall:
@@ -68,13 +68,15 @@ class Caller(BoardCaller):
 
     def join(self) -> BoardCall:
         """Add to a diamond: a second task that waits for a blocker, or one that waits for both."""
-        if not (edges := self._edges()):
+        edges = self._edges()
+        if not edges:
             return self.link()
         _, top = self.draw.pick(edges)
-        sides = [one for one, blocker in edges if blocker == top]
+        sides = [waiter for waiter, blocker in edges if blocker == top]
         blockers = sides[-2:] if len(sides) > 1 else [top]
         above = upstream(self.graph, sides)
-        if free := [one for one in self.live if one not in above]:
+        free = [task_id for task_id in self.live if task_id not in above]
+        if free:
             call = self._update(self.tasks[self.draw.pick(free)], "set_dependencies")
         else:
             call = self.create()
@@ -82,7 +84,7 @@ class Caller(BoardCaller):
 
     def delete(self) -> BoardCall:
         needed = {blocker for blockers in self.graph.values() for blocker in blockers}
-        free = [one for one in self.live if one not in needed]
+        free = [task_id for task_id in self.live if task_id not in needed]
         return self._update(self.tasks[self.draw.pick(free or self.live)], "delete")
 
     def get(self) -> BoardCall:
@@ -142,7 +144,8 @@ class Caller(BoardCaller):
 
     def disturb_blocker(self) -> BoardCall:
         """Reopen or delete a task that another waits for, whatever has become of that one."""
-        if not (edges := self._edges()):
+        edges = self._edges()
+        if not edges:
             return self.link()
         begun = [edge for edge in edges if self.tasks[edge[0]].status != "pending"]
         task = self.tasks[self.draw.pick(begun or edges)[1]]
@@ -170,7 +173,7 @@ class Caller(BoardCaller):
         if action == "set_dependencies" and draw.chance(15):  # it changes nothing
             return {"blocked_by": list(task.blocked_by)}
         if action == "set_dependencies":
-            others = [one for one in draw.some(self.live, 4) if one != task.id]
+            others = [task_id for task_id in draw.some(self.live, 4) if task_id != task.id]
             return {"blocked_by": self._blockers(others, risk, task.id)}
         if action != "edit":
             return {}
@@ -191,7 +194,7 @@ class Caller(BoardCaller):
     def _blockers(self, sound: Sequence[str], risk: int, itself: str | None = None) -> list[str]:
         blockers = self.draw.some(sound, 3)
         while len(blockers) < 6 and self.draw.chance(risk + risk // 4):
-            deleted = [one for one in self.tasks if one not in self.graph]
+            deleted = [task_id for task_id in self.tasks if task_id not in self.graph]
             faults = ([self._unknown_id()], blockers, deleted, [itself] if itself else [])
             self.draw.insert(blockers, self.draw.pick(self.draw.pick([*filter(None, faults)])))
         return blockers
@@ -209,7 +212,9 @@ class Caller(BoardCaller):
         return self.draw.pick((*_UNKNOWN_IDS, f"task-{len(self.tasks) + 2}"))
 
     def _edges(self) -> list[tuple[str, str]]:
-        return [(one, blocker) for one, blockers in self.graph.items() for blocker in blockers]
+        return [
+            (waiter, blocker) for waiter, blockers in self.graph.items() for blocker in blockers
+        ]
 
     def _any_live(self) -> ShownTask:
         return self.tasks[self.draw.pick(self.live)]
@@ -283,7 +288,9 @@ class DshModel(BoardModel):
         live = live_graph(self.tasks)
         for cursor in range(0, len(live) + 1, _PAGE):
             yield BoardCall(LEAD, LIST, {"cursor": cursor, "limit": _PAGE})
-        yield from (BoardCall(LEAD, GET, {"task_id": one}) for one in self.tasks if one not in live)
+        for task_id in self.tasks:
+            if task_id not in live:  # no list shows a deleted task
+                yield BoardCall(LEAD, GET, {"task_id": task_id})
 
     def is_served(self, call: BoardCall, answer: Answer) -> bool:
         return answer["ok"] and (call.tool != LIST or bool(answer["result"]["tasks"]))
@@ -318,7 +325,8 @@ class DshModel(BoardModel):
             yield "several overlap warnings"
         if "nextCursor" in answer["result"] and "limit" not in seen.args:
             yield "second page at the default size"
-        if not (task := seen.written):
+        task = seen.written
+        if task is None:
             return
         if "blocked_by" in seen.args and is_diamond(seen.graph, task.blocked_by):
             yield "diamond"
@@ -329,5 +337,7 @@ class DshModel(BoardModel):
 
     def _dependents(self, task_id: str) -> set[str]:
         """The statuses of the tasks that wait for this one."""
-        waiting = (one for one, blockers in live_graph(self.tasks).items() if task_id in blockers)
-        return {self.tasks[one].status for one in waiting}
+        waiting = (
+            waiter for waiter, blockers in live_graph(self.tasks).items() if task_id in blockers
+        )
+        return {self.tasks[waiter].status for waiter in waiting}

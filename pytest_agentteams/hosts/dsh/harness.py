@@ -16,6 +16,8 @@ _INVALID_ARGS = partial(refusal, "INVALID_ARGS")
 
 
 class Harness:
+    """The tools that are not the team's, by name in `tools`."""
+
     def __init__(
         self, workspace: Workspace, skills: Mapping[str, str], emit: Callable[[Event], None]
     ) -> None:

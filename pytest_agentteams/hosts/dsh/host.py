@@ -57,6 +57,8 @@ _TOOLS: dict[str, Callable[["Dsh"], Callable[[str, Args], Any]]] = {
 
 
 class Dsh(Host):
+    """The simulated DSH. Mail wakes an idle member, and any change ends every wait."""
+
     catalogue = CATALOGUE
     call_faults = frozenset({"failed-spawn", "revision-bump", "lost-wake", "dropped-message"})
     model = "deepseek-v4-flash"
@@ -97,7 +99,8 @@ class Dsh(Host):
     def post(self, mail: Mail) -> None:
         self.emit(MailSent(mail.sender, mail))
         seat = self.seats[mail.to]
-        (self._prompts if mail.sender == USER else seat.inbox).append(mail)
+        queue = self._prompts if mail.sender == USER else seat.inbox
+        queue.append(mail)
         if not seat.running:
             self.start_turn(seat)
             self._end_waits()
@@ -132,6 +135,7 @@ class Dsh(Host):
             self._unload(seat.name, why)
 
     def _unload(self, name: str, why: Stop) -> None:
+        """A teammate has stopped: it forgets its reads, and the Lead gets a notice."""
         self._harness.files.forget(name)
         notice = Mail(MailKind.NOTICE, name, LEAD, self._last_words.pop(name, ""), why)
         is_race = why is Stop.ABORTED or self.seats[LEAD].blocked_in is not None
@@ -167,7 +171,8 @@ class Dsh(Host):
         description = checked_text("description", args["description"], MAX_MEMBER_DESCRIPTION)
         if name in self._rows:
             raise refusal("TEAM_MEMBER_NAME_TAKEN", f'this team has already used the name "{name}"')
-        if len(self._rows) >= (limit := self._limits["members"]):
+        limit = self._limits["members"]
+        if len(self._rows) >= limit:
             raise refusal("TEAM_MEMBER_LIMIT", f"the team is at its member limit of {limit}")
         provider = self.fork_provider if context == "fork" else "spawn"
         row: View = {"description": description, "provider": provider, "context": context}
@@ -189,7 +194,8 @@ class Dsh(Host):
         seat = self.seats[checked_member(args["target"], self.seats)]
         if seat.name == actor:
             raise refusal("TEAM_SELF_MESSAGE", "a member cannot send a message to itself")
-        if message_bytes(actor, args["message"]) > (limit := self._limits["message_bytes"]):
+        limit = self._limits["message_bytes"]
+        if message_bytes(actor, args["message"]) > limit:
             raise refusal("TEAM_MESSAGE_TOO_LARGE", f"the message is larger than {limit} bytes")
         if seat.name != LEAD and not _is_loaded(seat):
             self._require_slot()
@@ -224,7 +230,8 @@ class Dsh(Host):
 
     def _require_slot(self) -> None:
         loaded = sum(_is_loaded(seat) for seat in self.seats.values() if seat.name != LEAD)
-        if loaded >= (limit := self._limits["active"]):
+        limit = self._limits["active"]
+        if loaded >= limit:
             advice = "wait for one to stop, or make do with those that run"
             sentence = f"the team is at its active child limit of {limit}; {advice}"
             raise refusal("ACTIVATION_LIMIT_REACHED", sentence)
@@ -241,10 +248,13 @@ class Dsh(Host):
 
 
 def _status(seat: Seat | None) -> str:
-    return "failed" if seat is None else "running" if seat.running else "inactive"
+    if seat is None:
+        return "failed"
+    return "running" if seat.running else "inactive"
 
 
 def _is_loaded(seat: Seat) -> bool:
+    """Whether a teammate takes up one of the `active` slots."""
     return seat.running or bool(seat.inbox)
 
 

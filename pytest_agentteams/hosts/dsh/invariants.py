@@ -15,6 +15,8 @@ CREATE, GET, LIST, UPDATE = (f"team_task_{verb}" for verb in ("create", "get", "
 
 
 class ShownTask(BaseModel):
+    """A task as an answer shows it."""
+
     model_config = ConfigDict(alias_generator=to_camel)
 
     id: str
@@ -35,6 +37,8 @@ class ShownTask(BaseModel):
 
 
 class _Page(BaseModel):
+    """The result of `team_task_list`."""
+
     tasks: list[ShownTask]
 
 
@@ -42,7 +46,9 @@ Tasks = Mapping[str, ShownTask]
 
 
 def is_unblocked(task: ShownTask, tasks: Tasks) -> bool:
-    return all(one in tasks and tasks[one].status == "completed" for one in task.blocked_by)
+    return all(
+        blocker in tasks and tasks[blocker].status == "completed" for blocker in task.blocked_by
+    )
 
 
 class Accepted:
@@ -94,8 +100,9 @@ def refusals_change_nothing(seen: Accepted) -> bool:
 
 def deletion_is_final(seen: Accepted) -> bool:
     """A deleted task takes no update, and is in no list."""
-    tasks = seen.shown if seen.tool == LIST else [seen.old] if seen.old else []
-    return all(task.status != "deleted" for task in tasks)
+    if seen.tool == LIST:
+        return all(task.status != "deleted" for task in seen.shown)
+    return seen.old is None or seen.old.status != "deleted"
 
 
 def cap_holds(seen: Accepted) -> bool:
@@ -120,7 +127,8 @@ def graph_has_no_cycle(seen: Accepted) -> bool:
 
 def blockers_exist(seen: Accepted) -> bool:
     """No task waits for one that is unknown or deleted."""
-    if not (task := seen.written):
+    task = seen.written
+    if task is None:
         return True
     if task.status == "deleted":
         return all(task.id not in blockers for blockers in seen.graph.values())
@@ -143,7 +151,8 @@ def ready_means_unblocked(seen: Accepted) -> bool:
 
 def owner_follows_status(seen: Accepted) -> bool:
     """A pending task has no owner, and one that is in progress or completed is a member's."""
-    if not (task := seen.written):
+    task = seen.written
+    if task is None:
         return True
     if task.owner_name not in (None, *seen.members):
         return False

@@ -16,6 +16,8 @@ _NOTICE = re.compile(rf"Background subagent (\S+) ({'|'.join(_STOPS)})\b")
 
 
 class DshPrompting(Prompting):
+    """DSH's wrapping of mail and skills."""
+
     skill_root = PROJECT_ROOTS[0]
     broken_json_ends_turn = True
 
@@ -42,6 +44,3 @@ class DshPrompting(Prompting):
             closing = text.partition(_CLOSING)[2]
             return [Mail(MailKind.NOTICE, match[1], to, closing, _STOPS[match[2]])]
         return super().read_mail(text, to, now)
-
-
-PROMPTING = DshPrompting()

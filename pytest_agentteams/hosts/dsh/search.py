@@ -16,6 +16,8 @@ _BRACES = re.compile(r"\{[^{}]*\}")
 
 
 class SearchTools:
+    """The tools that find files and lines."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
@@ -25,7 +27,9 @@ class SearchTools:
         root, prefix = _root(workspace, args)
         found = [path for path in workspace.under(root) if path == root or fits(path)]
         more = f"\n\n({MAX_PATHS} of {len(found)} paths)" if len(found) > MAX_PATHS else ""
-        return "\n".join(prefix + path for path in found[:MAX_PATHS]) + more or "No file matches."
+        if not found:
+            return "No file matches."
+        return "\n".join(prefix + path for path in found[:MAX_PATHS]) + more
 
     def grep(self, actor: str, args: Args) -> str:
         workspace = self._workspace
@@ -64,8 +68,10 @@ def _root(workspace: Workspace, args: Args) -> tuple[str, str]:
 
 def _is_searched(path: str, root: str, included: Matcher | None) -> bool:
     *folders, name = path.removeprefix(f"{root}/").split("/")
-    if path == root or any(folder.startswith(".") for folder in folders):
-        return path == root
+    if path == root:
+        return True
+    if any(folder.startswith(".") for folder in folders):
+        return False
     return included(path) if included else not name.startswith(".")
 
 

@@ -26,6 +26,8 @@ _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
 class Skill(NamedTuple):
+    """A skill that the host has accepted. A `hidden` one is not offered to a model."""
+
     name: str
     body: str
     folder: str = ""
@@ -33,6 +35,8 @@ class Skill(NamedTuple):
 
 
 class Skills:
+    """The `skill` tool, over the skills in the workspace and those that a scenario gives."""
+
     def __init__(
         self, workspace: Workspace, given: Mapping[str, str], emit: Callable[[Event], None]
     ) -> None:

@@ -41,9 +41,9 @@ def _replayer() -> Replayer:
 
 
 def _prompting() -> Prompting:
-    from .prompting import PROMPTING
+    from .prompting import FlowStatePrompting
 
-    return PROMPTING
+    return FlowStatePrompting()
 
 
 def _rules() -> Sequence[type[Rule]]:

@@ -19,6 +19,8 @@ from .roster import AgentName, Config
 
 
 class Agent(BaseModel):
+    """An agent of the recorded roster."""
+
     name: AgentName
     has_task_tools: bool = Field(default=False, alias="taskTools")
 
@@ -31,16 +33,22 @@ class Caps(BaseModel):
 
 
 class Binding(BaseModel):
+    """How the recorded board was set up."""
+
     roster: list[Agent] = []
     tool_seats: list[str] = Field(default=[], alias="toolSeats")
     caps: Caps = Field(default_factory=Caps)
 
 
 class Header(BaseModel):
+    """A recording's first line."""
+
     config: Binding
 
 
 class Step(BaseModel):
+    """A recorded call."""
+
     actor: str
     task: str | None = None  # set on a worker's call, which belongs to the next drain
     tool: str
@@ -70,7 +78,9 @@ def _setup(binding: Binding) -> Setup:
     limits = {"tasks": caps.tasks or sys.maxsize}
     if "enqueued" in caps.model_fields_set:
         limits["enqueued"] = caps.enqueued or limits["tasks"]
-    agents = {one.name: {"tools": [GRANT] if one.has_task_tools else []} for one in binding.roster}
+    agents = {
+        agent.name: {"tools": [GRANT] if agent.has_task_tools else []} for agent in binding.roster
+    }
     config = Config.model_validate({"agents": agents, "tool_seats": binding.tool_seats})
     return Setup(limits, config={NAME: config})
 

@@ -19,6 +19,8 @@ GIVES = {
 
 @dataclass
 class NotedTask:
+    """What accepted calls and drains have made of a task."""
+
     id: str
     goal: str
     assignee: str | None
@@ -27,6 +29,8 @@ class NotedTask:
 
 
 class _Row(BaseModel):
+    """A task as an answer shows it."""
+
     id: str
     goal: str
     status: str
@@ -34,14 +38,20 @@ class _Row(BaseModel):
 
 
 class _Listed(BaseModel):
+    """The result of listTasks."""
+
     tasks: list[_Row]
 
 
 class _Drained(_Listed):
+    """The result of runBoard."""
+
     status: str
 
 
 class _Added(BaseModel):
+    """The result of addTask."""
+
     id: str = Field(alias="taskId")
 
 

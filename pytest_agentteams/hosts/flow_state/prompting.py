@@ -9,6 +9,8 @@ _BRIEF = "\n\nThe task in full: "
 
 
 class FlowStatePrompting(Prompting):
+    """flow-state's wrapping of a worker's task."""
+
     def introduce(self, member: str) -> str:
         if member != LEAD:
             return f"You are {member}. Do the task that you are given, and reply with its result."
@@ -22,6 +24,3 @@ class FlowStatePrompting(Prompting):
         if not found:
             return super().read_mail(text, to, now)
         return [Mail(MailKind.PROMPT, LEAD, to, goal, frame=json.loads(rest))]
-
-
-PROMPTING = FlowStatePrompting()

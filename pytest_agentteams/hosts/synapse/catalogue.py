@@ -110,7 +110,9 @@ CATALOGUE = Catalogue.of(
         *(MCP_PREFIX + name for name in _NOT_MODELLED),
         *DSH.others.difference(tool.name for tool in _TOOLS),
     },
-    aliases={MCP_PREFIX + one.name: one.name for one in _TOOLS if one.name.startswith("synapse_")},
+    aliases={
+        MCP_PREFIX + tool.name: tool.name for tool in _TOOLS if tool.name.startswith("synapse_")
+    },
 )
 
 _REASONS = {

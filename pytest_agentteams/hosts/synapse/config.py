@@ -10,6 +10,8 @@ Seconds = Annotated[int, Field(gt=0)]
 
 
 class Config(Schema):
+    """A scenario's `config`: the vault, and what other sessions hold."""
+
     agents: Many[str] = ()  # besides those that `files` has as agents/agent-*.md
     held: dict[str, Seconds] = {}  # by job key: how long another session's lease has left
     waits: dict[str, Seconds] = {}  # by job key: the wait that its detached doer declares
@@ -17,4 +19,6 @@ class Config(Schema):
 
 
 class JobKeys(Schema):
+    """What a job can say besides the usual."""
+
     claimed_twice: bool = False  # the Lead claims it again, as if the first claim had not taken

@@ -11,6 +11,8 @@ from .catalogue import CLAIM, RELEASE, RENEW, STATUS
 
 
 class Granted(BaseModel):
+    """The result of a claim that succeeded."""
+
     owner: StrictStr
     token: StrictInt
     spawn: StrictStr = Field(alias="spawnId")
@@ -19,6 +21,8 @@ class Granted(BaseModel):
 
 @dataclass
 class NotedLease:
+    """What the answers have shown of one lease."""
+
     job: str
     ids: Mapping[str, Any]  # owner, token, spawnId and episodeId
     is_expired: bool
@@ -40,12 +44,11 @@ class Answered:
         self.call, self.leases, self.fits, self.ok = call, leases, fits, answer["ok"]
         self.result: Mapping[str, Any] = result if isinstance(result, dict) else {}
         self.is_grant = self.is_a(CLAIM) and self.result.get("ok") is True
-        named = (one for one in leases.values() if one.ids["spawnId"] == args.get("spawnId"))
+        named = (lease for lease in leases.values() if lease.ids["spawnId"] == args.get("spawnId"))
         self.spawn = next(named, None)
         job = self.spawn.job if self.spawn and call.tool == STATUS else args.get("job")
-        self.latest = last = next(
-            (one for one in reversed(leases.values()) if one.job == job), None
-        )
+        last = next((lease for lease in reversed(leases.values()) if lease.job == job), None)
+        self.latest = last
         self.live = last if last and not (last.is_released or last.is_expired) else None
         self.is_proven = bool(
             last
@@ -78,7 +81,7 @@ def free_job_granted(seen: Answered) -> bool:
 
 def fresh_proof(seen: Answered) -> bool:
     """Each grant has a new owner, and a token above every earlier one on any job."""
-    newest = next((one.ids["token"] for one in reversed(seen.leases.values())), 0)
+    newest = next((lease.ids["token"] for lease in reversed(seen.leases.values())), 0)
     result = seen.result
     return not seen.is_grant or (result["owner"] not in seen.leases and result["token"] > newest)
 
@@ -98,7 +101,8 @@ def status_follows_the_lease(seen: Answered) -> bool:
     spawn = seen.spawn if "spawnId" in seen.call.args else seen.latest
     if not seen.is_a(STATUS) or spawn is None:
         return True
-    state = "done" if spawn.is_done else "alive" if seen.live else "orphaned"
+    unfinished = "alive" if seen.live else "orphaned"
+    state = "done" if spawn.is_done else unfinished
     return (seen.result.get("state"), seen.result.get("leaseLive")) == (state, bool(seen.live))
 
 

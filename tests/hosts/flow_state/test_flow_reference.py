@@ -7,7 +7,7 @@ from pytest_agentteams.fuzz import strategies
 from pytest_agentteams.fuzz.runner import fuzz_board
 from pytest_agentteams.hosts.flow_state import board, roster
 from pytest_agentteams.hosts.flow_state.invariants import INVARIANTS
-from pytest_agentteams.hosts.flow_state.prompting import PROMPTING
+from pytest_agentteams.hosts.flow_state.prompting import FlowStatePrompting
 
 QUICK = settings(
     max_examples=25,
@@ -60,7 +60,7 @@ def test_the_human_is_asked_after_three_failures(answers, outcome):
 
 def test_a_brief_survives_being_shown_to_a_model():
     brief = Mail(MailKind.PROMPT, "lead", "scout", "Dig", frame={"taskId": "t1", "input": "a\n\nb"})
-    [read] = PROMPTING.read_mail(PROMPTING.show_mail(brief), "scout", 0)
+    [read] = FlowStatePrompting().read_mail(FlowStatePrompting().show_mail(brief), "scout", 0)
     assert (read.text, read.frame) == (brief.text, brief.frame)
 
 

@@ -30,7 +30,7 @@ def runtime(
     run's session logs go to a new folder under `keep_logs`.
     """
     program()
-    options = Options([_patch(Path(one)) for one in patches], _log_folder(keep_logs))
+    options = Options([_patch(Path(patch)) for patch in patches], _log_folder(keep_logs))
     with ExitStack() as running:
 
         def build(setup: Setup, choose: Chooser) -> Host:

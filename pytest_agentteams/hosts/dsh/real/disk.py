@@ -16,6 +16,8 @@ from .limitations import PATH_ARGUMENTS
 
 
 class Disk:
+    """A run's files on disk, and the translation of paths to and from there."""
+
     def __init__(self, folder: Path, home: Path, setup: Setup) -> None:
         self._folder = folder
         self._home = home

@@ -28,6 +28,8 @@ _MODEL_ERROR = HttpError(400)  # a status that the runtime does not retry
 
 
 class RealDsh(Host):
+    """The real runtime behind the interface of a simulated host."""
+
     catalogue = CATALOGUE
     call_faults = Dsh.call_faults  # so that one which strikes is refused, and not left out
 
@@ -88,7 +90,7 @@ class RealDsh(Host):
         self._follow(seat.name)
 
     def after_reply(self, seat: Seat) -> None:
-        """The runtime delivers the mail, and the translator tells of it."""
+        """The runtime delivers the mail, and the translator emits its events."""
 
     def end_turn(self, seat: Seat, why: Stop) -> None:
         self._planned.pop(seat.name, None)
@@ -133,7 +135,7 @@ class RealDsh(Host):
     def _next_to_go(self) -> Gate | None:
         """A stop notice races the return of the Lead's call. The chooser picks the winner."""
         stepper = self._stepper
-        notice = next((one for one in stepper.held("notice") if one not in self._late), None)
+        notice = next((gate for gate in stepper.held("notice") if gate not in self._late), None)
         returning = next(iter(stepper.held("return")), None)
         if notice and returning and not self.choose(NOTICE_RACE):
             if self._translator.calls[returning.call].intent is Intent.INTERRUPT:

@@ -1,4 +1,11 @@
-"""One running runtime, held still between steps: its models wait for replies that we send."""
+"""One running runtime, held still between steps.
+
+Left alone, the runtime runs its members side by side, and no two runs are alike. We stop it at two
+kinds of place. Each model request comes to our loopback server, which holds it until we answer.
+And a plugin of ours (assets/gates.mjs) holds each tool call, return, timer and stop notice at a
+gate until we open it. A step lets one of these go. `settle` then waits until every running member
+is held again, and the rows that were logged meanwhile say what the step did.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -23,6 +30,8 @@ _DROPPED = HttpError(400, "The turn is over.")
 
 
 class Options(NamedTuple):
+    """What the user has asked of the runtime."""
+
     patches: Sequence[Path] = ()
     keep_logs: Path | None = None
 
@@ -45,11 +54,15 @@ class Gate(NamedTuple):
 
 
 class Held(NamedTuple):
+    """A model's request that waits for our answer."""
+
     request: Request
     answer: SimpleQueue[ReplyOrFailure]
 
 
 class Stepper:
+    """A running runtime, with the means to let it take one step and to see what it did."""
+
     def __init__(self, limits: Mapping[str, int], options: Options) -> None:
         self.requests: dict[str, Held] = {}  # by session
         self._rows: list[Row] = []
@@ -122,14 +135,14 @@ class Stepper:
                 return
 
     def held(self, gate: str) -> list[Gate]:
-        return [one for one in self._gates.values() if one.gate == gate]
+        return [held for held in self._gates.values() if held.gate == gate]
 
     def new_rows(self) -> list[Row]:
         rows, self._rows = self._rows, []
         return rows
 
     def _is_accounted_for(self) -> bool:
-        stopped = {one.session for one in self._gates.values() if one.gate != "notice"}
+        stopped = {held.session for held in self._gates.values() if held.gate != "notice"}
         return not self._leaving and self._running <= {*self.requests, *stopped}
 
     # The wire.

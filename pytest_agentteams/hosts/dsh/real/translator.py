@@ -23,6 +23,8 @@ TEAM_TOOLS = [name for name, tool in CATALOGUE.tools.items() if tool.intent not 
 
 
 class Translator:
+    """Keeps a host's seats and trace in line with the runtime's logs."""
+
     def __init__(self, host: Host, disk: Disk) -> None:
         self.sessions = {LEAD: LEAD_SESSION}
         self.calls: dict[str, ev.Called] = {}  # those without a result yet, by id
@@ -37,7 +39,10 @@ class Translator:
         host.emit(self._declared)
 
     def translate(self, mover: str, received: Sequence[Row]) -> None:
-        """Sessions log side by side. One fixed order of them makes a real run repeatable."""
+        """Emit the events of one step, which `mover` set going.
+
+        Sessions log side by side, so they are taken in one fixed order to make a run repeatable.
+        """
         self._mover = mover
         for row in received:
             if row.type == "team/member":
