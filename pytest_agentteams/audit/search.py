@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import InputError, pick
 from ..files import usable_paths
-from ..hosts import all_hosts
+from ..hosts import all_hosts, rule_name
 from ..hosts.parts import LogFormat
 from ..logs.folders import LogSearch, is_log
 from ..logs.history import TeamLog
@@ -97,7 +97,7 @@ class _Auditor:
 
     def __init__(self, styles: Iterable[str], rules: Mapping[str, str], show_text: bool) -> None:
         levels = {
-            pick("rule", name, all_rules()): Severity(pick("level", level, map(str, Severity)))
+            rule_name(name): Severity(pick("level", level, map(str, Severity)))
             for name, level in rules.items()
         }
         chosen = [pick("style", name, STYLES) for name in styles]
