@@ -1,6 +1,6 @@
 """Messages that are lost, repeated, missing or misrouted."""
 
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -61,17 +61,15 @@ class UndeliveredMessage(Rule):
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         # By recipient, then by sender, oldest first. The last key is the mail or the refused call.
-        self.missing: dict[str | None, dict[str, OrderedDict[object, Missing]]] = {}
-
-    def between(self, sender: str, to: str | None) -> OrderedDict[object, Missing]:
-        return self.missing.setdefault(to, {}).setdefault(sender, OrderedDict())
+        self.missing: defaultdict[str | None, defaultdict[str, OrderedDict[object, Missing]]]
+        self.missing = defaultdict(lambda: defaultdict(OrderedDict))
 
     @on(MailSent)
     def sent(self, event: MailSent) -> None:
         mail = event.mail
         if mail.kind is MailKind.MESSAGE:
             lost = Missing(mail.sender, event, mail.to, mail.text, f"{mail.to} never read")
-            self.between(mail.sender, mail.to)[mail] = lost
+            self.missing[mail.to][mail.sender][mail] = lost
 
     @on(Refused)
     def refused(self, event: Refused) -> None:
@@ -80,7 +78,7 @@ class UndeliveredMessage(Rule):
             is_addressed = event.reason not in (Reason.UNKNOWN_MEMBER, Reason.INVALID)
             to = call.subject if is_addressed else self.meant(event.actor, call.subject or "")
             lost = Missing(event.actor, call, to, call.text, "the host refused")
-            self.between(event.actor, to)[call] = lost
+            self.missing[to][event.actor][call] = lost
 
     def meant(self, sender: str, address: str) -> str | None:
         """Whom a wrong address was for: its likeness, or else a teammate's Lead."""
@@ -95,12 +93,12 @@ class UndeliveredMessage(Rule):
         mail = event.mail
         if mail.kind is not MailKind.MESSAGE:
             return
-        arrived = self.between(mail.sender, mail.to).pop(mail, None)
+        arrived = self.missing[mail.to][mail.sender].pop(mail, None)
         if arrived is None:
             return
         self.exercised = True
         for to in (event.actor, None):
-            earlier = self.between(mail.sender, to)
+            earlier = self.missing[to][mail.sender]
             while earlier and next(iter(earlier.values())).event.step < arrived.event.step:
                 earlier.popitem(last=False)
 

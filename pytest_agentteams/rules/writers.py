@@ -1,9 +1,8 @@
 """Members undoing each other's work."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from ..core import paths
 from ..core.events import FileDeleted, FileRead, FileWritten, Status, Task, TaskChanged
 from ..core.graphs import reachable
 from .base import Rule, Severity, cited, on
@@ -133,6 +132,7 @@ class UnsafeCleanup(Rule):
         self.creators: dict[str, str] = {}
         # What open tasks need, by owner. Deletions are rare, so it is brought up to date at each.
         self.needs: defaultdict[str | None, ScopeIndex] = defaultdict(ScopeIndex)
+        self.guesses: defaultdict[str | None, ScopeIndex] = defaultdict(ScopeIndex)
         self.changes: list[TaskChanged] = []  # since the last deletion
         self.dependents: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
@@ -151,18 +151,12 @@ class UnsafeCleanup(Rule):
         deed = f"{event.actor} deleted {event.path}"
         if self.creators.pop(event.path, None) != event.actor:
             self.fire(event, f"{deed}, which it did not create")
-        elif task := self.needed_by(event):
-            is_sure = task.id in self.team.job_of or paths.within(event.path, task.scopes)
-            message = f"{deed}, which {cited(task.id)} {'still needs' if is_sure else 'may need'}"
-            self.fire(event, message, severity=None if is_sure else Severity.WARNING)
-
-    def needed_by(self, event: FileDeleted) -> Task | None:
-        """An open task of someone else's. A worker knows what its own task needs."""
+            return
         self.catch_up()
-        for owner, needs in self.needs.items():
-            if owner != event.actor and needs.covers(event.path):
-                return self.team.tasks[next(needs.covering(event.path))]
-        return None
+        if task_id := _needed_by(event, self.needs):
+            self.fire(event, f"{deed}, which {cited(task_id)} still needs")
+        elif task_id := _needed_by(event, self.guesses):
+            self.fire(event, f"{deed}, which {cited(task_id)} may need", severity=Severity.WARNING)
 
     def catch_up(self) -> None:
         outdated: dict[str, None] = {}
@@ -175,17 +169,29 @@ class UnsafeCleanup(Rule):
                 outdated |= self.dependents[task.id]
             if before:
                 self.needs[before.owner].discard(task.id)
+                self.guesses[before.owner].discard(task.id)
         self.changes.clear()
         for task_id in outdated:
-            task = self.team.tasks[task_id]
-            self.needs[task.owner].discard(task_id)
-            if task.is_open:
-                self.needs[task.owner].add(task_id, self.inputs(task))
+            self.index(self.team.tasks[task_id])
 
-    def inputs(self, task: Task) -> list[str]:
-        """What the plan says that a task reads, or else its own scopes and its blockers'."""
-        team = self.team
+    def index(self, task: Task) -> None:
+        """A task needs what the plan says that it reads, or else its own scopes."""
+        team, needs, guesses = self.team, self.needs[task.owner], self.guesses[task.owner]
+        needs.discard(task.id)
+        guesses.discard(task.id)
+        if not task.is_open:
+            return
         if job := team.job_of.get(task.id):
-            return list(job.reads)
-        sources = [task.id, *team.blockers(task.id)]
-        return [scope for source in sources for scope in team.tasks[source].scopes]
+            needs.add(task.id, job.reads)
+            return
+        needs.add(task.id, task.scopes)
+        blockers = (team.tasks[blocker] for blocker in team.blockers(task.id))
+        guesses.add(task.id, [scope for blocker in blockers for scope in blocker.scopes])
+
+
+def _needed_by(deletion: FileDeleted, by_owner: Mapping[str | None, ScopeIndex]) -> str | None:
+    """Someone else's task that covers the file. A worker knows what its own task needs."""
+    for owner, needs in by_owner.items():
+        if owner != deletion.actor and needs.covers(deletion.path):
+            return next(needs.covering(deletion.path))
+    return None

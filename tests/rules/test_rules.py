@@ -358,3 +358,15 @@ def test_a_need_that_is_only_guessed_is_a_warning(scope, severity):
     ]
     [finding] = Judge([general_rules()["unsafe-cleanup"]])(events, at_rest=False).findings
     assert finding.severity == severity
+
+
+def test_a_sure_need_is_not_hidden_by_a_guessed_one():
+    events = [
+        ev.TaskChanged("lead", None, ev.Task("1", "Build", ev.Status.COMPLETED, scopes=("out",))),
+        ev.TaskChanged("lead", None, ev.Task("2", "Describe", blockers=("1",))),
+        ev.TaskChanged("lead", None, ev.Task("3", "Pack", scopes=("out",))),
+        ev.FileWritten("ada", "out/run.log", created=True),
+        ev.FileDeleted("ada", "out/run.log"),
+    ]
+    [finding] = Judge([general_rules()["unsafe-cleanup"]])(events, at_rest=False).findings
+    assert (finding.severity, "#3" in finding.message) == ("error", True)

@@ -76,6 +76,8 @@ def test_a_file_write_after_a_handover(writer, count):
         ("*.md", "docs/a.md", 1),
         ("app/[id].tsx", "app/[id].tsx", 0),
         ("app/[...slug]/page.tsx", "app/[...slug]/page.tsx", 0),
+        ("{a,b}" * 40, "ab" * 20, 0),
+        ("app/[id", "app/i", 1),
         ("pkg/*/src/**", "pkg/a/src/b.ts", 0),
     ],
 )
