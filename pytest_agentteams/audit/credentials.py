@@ -62,7 +62,8 @@ _UNBROKEN = re.compile(r"[A-Za-z0-9]{16,}")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{20,}={0,2}")
 _PART = re.compile(r"[^/]+")
 _HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)
-_WORD = re.compile(r"[A-Z]?[a-z]{3,}")
+_WORD = re.compile(r"[A-Z][a-z]{2,}|[a-z]{3,}")
+_UNSPEAKABLE = re.compile(r"[^aeiouy]{5}|^[^aeiouy]*$|q[^ul]|[jvz][^aeiouyz]", re.IGNORECASE)
 _CHANGE = re.compile(r"[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])")
 
 
@@ -111,4 +112,5 @@ def _is_plain(name: str) -> bool:
 
 
 def _share_of_words(run: str) -> float:
-    return sum(map(len, _WORD.findall(run))) / len(run)
+    words = [word for word in _WORD.findall(run) if not _UNSPEAKABLE.search(word)]
+    return sum(map(len, words)) / len(run)

@@ -107,10 +107,9 @@ class Redactor:
             return ev.Task(*(self._copy(getattr(value, key), key, copies) for key in value._fields))
         if isinstance(value, Mapping):
             # The keys inside an argument are the model's choice, so they vouch for nothing.
+            trusted = value.keys() if field == "args" else {"type"}
             return {
-                self.mask(key): self._copy(
-                    item, key if field == "args" or key == "type" else "", copies
-                )
+                self.mask(key): self._copy(item, key if key in trusted else "", copies)
                 for key, item in value.items()
             }
         if isinstance(value, list | tuple):

@@ -17,6 +17,12 @@ def is_log(file: Path) -> bool:
     return bool(_LOG_NAME.fullmatch(file.name)) and os.path.isfile(file)  # noqa: PTH113 (no errors)
 
 
+def _may_be_a_lost_folder(entry: os.DirEntry[str]) -> bool:
+    """A broken link. One to a name such as `debug.txt` was for a file, and that was no log."""
+    is_broken = entry.is_symlink() and not os.path.exists(entry)  # noqa: PTH110 (no errors)
+    return is_broken and not Path(entry).readlink().suffix
+
+
 class LogSearch:
     """The log files of each path, and an account of the places that could not be searched.
 
@@ -58,10 +64,10 @@ class LogSearch:
                         self._skip("folder", "this link leads to a folder above itself", path)
                 elif is_log(path):
                     yield path
-                elif entry.is_symlink() and not os.path.exists(path):  # noqa: PTH110 (no errors)
-                    self._skip("file", "this link leads nowhere", path)
                 elif _LOG_NAME.fullmatch(entry.name):
                     self._skip("file", "this log is not a regular file that can be read", path)
+                elif _may_be_a_lost_folder(entry):
+                    self._skip("folder", "this link leads nowhere", path)
 
     def _entries(self, folder: Path, top: Path) -> list[os.DirEntry[str]]:
         if len(folder.parts) - len(top.parts) > MAX_FOLDER_DEPTH:

@@ -30,7 +30,7 @@ def test_exit_statuses(tmp_path, audit):
     statuses = {"clean": 0, "broken": 1, "empty": 2, "live": 3, "live broken": 1, "clean empty": 2}
     assert {paths: audit(*paths.split()).exit_code for paths in statuses} == statuses
     assert "3 teams: 1 pass, 1 fail, 1 inconclusive." in audit(".").stdout
-    assert "empty: found no log of a team" in audit("empty").stderr
+    assert "empty: error: left out: found no log of a team" in audit("empty").stderr
 
 
 def test_text_and_json_cite_the_file_and_line(tmp_path, audit):

@@ -5,7 +5,7 @@ import os
 
 import pytest
 from click.testing import CliRunner
-from log_writers import ClaudeLog, claude_team, dsh_team
+from log_writers import START, ClaudeLog, claude_team, dsh_team
 
 from pytest_agentteams.audit import audit_logs
 from pytest_agentteams.cli import main
@@ -29,7 +29,7 @@ def audit(tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("team", [dsh_team, claude_team])
+@pytest.mark.parametrize("team", [dsh_team, claude_team, lambda root: claude_team(root, "panes")])
 def test_a_team_whose_lead_has_no_log_is_not_lent_another_runs(tmp_path, audit, team):
     team(tmp_path / "a").save()
     broken = team(tmp_path / "b")
@@ -38,6 +38,14 @@ def test_a_team_whose_lead_has_no_log_is_not_lent_another_runs(tmp_path, audit, 
     status, left_out = audit(".")
     assert status == 2
     assert ("team", "error") in left_out
+
+
+def test_a_pane_is_not_lent_the_lead_of_an_old_team_of_the_same_name(tmp_path, audit):
+    claude_team(tmp_path, "panes", session="old", at=START - 10**8).save()
+    broken = claude_team(tmp_path, "panes")
+    del broken.lines["lead"]
+    broken.save()
+    assert audit(".") == (2, [("team", "error")] * 2)
 
 
 def test_a_linked_folder_is_followed_once(tmp_path, audit):
@@ -49,11 +57,11 @@ def test_a_linked_folder_is_followed_once(tmp_path, audit):
     assert len(audit_logs("home")) == 2
 
 
-@pytest.mark.parametrize(("target", "kind"), [("unmounted", "file"), ("..", "folder")])
-def test_a_link_that_is_not_followed_fails_strict(tmp_path, audit, target, kind):
+@pytest.mark.parametrize("target", ["unmounted", ".."])
+def test_a_link_that_is_not_followed_fails_strict(tmp_path, audit, target):
     dsh_team(tmp_path / "home").save()
     (tmp_path / "home/more").symlink_to(target)
-    assert audit("home") == (0, [(kind, "warning")])
+    assert audit("home") == (0, [("folder", "warning")])
     assert audit("home", "--strict")[0] == 1
     assert [omission.path.name for omission in audit_logs("home")[0].left_out] == ["more"]
 

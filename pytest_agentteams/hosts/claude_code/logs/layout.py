@@ -24,6 +24,7 @@ from .mail import letters_in, member_named
 from .rows import Row
 
 _HEAD_LINES = 1000
+_LONGEST_START = 3_600_000  # milliseconds between a spawn and the first row of its pane
 _FOLDER = "subagents"
 _SUFFIX = re.compile(r"\.jsonl(\.\w+)?$", re.IGNORECASE)
 _NAMED_FILE = re.compile(r"agent-a(.+)-[0-9a-f]+")
@@ -115,21 +116,23 @@ class _Leads:
 
     def of(self, log: Log) -> Sequence[Session]:
         """More than one where the Lead's log was copied."""
+        tree = _tree_of(log.path)
         if log.pane is None:
-            return nearest(self._by_id[log.session_id], log.path, within=_tree_of(log.path))
+            return nearest(self._by_id[log.session_id], log.path, within=tree)
         # Team names used to be chosen, and so reused: the spawn nearest in time tells whose it is.
         delays = [(abs(time - log.time), session) for time, session in self._by_spawn[log.pane]]
-        shortest = min((delay for delay, _ in delays), default=0)
+        shortest = min([_LONGEST_START, *(delay for delay, _ in delays)])
         spawners = [session for delay, session in delays if delay == shortest]
-        return nearest(spawners or self._by_team[log.pane.team], log.path)
+        return nearest(spawners or self._by_team[log.pane.team], log.path, within=tree)
 
 
 def _tree_of(file: Path) -> Path | None:
     """The folder that holds all the logs of this file's run, if its place tells."""
-    if file.parent.name.lower() != _FOLDER:
-        return None
-    project = file.parent.parent.parent
-    return project.parent if project.parent.name == "projects" else project
+    is_nested = file.parent.name.lower() == _FOLDER
+    project = file.parent.parent.parent if is_nested else file.parent
+    if project.parent.name == "projects":
+        return project.parent
+    return project if is_nested else None
 
 
 def _rows(found: Iterable[Json]) -> Iterator[Row]:

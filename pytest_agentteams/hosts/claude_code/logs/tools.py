@@ -4,23 +4,9 @@ from ....core import events as ev
 from ....core.events import Intent, Reason
 from ....logs.history import Effect, History
 from ..catalogue import LEGACY_CATALOGUE
+from ..refusals import reason_of
 from .transcript import Call
 
-# The host gives no codes.
-_REASONS = {
-    "No such tool available": Reason.UNKNOWN_TOOL,
-    "InputValidationError": Reason.INVALID,
-    "No agent named": Reason.UNKNOWN_MEMBER,
-    "No task found": Reason.UNKNOWN_MEMBER,
-    "Task not found": Reason.NOT_FOUND,
-    "does not exist": Reason.NOT_FOUND,
-    "Unknown skill": Reason.NOT_FOUND,
-    "modified since read": Reason.STALE_FILE,
-    "not been read yet": Reason.UNREAD_FILE,
-    "cannot spawn": Reason.FORBIDDEN,
-    "cannot stop": Reason.FORBIDDEN,
-    "Only the team lead": Reason.FORBIDDEN,
-}
 _DELEGATES = ("Workflow", "Monitor", "NotebookEdit")
 _HOST_FILES = ("/.claude/plans/", "/.claude/projects/")  # plans and memory are no one's work
 
@@ -37,7 +23,7 @@ def refusal(move: Call) -> str | None:
 
 def reason_for(call: ev.Called, sentence: str) -> Reason:
     otherwise = Reason.INVALID if call.intent is Intent.SEND else Reason.OTHER
-    return next((reason for words, reason in _REASONS.items() if words in sentence), otherwise)
+    return reason_of(sentence, otherwise)
 
 
 def dropped_arguments(history: History, call: ev.Called, move: Call) -> list[str]:
