@@ -1,6 +1,7 @@
 """`agentteams conform`."""
 
 import json
+import re
 from pathlib import Path
 
 import click
@@ -10,12 +11,15 @@ from ..files import files_under
 from ..text import count, printable
 from .status import CLEAN, FAILED, UNUSABLE
 
+# A compressed one is found too, so that it is refused and not left out in silence.
+_NAME = re.compile(r"\.jsonl(\.gz|\.zstd?)?$", re.IGNORECASE)
+
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def conform(files: tuple[Path, ...]) -> None:
     """Replay recordings of a real runtime on our host, and name the first difference in each."""
-    recordings = [one for path in files for one in _recordings(path)]
+    recordings = [file for path in files for file in _recordings(path)]
     statuses = [_replay(path) for path in recordings]
     click.echo(f"No difference in {statuses.count(CLEAN)} of {count(len(statuses), 'recording')}.")
     raise SystemExit(max(statuses))
@@ -25,7 +29,7 @@ def _recordings(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     # macOS keeps a file's attributes in `._NAME` when it copies to another file system.
-    named = (file for file in files_under(path) if file.suffix.lower() == ".jsonl")
+    named = (file for file in files_under(path) if _NAME.search(file.name))
     found = sorted(file for file in named if not file.name.startswith("._"))
     if not found:
         raise InputError("there is no *.jsonl recording in this folder; unpack any archive", path)

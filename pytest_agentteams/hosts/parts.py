@@ -61,7 +61,7 @@ class RealRuntime(Protocol):
     """The driver of a host's real program. A module with these functions will do."""
 
     def runtime(
-        self, profile: Profile, patches: Iterable[Path] = ..., keep_logs: Path | None = ...
+        self, profile: Profile, patches: Iterable[str | Path] = ..., keep_logs: Path | None = ...
     ) -> AbstractContextManager[Profile]:
         """A profile whose `build` starts the program. Entering only says what is missing."""
 

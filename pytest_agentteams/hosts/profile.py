@@ -7,11 +7,16 @@ from ..core.agent import Agent, Script
 from ..core.catalogue import Catalogue
 from ..core.chooser import Chooser
 from ..core.host import Host, Setup
+from ..errors import InputError
 from ..policy.cast import Part
 from ..policy.plan import Plan
 from ..policy.practices import PRACTICES, Practice
 from ..policy.slips import SLIPS
 from ..schema import Schema
+
+
+def _no_reference_team(plan: Plan, part: Part, me: Agent) -> Script[None]:
+    raise InputError(f"this host has no reference team, so nobody plays {me.name}; give it a fake")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +30,7 @@ class Profile:
     catalogue: Catalogue
     limits: Mapping[str, int]  # the defaults of those that a scenario can set
     build: Callable[[Setup, Chooser], Host]
-    reference: Callable[[Plan, Part, Agent], Script[None]]
+    reference: Callable[[Plan, Part, Agent], Script[None]] = _no_reference_team  # a member's script
     name_problem: Callable[[str], str | None]  # why a teammate could not have this name
     practices: Mapping[str, Practice] = field(default_factory=lambda: PRACTICES)
     slips: Mapping[str, type] = field(default_factory=lambda: SLIPS)

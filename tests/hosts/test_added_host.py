@@ -95,3 +95,12 @@ def test_it_cannot_take_the_name_of_another_host(run, tmp_path):
     )
     with pytest.raises(AssertionError, match="relay_host adds the host 'dsh'"):
         run("pytest_agentteams", "fuzz", "--host=dsh")
+
+
+def test_it_needs_no_reference_team_until_a_plan_is_played(run, tmp_path):
+    (tmp_path / "site/relay_host/__init__.py").write_text(
+        BLOCKS["python"].replace("reference=reference,", "")
+    )
+    assert "1 passed" in run("pytest", "unchecked.scenario.yaml")
+    with pytest.raises(AssertionError, match="no reference team, so nobody plays lead"):
+        run("pytest", "relay.scenario.yaml")

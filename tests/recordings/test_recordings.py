@@ -1,5 +1,6 @@
 """Our hosts do what the real runtimes did, and `conform` would notice if they did not."""
 
+import gzip
 import json
 import random
 import tarfile
@@ -75,3 +76,12 @@ def test_an_altered_fact_is_a_difference_on_its_line(recordings):
             difference = replay(profile, replace(recording, lines=lines))
             assert difference is not None, (path.name, number, key)
             assert difference.line == number
+
+
+def test_a_compressed_recording_beside_plain_ones_is_not_left_out(recordings, tmp_path):
+    plain = min(recordings.glob("*.jsonl")).read_bytes()
+    (tmp_path / "a.jsonl").write_bytes(plain)
+    (tmp_path / "b.jsonl.gz").write_bytes(gzip.compress(plain))
+    result = CliRunner().invoke(main, ["conform", str(tmp_path)])
+    assert result.exit_code == 2
+    assert "has to be unpacked" in result.output
