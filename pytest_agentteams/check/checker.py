@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..project.detection import ENOUGH, Clues, HostChoice, modelled_hosts, skill_roots
-from ..project.discovery import Discovery, Project
+from ..project.discovery import Discovery
+from ..project.settings import Settings
 from ..skills.examples import run_examples
 from ..skills.fact_checks import check_facts
 from ..skills.files.repository import MAIN, PIN_FILE, Repository
@@ -44,8 +45,7 @@ _NAME = re.compile(r"[\w-]++")
 class ProjectHosts:
     """The hosts of one project, as its settings and the options describe them."""
 
-    def __init__(self, project: Project, options: Options) -> None:
-        settings = project.settings
+    def __init__(self, settings: Settings, options: Options) -> None:
         self.choice = HostChoice(settings, options.hosts, options.catalogues)
         self._declared = Declared(set(settings.tools), set(settings.skills), settings.limits)
         self._vocabularies: dict[tuple[SkillFormat, ...], Vocabulary] = {}
@@ -75,7 +75,7 @@ class SkillChecker:
         self._options = options
         self._discovery = discovery
         self._roots = skill_roots(modelled_hosts())
-        self._hosts = cache(ProjectHosts)
+        self._hosts: dict[Path | None, ProjectHosts] = {}  # by the file of their settings
         self._indexes = cache(SkillIndex)
         self._teammates: set[Path] = set()  # real paths of the skills that teammates are to load
         self._leads: dict[Path, set[str]] = {}  # those taken for a Lead's, with their names
@@ -110,7 +110,7 @@ class SkillChecker:
             why = _UNRECOGNISED if is_of_team else _NO_TEAM
             return [SkillResult(path, skipped=why, is_unrecognised=is_of_team)]
         results = self._texts(views) if views else []
-        if pins and self._options.plays_pins:
+        if pins:
             self._pins.add(skill, pins, results)
         results = results or [SkillResult(path, skipped="it is empty")]
         for result in results:
@@ -126,9 +126,10 @@ class SkillChecker:
 
     def _views(self, skill: Skill, clues: Clues, pins: "PinFile | None") -> list[SkillView]:
         """The skill as each of its host versions reads it, oldest first."""
-        hosts = self._hosts(
-            project_of(skill.path, skill.repository, self._discovery), self._options
-        )
+        settings = project_of(skill.path, skill.repository, self._discovery).settings
+        if settings.path not in self._hosts:
+            self._hosts[settings.path] = ProjectHosts(settings, self._options)
+        hosts = self._hosts[settings.path]
         formats = hosts.choice.for_pins(pins.host) if pins else hosts.choice.for_text(clues)
         return [hosts.view(skill, clues, skill_format) for skill_format in formats]
 

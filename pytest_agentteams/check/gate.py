@@ -1,8 +1,10 @@
 """One run of `agentteams check`, from the paths to the verdict."""
 
+import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..omissions import Weight
@@ -12,9 +14,12 @@ from ..rules.base import Severity
 from ..skills.findings import SkillFinding, in_order
 from .checker import SkillChecker
 from .left_out import account
-from .required import add_missing_pins, lost_pins
+from .required import add_missing_pins
 from .results import Options, Report
 from .selection import Selection, locate, project_of, select
+
+if TYPE_CHECKING:
+    from .history import Revision
 
 
 def check(paths: Sequence[Path], options: Options, since: str | None = None) -> Report:
@@ -24,25 +29,22 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
     selection = select(places, discovery)
     report = _judge(selection, options, discovery)
     add_missing_pins(report.results, selection.projects, discovery)
-    if since is not None:
+    if since is None:
         _set_levels(report, selection, discovery)
-        _keep_new(report, places, options, since)
-    _set_levels(report, selection, discovery)
+    else:
+        from .history import Revision
+        from .since import add_lost_pins
+
+        revision = Revision.around(places, since)
+        add_lost_pins(report, revision, places)
+        _set_levels(report, selection, discovery)
+        _keep_new(report, revision, places, options)
     if options.strict:
         _make_strict(report)
     return report
 
 
-def text_findings(skill: Path, host: str | None = None) -> list[SkillFinding]:
-    """What `check` finds in one skill's text, under the settings of its project."""
-    discovery = Discovery()
-    selection = select([locate(skill)], discovery)
-    report = _judge(selection, Options([host] if host else [], plays_pins=False), discovery)
-    _set_levels(report, selection, discovery)
-    return in_order(finding for result in report.results for finding in result.findings)
-
-
-def levelled(findings: Iterable[SkillFinding], settings: Settings) -> Iterator[SkillFinding]:
+def _levelled(findings: Iterable[SkillFinding], settings: Settings) -> Iterator[SkillFinding]:
     """The findings at the levels that the settings give them, without those that are off."""
     for finding in findings:
         level = Severity(settings.checks.get(finding.rule, finding.severity))
@@ -60,7 +62,7 @@ def _set_levels(report: Report, selection: Selection, discovery: Discovery) -> N
     for result in report.results:
         if result.findings:
             project = project_of(result.path, repositories[result.path], discovery)
-            result.findings = in_order(levelled(result.findings, project.settings))
+            result.findings = in_order(_levelled(result.findings, project.settings))
 
 
 def _make_strict(report: Report) -> None:
@@ -72,25 +74,19 @@ def _make_strict(report: Report) -> None:
     ]
 
 
-def _keep_new(report: Report, places: Sequence[Path], options: Options, ref: str) -> None:
+def _keep_new(
+    report: Report, revision: "Revision", places: Sequence[Path], options: Options
+) -> None:
     """Compare with a check of the revision, under the settings and catalogues that it had."""
-    from .history import Revision
-    from .since import drop_older, gone_pins
+    from .since import drop_older
 
-    revision = Revision.around(places, ref)
-    has_news = any(result.findings for result in report.results)
-    if has_news or any(omission.weight is Weight.WARNING for omission in report.left_out):
-        with revision.exported() as old_top:
-            try:
-                older = _check_export(revision.top, old_top, places, options)
-            except InputError:  # it could not be checked then, so nothing is old
-                older = Report([], [])
-            drop_older(report, revision.top, older, old_top)
-    gone, deleted = gone_pins(report, revision, places)
-    report.left_out += deleted
-    for result in report.results:
-        if result.path in gone:
-            result.findings.append(lost_pins(result.path, gone[result.path], ref))
+    has_findings = any(result.findings for result in report.results)
+    if not has_findings and all(omission.weight is Weight.NOTE for omission in report.left_out):
+        return
+    # If it could not be checked then, nothing is old.
+    with revision.exported() as old_top, contextlib.suppress(InputError):
+        older = _check_export(revision.top, old_top, places, options)
+        drop_older(report, revision.top, older, old_top)
 
 
 def _check_export(top: Path, old_top: Path, places: Sequence[Path], options: Options) -> Report:

@@ -71,5 +71,5 @@ def _unplayed(project: Project, skills: Sequence[SkillResult]) -> Iterator[Omiss
             if all(path in other.unplayed for other in skills):
                 yield omission
     for omission in project.contents.left_out:
-        if omission.path is None or not project.settings.excludes(omission.path):
+        if omission.path is None or not project.discovery.is_excluded(omission.path):
             yield omission

@@ -175,7 +175,7 @@ def _summary(report: Report) -> str:
 
 def in_repository(path: Path) -> str:
     """A path as GitHub takes it. A checkout that was made without Git has no `.git` to go by."""
-    top = work_tree(path) or os.environ.get("GITHUB_WORKSPACE", ".")
+    top = work_tree(path.parent) or work_tree(path) or os.environ.get("GITHUB_WORKSPACE", ".")
     return Path(os.path.relpath(path, top)).as_posix()
 
 

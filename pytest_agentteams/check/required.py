@@ -1,13 +1,13 @@
-"""Pins that have to be there: those that the settings require, and those that a revision had."""
+"""The skills that the setting `require-pins` is about."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import InputError
 from ..project.discovery import Discovery, Project
-from ..project.settings import Settings, enclosing_settings
+from ..project.settings import Settings
 from ..skills.files.repository import MAIN, real
-from ..skills.findings import Problem, SkillFinding
+from ..skills.findings import Problem
 from .results import SkillResult
 
 _UNPINNED = Problem("pins-missing", "the settings require pins of this skill, and none were played")
@@ -20,20 +20,13 @@ def add_missing_pins(
     tables = {
         settings.path: settings
         for project in projects
-        for settings in enclosing_settings(project.root)
+        for settings in discovery.settings_around(project.root)
     }
     required = {skill for settings in tables.values() for skill in _required(settings, discovery)}
     played = {result.path for result in results if "policy" in result.evidence}
     for result in results:
         if required and result.path not in played and real(result.path) in required:
             result.findings.append(_UNPINNED.at(result.path, 1))
-
-
-def lost_pins(skill: Path, practices: Iterable[str], ref: str) -> SkillFinding:
-    names = ", ".join(sorted(practices))
-    message = f"at {ref} this skill had pins that are now gone: {names}"
-    fix = "restore them; to drop a pin on purpose, let this change in without --since"
-    return Problem("pins-missing", message, fix).at(skill, 1)
 
 
 def _required(settings: Settings, discovery: Discovery) -> Iterator[Path]:

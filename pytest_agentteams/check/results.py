@@ -16,7 +16,6 @@ class Options:
     hosts: Sequence[str] = ()  # every skill is held to one of these
     catalogues: Sequence[Path] = ()
     strict: bool = False
-    plays_pins: bool = True
 
 
 @dataclass

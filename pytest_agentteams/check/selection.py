@@ -53,7 +53,7 @@ def select(places: Sequence[Path], discovery: Discovery) -> Selection:
             message = "this path was named, and there is no skill under it"
             selection.left_out.append(Omission("path", message, Weight.ERROR, place))
         for path in skills:
-            if _is_included(path, repository, discovery):
+            if not discovery.is_excluded(path if repository.holds(path) else path.parent):
                 own = _repository_of(path, repository, discovery)
                 selection.skills.setdefault(repository.real(path), (path, own))
     selection.projects = list(dict.fromkeys(selection.projects))
@@ -61,19 +61,14 @@ def select(places: Sequence[Path], discovery: Discovery) -> Selection:
 
 
 def _add_surroundings(selection: Selection, found: Contents, discovery: Discovery) -> None:
-    """All but the skills. A project's `exclude` also excuses a folder that cannot be entered."""
-    selection.projects += map(discovery.project, found.named(SETTINGS_FILE))
-    for path in found.scenarios:
-        if not discovery.project(path).settings.excludes(path):
-            selection.scenarios.append(path)
-    for omission in found.left_out:
-        folder = omission.path
-        if folder is None or not discovery.project(folder.parent).settings.excludes(folder):
-            selection.left_out.append(omission)
+    """All but the skills. `exclude` also excuses a folder that cannot be entered."""
 
+    def is_included(path: Path | None) -> bool:
+        return path is None or not discovery.is_excluded(path)
 
-def _is_included(path: Path, repository: Repository, discovery: Discovery) -> bool:
-    return not project_of(path, repository, discovery).settings.excludes(path)
+    selection.projects += map(discovery.project, filter(is_included, found.named(SETTINGS_FILE)))
+    selection.scenarios += filter(is_included, found.scenarios)
+    selection.left_out += (omission for omission in found.left_out if is_included(omission.path))
 
 
 def project_of(skill: Path, repository: Repository, discovery: Discovery) -> Project:

@@ -11,7 +11,7 @@ from ..errors import InputError, canonical
 from ..files import read_text
 from ..omissions import Omission, Weight
 from ..skills.files.repository import MAIN, MAX_SIZE, PIN_FILE, real
-from ..skills.findings import SkillFinding
+from ..skills.findings import Problem, SkillFinding
 from ..yamlfile import parse_yaml
 from .history import Revision
 from .results import Report, SkillResult
@@ -66,33 +66,35 @@ def _take(stock: Counter[Any], key: Hashable) -> bool:
 def _identity(result: SkillResult, finding: SkillFinding) -> Hashable:
     """The details of a broken pin quote its passage, so a second edit makes a new finding."""
     file = os.path.relpath(finding.path, result.path.parent)
-    quoted = tuple(detail for detail in finding.details if not detail.startswith("to "))
+    quoted = tuple(detail for detail in finding.details if detail.startswith(("old: ", "new: ")))
     return file, finding.rule, finding.severity, finding.message, quoted
 
 
-def gone_pins(
-    report: Report, revision: Revision, places: Sequence[Path]
-) -> tuple[dict[Path, set[str]], list[Omission]]:
-    """The practices that each skill has lost a pin for, and the pinned skills that were deleted."""
-    top = revision.top
-    skills = {real(result.path): result.path for result in report.results}
-    known = {top / path for path in revision.files}
-    new_skills = [path for key, path in skills.items() if key not in known and path.name == MAIN]
-    gone, deleted = {}, []
+def add_lost_pins(report: Report, revision: Revision, places: Sequence[Path]) -> None:
+    """Fail each skill that has lost a pin, and warn of a pinned skill that was deleted."""
+    results = {real(result.path): result for result in report.results}
+    known = {revision.top / path for path in revision.files}
+    new_skills = [path for path in results if path.name == MAIN and path not in known]
     pin_files = (path for path in revision.files if path.name == PIN_FILE)
     for path, content in revision.read(pin_files).items():
-        main = top / path.with_name(MAIN)
-        pins = _pinned_texts(content.decode("utf-8-sig", "replace"))
-        if os.path.lexists(main):
-            skill = skills.get(real(main))
-        else:
-            skill = _successor(main, pins.values(), new_skills)
-            if pins and skill is None and any(map(main.is_relative_to, places)):
+        main = revision.top / path.with_name(MAIN)
+        had = _pinned_texts(content.decode("utf-8-sig", "replace"))
+        skill = real(main) if os.path.lexists(main) else _successor(main, had.values(), new_skills)
+        if skill is None:
+            if had and any(map(main.is_relative_to, places)):
                 message = f"the skill had pins at {revision.ref}, and is deleted"
-                deleted.append(Omission("skill", message, Weight.WARNING, main))
-        if skill and (lost := pins.keys() - _pinned_texts(_text(skill.with_name(PIN_FILE))).keys()):
-            gone[skill] = lost
-    return gone, deleted
+                report.left_out.append(Omission("skill", message, Weight.WARNING, main))
+        elif skill in results:
+            result = results[skill]
+            has = _pinned_texts(_text(result.path.with_name(PIN_FILE)))
+            if lost := had.keys() - has.keys():
+                result.findings.append(_lost(result.path, lost, revision.ref))
+
+
+def _lost(skill: Path, practices: Iterable[str], ref: str) -> SkillFinding:
+    message = f"at {ref} this skill had pins that are now gone: {', '.join(sorted(practices))}"
+    fix = "restore them; to drop a pin on purpose, let this change in without --since"
+    return Problem("pins-missing", message, fix).at(skill, 1)
 
 
 def _successor(main: Path, passages: Iterable[str], new_skills: Sequence[Path]) -> Path | None:

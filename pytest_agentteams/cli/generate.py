@@ -24,7 +24,8 @@ from .status import FAILED
 def generate(vault: Path, write: bool, force: bool, out: Path | None, check: bool) -> None:
     """Make a skill, with its pins, for each agents/agent-*.md of a Synapse vault."""
     from ..hosts.synapse.generator import Generation
-    from ..pins.pinfile import PIN_FILE, make_pins
+    from ..pins.pinfile import make_pins
+    from ..skills.files.repository import PIN_FILE
 
     def pin_file(text: str, quotes: Mapping[str, str]) -> dict[str, str]:
         return {PIN_FILE: make_pins(text, "synapse", quotes).render()}

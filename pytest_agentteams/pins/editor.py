@@ -11,13 +11,13 @@ from ..hosts import find_host
 from ..project.detection import Clues, modelled_hosts
 from ..project.settings import load_settings
 from ..scenario.foreign import pick_practice
-from ..skills.files.repository import MAIN, real
+from ..skills.files.repository import MAIN, PIN_FILE, real
 from ..skills.quotes.passages import Passage
 from ..skills.skill import Skill
 from ..text import count, printable
 from ..yamlfile import MAX_SIZE
 from .commands import pin_command, pin_passage_command
-from .pinfile import PIN_FILE, Pin, PinFile, passage_quoted
+from .pinfile import Pin, PinFile, passage_quoted
 from .proposals import Proposer
 from .skill import PinnedSkill, finder_of, open_skill, saved_pins
 

@@ -19,7 +19,6 @@ from ..skills.quotes.passages import Passage
 from ..skills.quotes.words import words_of
 from ..yamlfile import Document, parse_yaml
 
-PIN_FILE = "agentteams.pins.yaml"
 _HEADER = "# The passage of this skill that teaches each practice. Set one with `agentteams pin`."
 _LINE = re.compile(r'(?P<content>(?:"(?:\\.|[^"\\])*+"?|[^#]|(?<=\S)#)*+)(?P<comment>#.*)?')
 

@@ -45,7 +45,7 @@ class ProjectScenarios:
         paths = [
             path
             for path in project.contents.scenarios
-            if not in_library(path) and not project.settings.excludes(path)
+            if not in_library(path) and not project.discovery.is_excluded(path)
         ]
         own = tuple(path for path in paths if real(path).is_relative_to(top))
         return cls(own, tuple(sorted({*paths} - {*own})), project.settings)

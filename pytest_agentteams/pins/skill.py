@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import InputError
-from ..skills.files.repository import MAIN, Repository, skill_folder
+from ..skills.files.repository import MAIN, PIN_FILE, Repository, skill_folder
 from ..skills.quotes.finder import Citation, QuoteFinder
 from ..skills.quotes.passages import Passage
 from ..skills.quotes.words import words_of
 from ..skills.skill import Skill
-from .pinfile import PIN_FILE, Pin, PinFile
+from .pinfile import Pin, PinFile
 
 
 def open_skill(given: Path) -> Skill:

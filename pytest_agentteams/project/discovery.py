@@ -4,14 +4,15 @@ A project is a folder whose pyproject.toml has our table. It owns all that is un
 what an inner project owns. Where there is no such table, the Git work tree is the project.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from ..files import usable_paths
 from ..omissions import Omission
 from ..skills.files.repository import MAIN, Repository, real, work_tree
-from .settings import SETTINGS_FILE, Settings, load_settings
+from .settings import SETTINGS_FILE, Settings, read_settings, settings_files
 
 SCENARIO_SUFFIXES = (".scenario.yaml", ".scenario.yml")
 PROTOCOL_SUFFIXES = (".protocol.yaml", ".protocol.yml")
@@ -62,7 +63,9 @@ class Project:
         return Contents(list(filter(is_own, found.files)), left_out)
 
     def _is_inner(self, folder: Path) -> bool:
-        return folder != self.root and self.discovery.project(folder).root == folder
+        if folder == self.root or self.discovery.is_excluded(folder):
+            return False
+        return self.discovery.project(folder).root == folder
 
 
 class Discovery:
@@ -71,6 +74,7 @@ class Discovery:
     def __init__(self) -> None:
         self._repositories: dict[Path, Repository] = {}  # by root
         self._projects: dict[Path, Project] = {}  # by root, and by each folder asked about
+        self._read_settings = cache(read_settings)
 
     def repository(self, path: Path, skill_roots: tuple[str, ...] = ()) -> Repository:
         """The repository around a path. `skill_roots` help to place one that is outside Git."""
@@ -90,11 +94,21 @@ class Discovery:
         """The project that owns a file or folder."""
         folder = real(path if path.is_dir() else path.parent)
         if folder not in self._projects:
-            settings = load_settings(folder)
+            settings = next(self.settings_around(folder), Settings())
             root = settings.path.parent if settings.path else _root_without_settings(folder)
             project = self._projects.setdefault(root, Project(root, settings, self))
             self._projects[folder] = project
         return self._projects[folder]
+
+    def settings_around(self, folder: Path) -> Iterator[Settings]:
+        """Those of each project around a folder, nearest first."""
+        return filter(None, map(self._read_settings, settings_files(folder)))
+
+    def is_excluded(self, path: Path) -> bool:
+        """The outermost project is asked first, so that excluded settings are never read."""
+        files = reversed(list(settings_files(path.parent)))
+        around = filter(None, map(self._read_settings, files))
+        return any(settings.excludes(path) for settings in around)
 
 
 def _root_without_settings(folder: Path) -> Path:

@@ -72,21 +72,21 @@ class Settings:
 @usable_paths()
 def load_settings(start: Path) -> Settings:
     """The settings that apply to a file or folder."""
-    return next(enclosing_settings(start), Settings())
+    found = map(read_settings, settings_files(start))
+    return next(filter(None, found), Settings())
 
 
-def enclosing_settings(start: Path) -> Iterator[Settings]:
-    """Those of each project around a path, nearest first, up to the top of its Git work tree."""
+def settings_files(start: Path) -> Iterator[Path]:
+    """Where a path's settings may be, nearest first, up to the top of its Git work tree."""
     for folder in (start, *start.parents):
-        if settings := read_settings(folder / SETTINGS_FILE):
-            yield settings
-        if (folder / ".git").exists():
+        yield folder / SETTINGS_FILE
+        if os.path.lexists(folder / ".git"):
             return
 
 
 def read_settings(path: Path) -> Settings | None:
     """None if there is no such file, or it lacks our table."""
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
         return None
     try:
         text = read_text(path, MEGABYTE)

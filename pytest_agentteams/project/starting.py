@@ -29,7 +29,7 @@ def team_skills(folder: Path) -> dict[Path, str]:
     for path in repository.markdown_under(folder):
         if not is_skill_file(path, roots) or not repository.has_file(path):
             continue
-        if discovery.project(path).settings.excludes(path):
+        if discovery.is_excluded(path):
             continue
         try:
             if is_pinned(path):

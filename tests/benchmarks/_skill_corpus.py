@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from pytest_agentteams.pins.pinfile import PIN_FILE
+from pytest_agentteams.skills.files.repository import PIN_FILE
 
 EXAMPLES = sorted((Path(__file__).resolve().parents[2] / "docs/examples").glob("*/*/SKILL.md"))
 WORDS = re.findall(r"\b[a-z]+\b", "".join(path.read_text("utf-8") for path in EXAMPLES))

@@ -1,6 +1,5 @@
 import json
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -146,17 +145,11 @@ def test_suppression_in_frontmatter(repo):
     assert (result.findings, result.suppressed[0].reason) == ([], "for the catalogue")
 
 
-def commit():
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-    for args in (["init"], ["add", "."], [*identity, "commit", "--no-gpg-sign", "-m", "Add"]):
-        subprocess.run(["git", *args], check=True, capture_output=True)
-
-
 def test_since_reports_only_what_is_new(repo):
     repo.skill(f"Old {BAD} [notes](notes.txt)")
     notes = repo.write("skills/lead/notes.txt", "")
     (repo.root / "alias").symlink_to("skills")
-    commit()
+    repo.commit()
     repo.skill(f"Moved down.\n\nReworded {BAD}")
     assert repo.run("--since", "HEAD").exit_code == 0
     repo.skill(f"New {BAD}\n\nOld {BAD} [notes](notes.txt)")
@@ -172,7 +165,7 @@ def test_since_reports_only_what_is_new(repo):
 @pytest.mark.parametrize("ref", ["nowhere", "--output=x"])
 def test_since_needs_a_revision(repo, ref):
     repo.skill()
-    commit()
+    repo.commit()
     assert repo.run(f"--since={ref}").exit_code == 2
 
 

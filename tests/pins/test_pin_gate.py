@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from pytest_agentteams.check import pins as evidence
-from pytest_agentteams.pins.pinfile import PIN_FILE
 from pytest_agentteams.pins.runs import RunCache, TeamRuns
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
+from pytest_agentteams.skills.files.repository import PIN_FILE
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 NAMES = sorted(f"{one.parts[-3]}/{one.parts[-2]}" for one in EXAMPLES.glob("*/*/SKILL.md"))

@@ -8,8 +8,9 @@ import pytest
 from pytest_agentteams.errors import InputError
 from pytest_agentteams.pins import editor
 from pytest_agentteams.pins.commands import pin_passage_command
-from pytest_agentteams.pins.pinfile import PIN_FILE, make_pins
+from pytest_agentteams.pins.pinfile import make_pins
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
+from pytest_agentteams.skills.files.repository import PIN_FILE
 
 RULE = "Read the files before you accept a task, and reopen it if nothing has changed."
 TEXT = f"---\nname: lead\n---\n# Lead\n\n## Finish\n\nBe brief.\n\n{RULE}\n\n## Notes\n\nBe kind.\n"

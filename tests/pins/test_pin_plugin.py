@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from ruamel.yaml import YAML
 
-from pytest_agentteams.pins.pinfile import PIN_FILE
+from pytest_agentteams.skills.files.repository import PIN_FILE
 
 SKILL = "--agentteams-skill=skills/team-lead"
 

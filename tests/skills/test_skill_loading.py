@@ -213,6 +213,7 @@ def test_a_spawn_prompt_needs_its_skill(repo, prompt):
     assert repo.judge(f"```\n{SPAWN.format(prompt)}\n```") == ["unknown-skill"]
     repo.write("pyproject.toml", '[tool.agentteams]\nskills = ["crew-mate"]')
     assert repo.rules() == []
+    repo.write("pyproject.toml", "")
     repo.skill(name="crew-mate", folder="elsewhere", front="disable-model-invocation: true\n")
     assert repo.rules() == ["unknown-skill"]
     repo.skill(name="crew-mate", folder="elsewhere")

@@ -1,3 +1,7 @@
+"""The fixture `repo`: a project to put skills in, and to check."""
+
+import subprocess
+
 import pytest
 from click.testing import CliRunner
 
@@ -27,6 +31,22 @@ class Project:
         """The body starts on line 7, if `front` adds no keys."""
         head = f"---\nname: {name}\ndescription: Runs a team.\n{front}---\n{OPENINGS[host]}\n\n"
         return self.write(f"{folder}/{name}/SKILL.md", head + body + "\n")
+
+    def pinned(self, **where):
+        """A Lead's skill with one pin."""
+        path = self.skill("The board wakes nobody, so message the worker who can start.", **where)
+        pin = ["pin", str(path.parent), "wake-on-unblock", "wakes nobody"]
+        assert CliRunner().invoke(main, pin, catch_exceptions=False).exit_code == 0
+        return path
+
+    def git(self, *args):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        subprocess.run(["git", *identity, *args], cwd=self.root, check=True, capture_output=True)
+
+    def commit(self):
+        self.git("init")
+        self.git("add", ".")
+        self.git("commit", "--no-gpg-sign", "-m", "Add")
 
     def results(self, since=None, **options):
         return gate.check([self.root], gate.Options(**options), since).results

@@ -6,11 +6,11 @@ from click.testing import CliRunner
 from pytest_agentteams.cli import main
 from pytest_agentteams.hosts import find_host
 from pytest_agentteams.hosts.synapse.skill_text import MARKER
-from pytest_agentteams.pins.pinfile import PIN_FILE
 from pytest_agentteams.pins.result import PinResult
 from pytest_agentteams.pins.runs import RunCache
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
 from pytest_agentteams.skills.files.frontmatter import read_frontmatter
+from pytest_agentteams.skills.files.repository import PIN_FILE
 
 FULL = """id: agent-qa
 title: QA lead

@@ -1,0 +1,78 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+from ruamel.yaml import YAML
+
+from pytest_agentteams.cli import main
+from pytest_agentteams.project import workflow
+from pytest_agentteams.project.settings import load_settings
+
+
+def init(*args):
+    return CliRunner().invoke(main, ["init", *args], catch_exceptions=False).stdout
+
+
+def steps(repo):
+    return YAML().load(repo.root / ".github/workflows/skills.yml")["jobs"]["check"]["steps"]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "",
+        "[tool.agentteams]  # ours\r\nhost = 'dsh'\r\n",
+        "# require-pins = []\n[tool.agentteams]\nrequire_pins = [\n  'skills/other',\n]",
+    ],
+)
+def test_init_protects_the_pins_that_it_finds(repo, settings):
+    skill = repo.pinned()
+    repo.skill(name="other")
+    repo.write("pyproject.toml", settings)
+    assert "Added to require-pins: skills/lead\n" in init()
+    assert skill.parent in load_settings(repo.root).require_pins
+    assert "require-pins" not in init()
+    skill.with_name("agentteams.pins.yaml").unlink()
+    assert "[pins-missing]" in repo.run("skills/lead").stdout
+
+
+def test_init_asks_where_it_cannot_edit_the_settings(repo):
+    repo.pinned()
+    path = repo.write("pyproject.toml", "tool.agentteams = {host = 'dsh'}")
+    assert "Please add to require-pins: skills/lead\n" in init()
+    assert path.read_text() == "tool.agentteams = {host = 'dsh'}"
+
+
+def test_init_keeps_a_link_and_needs_no_scenario_to_be_sound(repo):
+    repo.pinned(host="claude-code")
+    repo.write("broken.scenario.yaml", "[")
+    shared = repo.write("shared.toml", "")
+    (repo.root / "pyproject.toml").symlink_to(shared)
+    assert init().startswith("Host: claude-code, as the skills show")
+    assert "claude-code" in shared.read_text()
+
+
+def test_the_workflow_needs_nothing_that_a_fork_lacks_and_runs_pytest(repo):
+    repo.write("pyproject.toml", "[project]\ndependencies = []\noptional-dependencies.test = []")
+    init("--github", "--source=git+https://example.org/a.git")
+    *_, install, check, tests = steps(repo)
+    assert install["env"] == {"SOURCE": "git+https://example.org/a.git"}
+    assert install["run"].endswith('-e ".[test]"')
+    assert (check["run"], tests["run"]) == ("agentteams check --format github", "pytest")
+    assert "vars." not in json.dumps(steps(repo))
+
+
+@pytest.mark.parametrize(
+    ("url", "source"),
+    [
+        ("https://me:token@example.org/a.git", "git+https://example.org/a.git@abc"),
+        ("file:///home/me/a", ""),
+    ],
+)
+def test_the_workflow_installs_from_where_the_user_did(repo, monkeypatch, url, source):
+    origin = json.dumps({"url": url, "vcs_info": {"vcs": "git", "commit_id": "abc"}})
+    installed = SimpleNamespace(read_text=lambda name: origin)
+    monkeypatch.setattr(workflow, "distribution", lambda name: installed)
+    assert ("Set SOURCE" in init("--github")) == (not source)
+    assert steps(repo)[2]["env"] == {"SOURCE": source}
