@@ -34,7 +34,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
         name = f"{name[:_LONGEST_NAME]}..."
     if not names:
         return f"unknown {what} {name!r}; there are none here"
-    if close := get_close_matches(str(name).lower(), names, n=1, cutoff=0.5):
+    close = get_close_matches(str(name).lower(), names, n=1, cutoff=0.5)
+    if close:
         return f"unknown {what} {name!r}; did you mean {close[0]!r}?"
     more = ", ..." if len(names) > 12 else ""
     return f"unknown {what} {name!r}; choose from {', '.join(names[:12])}{more}"

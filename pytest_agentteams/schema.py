@@ -42,6 +42,8 @@ def one_of(
 
 
 class Schema(BaseModel):
+    """The base of every model of a user's file. It refuses keys that it does not know."""
+
     model_config = ConfigDict(
         extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True
     )

@@ -58,7 +58,8 @@ def _hint(text: str, numbers: Sequence[int]) -> str:
         line = lines[number - 1] if 0 < number <= len(lines) else ""
         if "\t" in line:
             return f"; there is a tab in line {number}, and YAML indents with spaces"
-        if space := _ODD_SPACE.search(line):
+        space = _ODD_SPACE.search(line)
+        if space:
             name = unicodedata.name(space[0]).lower()
             return f"; line {number} has a {name}, which YAML does not take for a space"
         if "```" in line:
@@ -188,6 +189,7 @@ class Document:
                 children = {str(name.value).lower(): (name, value) for name, value in node.value}
             elif isinstance(node, SequenceNode):
                 children = {str(index): (item, item) for index, item in enumerate(node.value)}
-            if child := children.get(str(key).lower()):
+            child = children.get(str(key).lower())
+            if child:
                 line, node = child[0].start_mark.line + 1, child[1]
         return line

@@ -28,7 +28,7 @@ _SECRET = (
 )
 _VALUE = r"""(?P<secret>"[^"\n]+"?|'[^'\n]+'?|[^\s"'&;,]+)"""
 # A value that has a digit or a sign among its letters, and so is no word of a sentence.
-_ODD_VALUE = r"""["'`]?(?P<secret>(?=[^\s"']{0,64}[\d!@#$%^*+])[^\s"'`]{6,})"""
+_ODD_VALUE = r"""["'`]?(?P<secret>(?=[^\s"']{0,64}[\d!@#$%^+])[^\s"'`]{6,})"""
 
 _FORMS = (
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",

@@ -174,7 +174,8 @@ def _omissions(history: History, judgement: Judgement, inconclusive: list[str]) 
     omissions = [Omission("rule", f"the rule {rule} is off", Weight.NOTE) for rule in judgement.off]
     for unjudged in judgement.unjudged:
         path, line = history.places[unjudged.event.step]
-        omissions.append(Omission("rule", unjudged.message, Weight.WARNING, path, line))
+        why = f"{unjudged.rule} was not judged: {unjudged.message}"
+        omissions.append(Omission("rule", why, Weight.WARNING, path, line))
     if inconclusive:
         why = f"the logs leave these rules inconclusive: {', '.join(inconclusive)}"
         omissions.append(Omission("rule", why, Weight.WARNING, history.log))

@@ -46,7 +46,8 @@ class LogSearch:
     def _files_under(self, top: Path) -> Iterator[Path]:
         visited: set[str] = set()
         # Links wait until the end, so that a file is known by its own path if it has one here.
-        folders, links = [top], []
+        folders = [top]
+        links: list[Path] = []
         while folders or links:
             folder = (folders or links).pop()
             real = os.path.realpath(folder)

@@ -249,7 +249,7 @@ class History:
         self._behind.add(member)
 
     def bad_line(self, place: Place, is_cut: bool) -> None:
-        """A line is no JSON object."""
+        """A line is no JSON object. `is_cut` says that the file ends in it."""
         if is_cut:
             self.note_incomplete(f"{place}: the log ends mid-line")
         else:

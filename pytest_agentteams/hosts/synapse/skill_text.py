@@ -43,7 +43,8 @@ def description(agent: Agent) -> str:
     purpose = _routable(agent.purpose)
     if len(purpose) > MAX_PURPOSE:
         purpose = purpose[:MAX_PURPOSE]
-        if (space := purpose.rfind(" ")) > 0.6 * MAX_PURPOSE:
+        space = purpose.rfind(" ")
+        if space > 0.6 * MAX_PURPOSE:
             purpose = purpose[:space]
         purpose = purpose.rstrip(f" ,;-{_DASH}\N{EN DASH}") + "\N{HORIZONTAL ELLIPSIS}"
     about = f", or the work concerns {_routable(' or '.join(agent.areas))}" if agent.areas else ""

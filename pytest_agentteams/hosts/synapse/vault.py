@@ -119,7 +119,8 @@ class _Fields:
             return
         value: list[str] = []
         for number, row in enumerate(rows[start : rows.index("---", start)], start + 1):
-            if key := _KEY.fullmatch(row):
+            key = _KEY.fullmatch(row)
+            if key:
                 value = self._values[key[1]] = [key[2].strip()]
                 self.lines[key[1]] = number
             elif row and not row.startswith("#"):
@@ -173,7 +174,8 @@ def _inline(value: str) -> Iterator[str]:
 def _scalar(value: str) -> str:
     if value in ("null", "~"):
         return ""
-    if quoted := _QUOTED.fullmatch(value):
+    quoted = _QUOTED.fullmatch(value)
+    if quoted:
         double, single = quoted.groups()
         value = single.replace("''", "'") if double is None else _unescaped(double)
     return _one_line(value)

@@ -182,7 +182,8 @@ class Team:
     def _message(self, call: ev.Called, move: Call) -> None:
         actor, address, body = call.actor, call.subject or "", move.args.get("message")
         to = self._member(address)
-        if (approves := _answer(move)) is not None:
+        approves = _answer(move)
+        if approves is not None:
             self._send(
                 notice(actor, LEAD, _APPROVED if approves else "shutdown_rejected"), move.time
             )

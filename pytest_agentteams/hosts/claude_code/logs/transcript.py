@@ -84,7 +84,8 @@ class Transcript:
                     except ValueError as error:
                         self._history().skip(place, error)
                         continue
-                    if (key := hash(row.uuid)) not in seen:
+                    key = hash(row.uuid)
+                    if key not in seen:
                         seen.add(key)
                         take = self._user if kind == "user" else self._assistant
                         yield from take(row, place)
@@ -112,7 +113,8 @@ class Transcript:
         if reply is None or reply.id != reply_id:
             yield from self._flush(is_last=False)
             reply = self._reply = Reply(member, time, place, reply_id, message.model)
-        if text := message.text:
+        text = message.text
+        if text:
             reply.text, reply.place = text, place
         reply.usage = message.usage or reply.usage  # each row repeats the count so far
         if not reply.calls:
@@ -129,7 +131,8 @@ class Transcript:
     def _user(self, row: Row, place: Place) -> Iterator[Move]:
         results = [block for block in row.message.blocks if block.type == "tool_result"]
         for block in results:
-            if self._reply and (call := self._reply.calls.get(block.tool_use_id)):
+            call = self._reply.calls.get(block.tool_use_id) if self._reply else None
+            if call:
                 call.has_returned = True
                 call.error = block.output() if block.is_error else None
                 if isinstance(row.tool_use_result, dict):

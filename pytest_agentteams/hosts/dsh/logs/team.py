@@ -34,7 +34,8 @@ class Team:
 
     def feed(self, session: str, row: rows.Row, place: Place) -> None:
         """Skips sessions that are no members. A row of the wrong shape raises `ValueError`."""
-        if member := self._names.get(session):
+        member = self._names.get(session)
+        if member:
             self._place, self._time = place, row.time
             HANDLERS[row.type](self, member, row.data)
             self.history.mark_current(member)
@@ -71,7 +72,8 @@ class Team:
 
     def _say(self, member: str) -> bool:
         """A reply waits for its step, so that it shares one with the end of its turn."""
-        if words := self._last_words.pop(member, None):
+        words = self._last_words.pop(member, None)
+        if words:
             self.history.say(member, *words, self._time)
         return words is not None
 
@@ -135,7 +137,8 @@ class Team:
             self._join(row.name)
 
     def _join(self, name: str) -> None:
-        if row := self._joining.pop(name, None):
+        row = self._joining.pop(name, None)
+        if row:
             call = self._calls.cause(
                 lambda call: call.intent is Intent.SPAWN and call.subject == name, self._time
             )
@@ -152,7 +155,8 @@ class Team:
             self._inboxes[member].clear()
         for message in row.inserted:
             is_unprompted = self._is_unprompted(message)
-            if mail := self._arrival(member, message):
+            mail = self._arrival(member, message)
+            if mail:
                 self._inboxes[member][message.id] = mail
                 if member not in self.history.running and not is_unprompted:
                     self._due.add(member)
@@ -183,7 +187,8 @@ class Team:
         return None
 
     def _message_from(self, sender: str, to: str, message: rows.Message) -> Mail:
-        if queue := self._in_transit[sender, to]:
+        queue = self._in_transit[sender, to]
+        if queue:
             return queue.popleft()
         sending = (Intent.SEND, sender, to)
         call = self._calls.cause(
@@ -196,7 +201,8 @@ class Team:
 
     def _read(self, member: str, data: Raw) -> None:
         message = decode(data, rows.Message)
-        if mail := self._inboxes[member].pop(message.id, None):
+        mail = self._inboxes[member].pop(message.id, None)
+        if mail:
             self._say(member)
             self.history.emit(ev.MailRead(member, mail))
         elif message.source.kind == "skill-catalog" and member == LEAD:
