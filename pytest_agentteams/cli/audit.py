@@ -97,7 +97,7 @@ def audit(
         from ..report.html import render_page
 
         # Even with no team, so that the page of an earlier audit is not taken for this one's.
-        write_report(html, render_page(timelines))
+        write_report(html, render_page(timelines, account))
 
     if verdicts[Verdict.FAIL]:
         raise SystemExit(FAILED)

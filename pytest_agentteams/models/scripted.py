@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any
 
-from ..core.agent import Agent, Call, Crash, Result, Review, Say, Think
+from ..core.agent import Agent, Attempt, Call, Choose, Crash, Result, Review, Say, Think
 from ..core.clock import SECOND, Clock
-from ..core.events import MailKind
+from ..core.events import Event, MailKind
 from ..core.host import Seat
 from ..errors import InputError
 from ..wire.chat import (
@@ -81,13 +81,22 @@ class ScriptedModel:
     def _resume(self, seen: object) -> object:
         try:
             action = self._script.send(seen)
-            while isinstance(action, Think | Review):  # neither shows on the wire
-                if isinstance(action, Think):
-                    self._clock.now += round(action.seconds * SECOND)
-                action = self._script.send(None)
+            while isinstance(action, Think | Choose | Attempt | Review | Event):
+                action = self._script.send(self._settle(action))
         except StopIteration:
             return Say("Done.")
         return action
+
+    def _settle(self, action: Think | Choose | Attempt | Review | Event) -> object:
+        """What a move that shows nothing on the wire gives back, as in the default schedule."""
+        match action:
+            case Think():
+                self._clock.now += round(action.seconds * SECOND)
+            case Choose():
+                return action.options[0]
+            case Attempt():
+                return True
+        return None
 
 
 def listed(replies: Iterable[object]) -> Callable[[Request], ReplyOrFailure]:

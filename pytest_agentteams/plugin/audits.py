@@ -7,7 +7,8 @@ import pytest
 
 from ..audit import Audit, audit_logs
 from ..files import start_of
-from .project import RECORDS, project_of
+from .context import context_of
+from .records import RUNS, leave_out
 
 
 def audit_for(
@@ -21,11 +22,12 @@ def audit_for(
     """A relative path starts at the test's folder if it is there, and else at the root."""
     near, root = item.path.parent, item.config.rootpath
     placed = [start_of(path, near, root) / path for path in paths]
-    levels = {**project_of(item.config).settings.rules, **rules}
+    levels = {**context_of(item.config).settings_for(item.path).rules, **rules}
     audits = audit_logs(*placed, styles=styles, rules=levels, show_text=show_text)
     for audit in audits:
-        page = {"timeline": audit.timeline()} if item.config.option.agentteams_html else {}
-        item.stash.setdefault(RECORDS, []).append(audit.record() | page)
+        page = {"timelines": [audit.timeline()]} if item.config.option.agentteams_html else {}
+        item.stash.setdefault(RUNS, []).append(audit.record() | page)
+        leave_out(item, *audit.left_out)
     return audits
 
 

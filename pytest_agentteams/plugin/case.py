@@ -1,7 +1,6 @@
 """The runs of one Python test: made from its markers, and judged when its body ends."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -14,17 +13,19 @@ from ..errors import InputError
 from ..files import start_of
 from ..hosts import find_host
 from ..hosts.profile import Profile
+from ..omissions import Weight
 from ..scenario.loader import Scenario
 from ..scenario.run import Run, Verdict
 from ..scenario.team import Team
-from ..text import printable
-from .playing import conduct, failure_text, publish
-from .project import project_of
+from .context import as_test_failure, context_of
+from .playing import failure_text, play_for, publish
+from .records import leave_out_of_test, skip
+from .runtimes import on_runtime
+from .skills import Skills, skills_of
 from .trials import wants_model
 
 if TYPE_CHECKING:
     from ..audit import Audit
-    from .skills import Skills
 
 _TEST_KEYS = ("explore", "seed", "skill")
 
@@ -33,18 +34,12 @@ def _failure(message: str) -> BaseException:
     return pytest.fail.Exception(message, pytrace=False)
 
 
-@contextmanager
-def _failing_on_bad_input() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise _failure(printable(error)) from None
-
-
 class Case:
+    """What stands behind the fixtures `team`, `team_run` and `team_audit` in one test."""
+
     def __init__(self, item: pytest.Item, host: str | None) -> None:
         self._item = item
-        self._project = project_of(item.config)
+        self._context = context_of(item.config)
         marks = list(item.iter_markers("agentteams"))[::-1]  # so that the nearest wins
         self._keys: dict[str, Any] = reduce(merge, (mark.kwargs for mark in marks), {})
         if any(len(mark.args) > 1 for mark in marks):
@@ -60,7 +55,7 @@ class Case:
         self._teams: list[Team] = []
         self._audits: list[Audit] = []
 
-    @_failing_on_bad_input()
+    @as_test_failure()
     def run(self, scenario: Source = None, /, **changes: Any) -> Run:
         """Every host that the test or its own file names is played; the first run is returned."""
         keys, source = merge(self._keys, changes), scenario or self._source
@@ -68,67 +63,65 @@ class Case:
         first = len(self._runs)
         own = self._own_skills(keys.pop("skill", None), keys.get("host"))
         made = self._compose(source, keys, own)
-        has_skill = bool(own or self._project.skills)
-        is_one_host = has_skill or (made.is_from_library and "host" not in keys)
-        for host in self._hosts(made)[: 1 if is_one_host else None]:
-            self._runs.append(self._conduct(made, host, own, explore, seed))
+        hosts = self._hosts(made)
+        is_first_only = made.is_from_library and "host" not in keys and not self._context.hosts
+        skills = own or (None if wants_model(self._item) else skills_of(self._item.config))
+        if skills:
+            self._runs += self._play_skills(made, skills, explore, seed)
+        if len(self._runs) > first:
+            return self._runs[first]
+        if own:
+            labels = " or ".join(profile.label for profile in own.hosts)
+            raise InputError(
+                f"the skill has no part in {made.name}: it needs a plan that runs on {labels}, "
+                "in which its role is not scripted to act otherwise"
+            )
+        if skills:
+            skills.note_absence(self._item, made)
+        for host in hosts[:1] if is_first_only else hosts:
+            self._runs.append(play_for(self._item, made, host, explore, seed))
         return self._runs[first]
+
+    def _play_skills(
+        self, made: Scenario, skills: Skills, explore: int | None, seed: int | None
+    ) -> Iterator[Run]:
+        for host in filter(made.on_host, skills.hosts):
+            if team := skills.team_for(made, host):
+                yield skills.play(self._item, made, team, explore, seed)
 
     def _own_skills(
         self, given: str | Path | Iterable[str | Path] | None, host: object
-    ) -> "Skills | None":
+    ) -> Skills | None:
         """Those that `skill=` names, from the test's folder or else from the project's."""
         if not given:
             return None
-        from .skills import Skills
-
         item = self._item
         if wants_model(item):
             raise InputError("a real model takes its skill from the agentteams_model marker")
         here, root = item.path.parent, item.config.rootpath
         names = [given] if isinstance(given, str | Path) else given
         paths = (start_of(name, here, root) / name for name in names)
-        chosen = self._project.host or (find_host(host) if isinstance(host, str) else None)
-        skills = Skills(paths, item.config, chosen)
-        self._skill_errors += skills.errors()
+        named = [find_host(host)] if isinstance(host, str) else []
+        skills = Skills(paths, item.config, self._context.hosts or named)
+        for skill in skills.on_hosts:
+            # The test chooses its own scenario, so those that `check` plays do not count here.
+            self._skill_errors += skill.report(item, ignoring=["scenario-lost"])
         return skills
-
-    def _conduct(
-        self,
-        made: Scenario,
-        host: Profile,
-        own: "Skills | None",
-        explore: int | None,
-        seed: int | None,
-    ) -> Run:
-        item = self._item
-        skills = own or (None if wants_model(item) else self._project.skills)
-        if skills:
-            for profile in filter(made.on_host, skills.hosts):
-                if gate := skills.gate_for(made, profile):
-                    return skills.conduct(item, made, gate, explore, seed)
-        if own:
-            hosts = " or ".join(profile.label for profile in own.hosts)
-            raise InputError(
-                f"the skill has no part in {made.name}: it needs a plan that runs on {hosts}, "
-                "in which its role is not scripted to act otherwise"
-            )
-        return conduct(item, made, host, explore, seed)
 
     @property
     def _scenario_keys(self) -> dict[str, Any]:
         return {key: value for key, value in self._keys.items() if key not in _TEST_KEYS}
 
-    @_failing_on_bad_input()
+    @as_test_failure()
     def new_team(self) -> Team:
         if self._keys.get("skill"):
             raise _failure("a team that is driven by hand takes no skill; use team_run")
         made = self._compose(self._source, self._scenario_keys, by_hand=True)
-        profile = self._project.on_runtime(self._item, made, self._hosts(made)[0])
+        profile = on_runtime(self._item, made, self._hosts(made)[0])
         self._teams.append(Team(made, profile))
         return self._teams[-1]
 
-    @_failing_on_bad_input()
+    @as_test_failure()
     def audit(
         self,
         *paths: str | Path,
@@ -148,6 +141,8 @@ class Case:
         """Fail the test unless all its runs pass. A marker that nothing has used is run now."""
         if any(mark.kwargs or not mark.args for mark in self._finding_marks):
             raise _failure('agentteams_finding takes names of rules, as in ("team-stalled")')
+        if not self._runs:
+            self._check_not_explored()
         if self._audits:
             from .audits import complaints
 
@@ -160,7 +155,22 @@ class Case:
         if problems := [*dict.fromkeys(self._skill_errors), *stories]:
             raise _failure("\n\n".join(problems))
 
-    @_failing_on_bad_input()
+    def _check_not_explored(self) -> None:
+        """A test that makes the moves itself runs once, whatever `explore` asks for."""
+        item = self._item
+        is_on_wire = "fake_model" in getattr(item, "fixturenames", ())
+        if not (is_on_wire or self._teams):
+            return
+        mover = "fake_model" if is_on_wire else "a team that is driven by hand"
+        problem = f"`explore` has no effect on a test with {mover}, which runs once"
+        if any("explore" in mark.kwargs for mark in item.own_markers if mark.name == "agentteams"):
+            raise _failure(f"{problem}; only team_run and scenario files are explored")
+        if "explore" in self._keys:  # from a class or a module, which has other tests too
+            leave_out_of_test(item, "schedules", problem, Weight.WARNING)
+        elif self._teams and item.config.option.agentteams_explore:
+            leave_out_of_test(item, "schedules", problem, Weight.NOTE)
+
+    @as_test_failure()
     def _run_unasked(self) -> None:
         """A marker may be for a module's other tests, but nothing passes by running nothing."""
         if self._source or self._keys.keys() & {"plan", "steps"}:
@@ -189,20 +199,21 @@ class Case:
         self,
         source: Source,
         keys: Mapping[str, Any],
-        skills: "Skills | None" = None,
+        skills: Skills | None = None,
         *,
         by_hand: bool = False,
     ) -> Scenario:
-        item, project = self._item, self._project
-        usual = skills.hosts[0] if skills else project.host
+        item = self._item
+        skills = skills or (None if by_hand else skills_of(item.config))
+        usual = (skills or self._context).hosts
         if source is None and usual:
-            keys = {"host": usual.label, **keys}
+            keys = {"host": [host.label for host in usual], **keys}
         made = compose(
             source,
             keys,
             item.path,
             item.config.rootpath,
-            project.settings,
+            self._context.settings_for(item.path),
             also_expect=self._expected,
             by_hand=by_hand,
         )
@@ -213,7 +224,7 @@ class Case:
         return replace(made, name=f"{name} ({number})" if number > 1 else name)
 
     def _hosts(self, scenario: Scenario) -> Sequence[Profile]:
-        hosts = scenario.on_host(self._project.host)
+        hosts = self._context.hosts_for(scenario)
         if not hosts:
-            pytest.skip("not for the host that --agentteams-host selects")
+            skip(self._item, "it is not for the host that --agentteams-host selects")
         return hosts

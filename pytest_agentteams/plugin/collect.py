@@ -1,6 +1,8 @@
 """Scenario files as pytest tests: one for each host."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +10,16 @@ import pytest
 
 from ..errors import InputError
 from ..hosts.profile import Profile
+from ..omissions import Omission, Weight
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario, load
 from ..scenario.run import Verdict
+from ..skills.files.repository import real
 from ..text import printable
-from .playing import conduct, failure_text, publish
-from .project import project_of
+from .context import context_of
+from .playing import failure_text, play_for, publish
+from .records import leave_out, skip
+from .skills import skills_of
 from .trials import wants_model
 
 _PACKAGE = Path(__file__).parent.parent
@@ -24,6 +30,8 @@ class RunFailedError(Exception):
 
 
 class ScenarioItem(pytest.Item):
+    """The test that plays one scenario on one host."""
+
     def __init__(self, *, scenario: Scenario, profile: Profile, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.scenario = scenario
@@ -32,13 +40,16 @@ class ScenarioItem(pytest.Item):
         self.add_marker("agentteams")
 
     def runtest(self) -> None:
-        skills = None if wants_model(self) else project_of(self.config).skills
-        if skills and (gate := skills.gate_for(self.scenario, self.profile)):
-            run = skills.conduct(self, self.scenario, gate)
+        skills = None if wants_model(self) else skills_of(self.config)
+        team = skills and skills.team_for(self.scenario, self.profile)
+        if skills and team:
+            run = skills.play(self, self.scenario, team)
         elif skills and in_library(self.path):
-            pytest.skip("the scenario scripts the part that the skill would play")
+            skip(self, "the scenario scripts the part that the skill would play")
         else:
-            run = conduct(self, self.scenario, self.profile)
+            if skills:
+                skills.note_absence(self, self.scenario)
+            run = play_for(self, self.scenario, self.profile)
         publish(self, [run])
         if run.verdict is not Verdict.PASS:
             raise RunFailedError(failure_text(self, run))
@@ -58,8 +69,12 @@ class ScenarioItem(pytest.Item):
 
 
 class ScenarioFile(pytest.File):
+    """A scenario file of the project."""
+
     def collect(self) -> Iterator[ScenarioItem]:
-        return _items(self, self.path)
+        is_asked_for = self.parent is self.session  # and not just met in a folder
+        if is_asked_for or not context_of(self.config).is_ignored(self.path):
+            yield from _items(self, self.path)
 
 
 class Family(pytest.Collector):
@@ -87,18 +102,40 @@ def collectors(session: pytest.Session, paths: Iterable[Path]) -> Iterator[pytes
         yield Family.from_parent(session, name=name, nodeid=f"agentteams/{name}", files=files)
 
 
+def not_played(path: Path, why: str) -> Omission:
+    return Omission("scenario", f"not played, as {why}", Weight.NOTE, path)
+
+
 def _items(parent: pytest.Collector, path: Path) -> Iterator[ScenarioItem]:
-    project = project_of(parent.config)
+    context_of(parent.config).collected.add(real(path))
     try:
-        scenario = load(path, project.settings)
+        plays = _plays(parent.config, path)
     except InputError as error:
         raise parent.CollectError(printable(error)) from None
-    profiles = scenario.on_host(project.host)
-    if project.skills:
-        theirs = [one for host in project.skills.hosts for one in scenario.on_host(host)]
-        profiles = theirs if theirs or in_library(path) else profiles
-    for profile in profiles:
+    if not plays:
+        hosts = (skills_of(parent.config) or context_of(parent.config)).hosts
+        labels = " or ".join(host.label for host in hosts)
+        leave_out(parent.config, not_played(path, f"it is not for {labels}"))
+    for scenario, profile in plays:
         name = f"{scenario.name}[{profile.label}]"
         # pytest 9 recognises a name with brackets in `--lf` only if it is given as a whole id.
         node = {"name": name, "nodeid": f"{parent.nodeid}::{name}", "path": path}
         yield ScenarioItem.from_parent(parent, scenario=scenario, profile=profile, **node)
+
+
+def _plays(config: pytest.Config, path: Path) -> list[tuple[Scenario, Profile]]:
+    """The scenario on each host that it is to be played on: the skills' hosts, if it fits any."""
+    context, skills = context_of(config), skills_of(config)
+    settings = context.settings_for(path)
+    plays = []
+    for host in skills.hosts if skills else ():
+        # As in `check`, a plan that names no host is for the skill's. If it does not fit that
+        # host, it is read again below, where a mistake in it is reported.
+        with suppress(InputError):
+            scenario = load(path, replace(settings, host=host.label))
+            if scenario.on_host(host) and (scenario.spec.plan or in_library(path)):
+                plays.append((scenario, host))
+    if plays or (skills and in_library(path)):
+        return plays
+    scenario = load(path, settings)
+    return [(scenario, host) for host in context.hosts_for(scenario)]

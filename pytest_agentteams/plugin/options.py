@@ -1,5 +1,7 @@
 """The plugin's options and markers."""
 
+import os
+import shlex
 from argparse import ArgumentTypeError
 from typing import Any
 
@@ -57,13 +59,15 @@ OPTIONS = {
         nargs="?",
         const="",
     ),
-    "host": _option("H", "only this host, as name or name@version"),
+    "host": _option("H", "only this host, as name or name@version; repeatable", action="append"),
     "skill": _option(
         "DIR",
         "drive the team from this skill's pins, or give it to --agentteams-model; repeatable",
         action="append",
     ),
-    "strict": _flag("fail a skill that leaves a practice of its role unpinned"),
+    "strict": _flag(
+        "fail on a skill's warnings, and on anything left out that should have been judged"
+    ),
     **SEARCH,
     "replay": _option("TOKEN", "play the one schedule that a failure printed"),
     "json": _option("FILE", "write every run and finding as JSON"),
@@ -98,4 +102,24 @@ def spelt(name: str) -> str:
 def given(config: pytest.Config) -> dict[str, Any]:
     """The options that the user set."""
     values = {name: getattr(config.option, f"agentteams_{name}") for name in OPTIONS}
-    return {name: one for name, one in values.items() if one is not None and one is not False}
+    return {
+        name: value for name, value in values.items() if value is not None and value is not False
+    }
+
+
+def refuse_repeats(config: pytest.Config) -> None:
+    """Of an option that takes one value, argparse would keep the last and drop the others.
+
+    As with any option of pytest, the command line may still override `addopts`.
+    """
+    environment = shlex.split(os.environ.get("PYTEST_ADDOPTS", ""))
+    for arguments in (config.getini("addopts"), environment, config.invocation_params.args):
+        words = [str(argument).partition("=")[0] for argument in arguments]
+        for name, declaration in OPTIONS.items():
+            if "action" not in declaration and words.count(spelt(name)) > 1:
+                raise pytest.UsageError(f"{spelt(name)} can be given only once")
+
+
+def is_our_file(name: str) -> bool:
+    """Whether a file is a test of ours. Every pytest run asks, so this imports nothing."""
+    return name.lower().endswith((".scenario.yaml", ".scenario.yml"))

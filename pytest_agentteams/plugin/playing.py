@@ -14,33 +14,41 @@ from ..errors import InputError
 from ..hosts.profile import Profile
 from ..models.evidence import ModelRun
 from ..models.report import explain_trials, trials_record
+from ..omissions import Weight
 from ..report.data import run_record
 from ..report.terminal import explain_run
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario
 from ..scenario.play import play
-from ..scenario.run import Run
-from ..text import printable
-from .project import RECORDS, project_of
-from .trials import conduct_trials, wants_model
+from ..scenario.run import Run, Verdict
+from ..text import count, printable
+from .context import context_of
+from .records import RUNS, Record, leave_out, leave_out_of_test
+from .runtimes import on_runtime
+from .trials import play_trials, wants_model
 
 PROGRESS_EVERY = 5  # seconds of CPU time, which is the one clock that users' Python leaves running
 
 
-def conduct(
+def play_for(
     item: pytest.Item,
     scenario: Scenario,
     profile: Profile,
     explore: int | None = None,
     seed: int | None = None,
 ) -> Run:
-    """`explore` and `seed` are the test's own, which the command line overrides."""
-    if wants_model(item):
-        return conduct_trials(item, scenario, profile, scenario.expect.threshold)
-    project, option = project_of(item.config), item.config.option
-    token = project.token if project.token and project.token.is_for(scenario, profile) else None
+    """Play, search or replay. The command line overrides the test's own `explore` and `seed`."""
+    option = item.config.option
     budget = explore if option.agentteams_explore is None else option.agentteams_explore
-    profile = project.on_runtime(item, scenario, profile, with_faults=bool(token or budget))
+    if wants_model(item):
+        if budget is not None:
+            why = "a real model plays trials, so no schedules were explored"
+            leave_out_of_test(item, "schedules", why, Weight.WARNING)
+        return play_trials(item, scenario, profile, scenario.expect.threshold)
+    token = context_of(item.config).token
+    if token and not token.is_for(scenario, profile):
+        token = None
+    profile = on_runtime(item, scenario, profile, with_faults=bool(token or budget))
     if token:
         from ..explore.search import replay
 
@@ -50,6 +58,8 @@ def conduct(
 
         seed = seed if option.agentteams_seed is None else option.agentteams_seed
         return search.explore(scenario, profile, budget, seed or 0, _progress(item, budget))
+    if seed is not None:
+        leave_out_of_test(item, "option", "`seed` has no effect without `explore`", Weight.WARNING)
     return play(scenario, profile)
 
 
@@ -57,19 +67,66 @@ def publish(item: pytest.Item, runs: Sequence[Run]) -> None:
     """Hand the runs to the session's reports."""
     for run in runs:
         record = run_record(run) | trials_record(run)
+        record["why_inconclusive"] = _why_inconclusive(run)
         if item.config.option.agentteams_html:
-            from ..report.html import timeline_data
+            record["timelines"] = list(_timelines(run))
+        item.stash.setdefault(RUNS, []).append(record)
+        _note_omissions(item, run, record["idle_faults"])
 
-            record["timeline"] = timeline_data(
-                run.scenario.name,
-                run.profile.title,
-                run.verdict,
-                run.events,
-                run.profile.catalogue,
-                run.findings,
-                run.unmet,
-            )
-        item.stash.setdefault(RECORDS, []).append(record)
+
+def _timelines(run: Run) -> Iterator[Record]:
+    """The run's own, and one for each other failure that its search found."""
+    from ..report.html import timeline_data  # most sessions write no page
+
+    failures = run.search.failures if run.search else []
+    stories = list(dict.fromkeys([run, *(failure.run for failure in failures)]))
+    for number, story in enumerate(stories, 1):
+        which = f" (failure {number} of {len(stories)})" if len(stories) > 1 else ""
+        why = _why_inconclusive(story)
+        # What is missing from one schedule is owed by the search, and the first speaks for that.
+        unmet = story.unmet if story is run else story.broken
+        yield timeline_data(
+            run.scenario.name + which,
+            run.profile.title,
+            run.verdict,
+            story.events,
+            run.profile.catalogue,
+            story.findings,
+            [f"Inconclusive: {why}."] if why else unmet,
+        )
+
+
+def _why_inconclusive(run: Run) -> str | None:
+    if run.verdict is not Verdict.INCONCLUSIVE:
+        return None
+    if isinstance(run, ModelRun):
+        return run.trial.halt
+    return f"the team was still moving after {count(run.steps, 'step')}, the end of its `budget`"
+
+
+def _note_omissions(item: pytest.Item, run: Run, idle_faults: Sequence[str]) -> None:
+    """The rules that were off in a run, and what else a pass might wrongly be taken to cover."""
+    scenario = run.scenario
+    is_from_library = scenario.is_from_library or in_library(item.path)
+    for name in run.rules_off:
+        if name in scenario.spec.rules:
+            leave_out_of_test(item, "rule", f"the rule {name} is off", Weight.NOTE)
+    leave_out(item, *context_of(item.config).settings_for(item.path).turned_off("rule"))
+    if run.verdict is not Verdict.PASS:  # its story has the notes, and it claims nothing
+        return
+    weight = Weight.NOTE if is_from_library else Weight.WARNING
+    for note in run.notes:
+        leave_out_of_test(item, "check", note, weight)
+    for unjudged in run.unjudged:
+        leave_out_of_test(item, "rule", unjudged.message, weight)
+    if not idle_faults or (run.search and run.search.is_replay):
+        return
+    which = "some faults" if in_library(item.path) else " and ".join(idle_faults)
+    if run.search:
+        why = f"{which} never struck in the schedules that were searched"
+    else:
+        why = f"{which} never struck, since only --agentteams-explore injects faults"
+    leave_out_of_test(item, "fault", why, weight)
 
 
 def failure_text(item: pytest.Item, run: Run) -> str:
@@ -79,17 +136,21 @@ def failure_text(item: pytest.Item, run: Run) -> str:
 
 
 def _replay_lines(item: pytest.Item, run: Run, token: str) -> Iterator[str]:
-    command = ["pytest", _selector(item), *_setting(item, run), f"--agentteams-replay={token}"]
+    command = [
+        "pytest",
+        _selector(item),
+        *_replay_options(item, run),
+        f"--agentteams-replay={token}",
+    ]
     yield printable(f"Replay: {shlex.join(command)}")
     if folder := item.config.option.agentteams_save:
         yield printable(_save(item, run, folder))
 
 
-def _setting(item: pytest.Item, run: Run) -> Iterator[str]:
+def _replay_options(item: pytest.Item, run: Run) -> Iterator[str]:
     """The options without which a replay would be of another team or host."""
     option = item.config.option
-    if option.agentteams_host:
-        yield f"--agentteams-host={option.agentteams_host}"
+    yield from (f"--agentteams-host={label}" for label in option.agentteams_host or ())
     yield from (f"--agentteams-skill={path}" for path in option.agentteams_skill or ())
     if run.profile.is_real:
         yield "--agentteams-runtime=real"
@@ -111,7 +172,7 @@ def _save(item: pytest.Item, run: Run, folder: str) -> str:
     config = item.config
     try:
         path = save_as_steps(
-            run, config.invocation_params.dir / folder, project_of(config).settings
+            run, config.invocation_params.dir / folder, context_of(config).settings_for(item.path)
         )
     except InputError as error:
         return f"Not saved: {error}"

@@ -9,34 +9,40 @@ from ..errors import InputError, NotStageableError
 from ..hosts import find_host, host_names, parts_of, real_runtime_of
 from ..hosts.parts import RealRuntime
 from ..hosts.profile import Profile
-from ..scenario.library import in_library
 from ..scenario.loader import Scenario
 from ..text import printable
-from .collect import ScenarioItem
+from .context import context_of
+from .records import skip
 
+_NAME = "agentteams-runtimes"
 _STARTED = pytest.StashKey[dict[str, Profile]]()
 
 
 class Runtimes:
-    def __init__(self, config: pytest.Config, chosen: Profile | None) -> None:
+    """The pytest plugin that starts a real runtime for each test, and stops it afterwards."""
+
+    def __init__(self, config: pytest.Config) -> None:
         here, option = config.invocation_params.dir, config.option
         self._patches = [here / patch for patch in option.agentteams_patch or ()]
         self._logs = option.agentteams_logs and here / option.agentteams_logs
         if option.agentteams_model:
-            raise pytest.UsageError("a real model plays on the simulated host, not on a real one")
-        for profile in [chosen] if chosen else filter(_has_runtime, map(find_host, host_names())):
-            self._require(profile)
+            raise InputError("a real model plays on the simulated host, not on a real one")
+        every_host = map(find_host, host_names())
+        for profile in context_of(config).hosts or filter(self.can_run, every_host):
+            self.require(profile)
+
+    @staticmethod
+    def can_run(profile: Profile) -> bool:
+        return parts_of(profile.name).real_runtime is not None
 
     def _runtime(self, profile: Profile) -> AbstractContextManager[Profile]:
         """Entering it starts nothing, but says what is missing."""
         return real_runtime_of(profile).runtime(profile, self._patches, self._logs)
 
-    def _require(self, profile: Profile) -> None:
-        try:
-            with self._runtime(profile):
-                pass
-        except InputError as error:
-            raise pytest.UsageError(printable(error)) from None
+    def require(self, profile: Profile) -> None:
+        """Raise `InputError` unless the host's runtime is installed."""
+        with self._runtime(profile):
+            pass
 
     def start(
         self, item: pytest.Item, scenario: Scenario, profile: Profile, with_faults: bool
@@ -50,36 +56,36 @@ class Runtimes:
             started[profile.label] = running.enter_context(self._runtime(profile))
         return started[profile.label]
 
-    def pytest_collection_modifyitems(
-        self, config: pytest.Config, items: list[pytest.Item]
-    ) -> None:
-        """Leave out the other hosts of a scenario, and the library's scenarios for them alone."""
-        others = [
-            item
-            for item in items
-            if isinstance(item, ScenarioItem) and not _has_runtime(item.profile)
-        ]
-        for item in others:
-            has_no_chance = not in_library(item.path) and not any(
-                map(_has_runtime, item.scenario.hosts)
-            )
-            if has_no_chance or len(others) == len(items):
-                self._require(item.profile)
-        config.hook.pytest_deselected(items=others)
-        items[:] = [item for item in items if item not in others]
-
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self) -> Generator[None, None, None]:
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         try:
             return (yield)
         except NotStageableError as error:
-            pytest.skip(printable(f"the real runtime cannot stage this: {error}"))
+            skip(item, printable(f"the real runtime cannot stage this: {error}"))
 
     pytest_runtest_setup = pytest_runtest_call
 
 
-def _has_runtime(profile: Profile) -> bool:
-    return parts_of(profile.name).real_runtime is not None
+def runtimes_of(config: pytest.Config) -> Runtimes | None:
+    """None in a session that runs on the simulator."""
+    option = config.option
+    if option.agentteams_runtime != "real":
+        if option.agentteams_patch or option.agentteams_logs:
+            raise InputError("patches and logs need --agentteams-runtime=real")
+        return None
+    runtimes = config.pluginmanager.get_plugin(_NAME)
+    if not isinstance(runtimes, Runtimes):
+        runtimes = Runtimes(config)
+        config.pluginmanager.register(runtimes, _NAME)
+    return runtimes
+
+
+def on_runtime(
+    item: pytest.Item, scenario: Scenario, profile: Profile, *, with_faults: bool = False
+) -> Profile:
+    """The profile to play on: the one given, or its real counterpart until the test ends."""
+    runtimes = runtimes_of(item.config)
+    return runtimes.start(item, scenario, profile, with_faults) if runtimes else profile
 
 
 def why_not_stageable(scenario: Scenario, runtime: RealRuntime, with_faults: bool) -> str | None:

@@ -1,141 +1,188 @@
-"""The skill gate as pytest tests: one for each skill's pins, and the skills in the scenarios."""
+"""Skills under pytest: a test that checks each one, and their parts in the scenarios."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import click
 import pytest
 
+from ..check.gate import check
 from ..check.report import finding_lines, finding_record
-from ..errors import InputError
+from ..check.results import Options, Report
 from ..files import shown
 from ..hosts import find_host
 from ..hosts.profile import Profile
-from ..pins.result import PinResult
-from ..pins.runs import RunCache
+from ..omissions import Weight
 from ..pins.skill import PinnedSkill, open_skill
 from ..pins.team import PinnedTeam
 from ..rules.base import Severity
 from ..scenario.loader import Scenario
 from ..scenario.run import Run
 from ..skills.files.repository import MAIN
-from ..text import printable
-from .playing import conduct
-from .project import SKILLS
+from .context import as_test_failure, context_of
+from .playing import play_for
+from .records import SKILLS, leave_out, leave_out_of_test
 
-_SHARED = pytest.StashKey[RunCache]()
+
+class SkillOnHost:
+    """A pinned skill on one host, and what `agentteams check` says of it there."""
+
+    def __init__(self, skill: PinnedSkill, profile: Profile, config: pytest.Config) -> None:
+        self.skill = skill
+        self.profile = profile
+        self.team = PinnedTeam([skill], profile)
+        self.path = skill.folder / MAIN
+        here = config.invocation_params.dir  # and not the current folder, which a test can change
+        place = self.path.relative_to(here) if self.path.is_relative_to(here) else self.path
+        self.name = place.as_posix()
+        self._config = config
+
+    @cached_property
+    def _checked(self) -> Report:
+        strict = self._config.option.agentteams_strict
+        return check([self.skill.folder], Options([self.profile.label], strict=strict))
+
+    def report(self, item: pytest.Item, *, ignoring: Sequence[str] = ()) -> list[str]:
+        """Hand the check's result to the reports, and return its errors as text."""
+        results = self._checked.results
+        findings = [
+            finding
+            for result in results
+            for finding in result.findings
+            if finding.rule not in ignoring
+        ]
+        pins = next((result.pins for result in results if result.pins), None)
+        self.note(item, runs=0, pins=pins, findings=list(map(finding_record, findings)))
+        # The session says for itself which scenarios it did not play.
+        leave_out(item, *(entry for entry in self._checked.left_out if entry.kind != "scenario"))
+        errors = (finding for finding in findings if finding.severity is Severity.ERROR)
+        return [click.unstyle("\n".join(finding_lines(error))) for error in errors]
+
+    def note(self, item: pytest.Item, **facts: Any) -> None:
+        record = {"path": self.name, "host": self.profile.label, **facts}
+        item.stash.setdefault(SKILLS, []).append(record)
+
+
+_KNOWN = pytest.StashKey[dict[Hashable, SkillOnHost]]()
 
 
 class Skills:
-    """The skills that an option or a marker names, each on its own host unless one is `chosen`."""
+    """The skills that an option or a marker names. Those for one host make one team."""
 
     def __init__(
-        self, paths: Iterable[Path], config: pytest.Config, chosen: Profile | None
+        self, paths: Iterable[Path], config: pytest.Config, hosts: Sequence[Profile]
     ) -> None:
-        skills = {one.folder: one for one in (PinnedSkill.of(open_skill(path)) for path in paths)}
-        shared = config.stash.setdefault(_SHARED, RunCache())
-        strict = config.option.agentteams_strict
-        self.standings = [
-            PinResult(skill, chosen or find_host(skill.host), shared, strict=strict)
-            for skill in skills.values()
-        ]
-        self.hosts = list({one.profile.label: one.profile for one in self.standings}.values())
-        self._gates = {
-            host.label: PinnedTeam([one.skill for one in self._on(host)], host)
+        """With no `hosts`, each skill plays on the host of its pins."""
+        known = config.stash.setdefault(_KNOWN, {})  # so that each is checked once in a session
+        on_hosts = []
+        for path in paths:
+            opened = open_skill(path)
+            skill = PinnedSkill.of(opened)
+            texts = tuple(page.text for page in opened.pages)  # a test may edit a skill
+            for host in hosts or [find_host(skill.host)]:
+                key = (skill.folder, host.label, texts, repr(skill.pins))
+                if key not in known:
+                    known[key] = SkillOnHost(skill, host, config)
+                on_hosts.append(known[key])
+        self.on_hosts = list(dict.fromkeys(on_hosts))
+        self.hosts = list({entry.profile.label: entry.profile for entry in on_hosts}.values())
+        self._teams = {
+            host.label: PinnedTeam([entry.skill for entry in self._on(host)], host)
             for host in self.hosts
         }
-        self._exercised: dict[str, set[str]] = {}  # by host
-        self._record = cache(_record)
+        self._exercised: dict[str, set[str]] = {}  # practices, by host
 
-    def _on(self, profile: Profile) -> list[PinResult]:
-        return [one for one in self.standings if one.profile.label == profile.label]
+    def _on(self, profile: Profile) -> list[SkillOnHost]:
+        return [entry for entry in self.on_hosts if entry.profile.label == profile.label]
 
-    def gate_for(self, scenario: Scenario, profile: Profile) -> PinnedTeam | None:
+    def team_for(self, scenario: Scenario, profile: Profile) -> PinnedTeam | None:
         """None if the scenario has no part that these skills could play."""
-        gate = self._gates.get(profile.label)
-        return gate if gate and gate.plays_in(scenario) else None
+        team = self._teams.get(profile.label)
+        return team if team and team.plays_in(scenario) else None
 
-    def conduct(
+    def play(
         self,
         item: pytest.Item,
         scenario: Scenario,
-        gate: PinnedTeam,
+        team: PinnedTeam,
         explore: int | None = None,
         seed: int | None = None,
     ) -> Run:
-        """A search or a replay that was asked for by name excuses no fault."""
-        option, profile = item.config.option, gate.profile
-        search = partial(
-            conduct, item, profile=profile, explore=explore or gate.schedules(scenario), seed=seed
-        )
+        """Play with the skills in their roles. A search that was asked for excuses no fault."""
+        option, profile = item.config.option, team.profile
+        budget = explore or team.schedules(scenario)
+        search = partial(play_for, item, profile=profile, explore=budget, seed=seed)
         is_asked = explore or option.agentteams_explore or option.agentteams_replay
-        run = search(gate.cast(scenario)) if is_asked else gate.play(scenario, search)
-        for standing in self._on(profile):
-            self.publish(item, standing, runs=1)
+        run = search(team.cast(scenario)) if is_asked else team.play(scenario, search)
+        entries = self._on(profile)
+        # The team as a whole can have a part that none of its skills would have alone.
+        for entry in [entry for entry in entries if entry.team.plays_in(scenario)] or entries:
+            entry.note(item, runs=1)
         if "coverage" in sys.modules:
-            self._cover(gate, scenario)
+            self._cover(team, scenario)
         return run
 
-    def _cover(self, gate: PinnedTeam, scenario: Scenario) -> None:
+    def note_absence(self, item: pytest.Item, scenario: Scenario) -> None:
+        """Say that a scenario is played without the skills, and why."""
+        weight = Weight.NOTE
+        if not scenario.spec.plan:
+            why = "its steps are exact"
+        elif any(map(scenario.on_host, self.hosts)):
+            why = "it scripts the part that the skill would play"
+        else:
+            why, weight = "it is not for the skill's host", Weight.WARNING
+        leave_out_of_test(item, "skill", f"played without the skill, as {why}", weight)
+
+    def _cover(self, team: PinnedTeam, scenario: Scenario) -> None:
         from ..pins import coverage
 
-        if coverage.is_measuring():
-            is_first = gate.profile.label not in self._exercised
-            seen = self._exercised.setdefault(gate.profile.label, set())
-            news = gate.exercised_by(scenario, gate.pinned - gate.broken - seen)
-            seen |= news
-            for skill in gate.skills if news or is_first else ():
-                coverage.record(skill.lines_of(news))
-
-    def publish(self, item: pytest.Item, standing: PinResult, runs: int) -> None:
-        item.stash.setdefault(SKILLS, []).append(self._record(standing, runs))
-
-    def errors(self) -> list[str]:
-        return [error for standing in self.standings for error in _errors(standing)]
+        if not coverage.is_measuring():
+            return
+        is_first = team.profile.label not in self._exercised
+        seen = self._exercised.setdefault(team.profile.label, set())
+        new = team.exercised_by(scenario, team.pinned - team.broken - seen)
+        seen |= new
+        if new or is_first:
+            for skill in team.skills:
+                coverage.record(skill.lines_of(new))
 
     def items(self, session: pytest.Session) -> Iterator[pytest.Item]:
-        for standing in self.standings:
-            folder = standing.skill.folder
-            name = f"pins[{standing.profile.label}]"
+        for entry in self.on_hosts:
+            folder = entry.skill.folder
+            name = f"pins[{entry.profile.label}]"
             node = {"name": name, "nodeid": f"{shown(folder)}::{name}", "path": folder}
-            yield PinsItem.from_parent(session, skills=self, standing=standing, **node)
+            yield SkillItem.from_parent(session, skill=entry, **node)
 
 
-class PinsItem(pytest.Item):
-    """Fails for a broken pin, whichever scenarios are selected."""
+_OF_SESSION = pytest.StashKey[Skills]()
 
-    def __init__(self, *, skills: Skills, standing: PinResult, **kwargs: Any) -> None:
+
+def skills_of(config: pytest.Config) -> Skills | None:
+    """Those of `--agentteams-skill`. A real model reads a skill for itself, and needs no pins."""
+    option = config.option
+    if not option.agentteams_skill or option.agentteams_model is not None:
+        return None
+    if _OF_SESSION not in config.stash:
+        paths = [config.invocation_params.dir / path for path in option.agentteams_skill]
+        config.stash[_OF_SESSION] = Skills(paths, config, context_of(config).hosts)
+    return config.stash[_OF_SESSION]
+
+
+class SkillItem(pytest.Item):
+    """The test that fails when `agentteams check` would, whichever scenarios are selected."""
+
+    def __init__(self, *, skill: SkillOnHost, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self._skills = skills
-        self._standing = standing
+        self._skill = skill
         self.add_marker("agentteams")
 
+    @as_test_failure()
     def runtest(self) -> None:
-        try:
-            self._skills.publish(self, self._standing, runs=0)
-        except InputError as error:  # in a scenario file of the project
-            raise pytest.fail.Exception(printable(error), pytrace=False) from None
-        if errors := _errors(self._standing):
+        if errors := self._skill.report(self):
             pytest.fail("\n\n".join(errors), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.path.name}: {self.name}"
-
-
-def _record(standing: PinResult, runs: int) -> dict[str, Any]:
-    return {
-        "path": shown(standing.skill.folder / MAIN),
-        "host": standing.profile.label,
-        "evidence": ["policy"],
-        "findings": list(map(finding_record, standing.findings)),
-        "pins": standing.record(),
-        "runs": runs,
-    }
-
-
-def _errors(standing: PinResult) -> list[str]:
-    errors = (one for one in standing.findings if one.severity is Severity.ERROR)
-    return [click.unstyle("\n".join(finding_lines(error))) for error in errors]

@@ -1,91 +1,163 @@
-"""Gathers the runs of a session, from any worker, and says what they did and did not test."""
+"""The end of a session: its account of omissions, its reports and its lines in the terminal."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+import sys
+from collections.abc import Generator
+from functools import cached_property
+from io import TextIOWrapper
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 import pytest
+from _pytest.junitxml import xml_key
 
 from . import options
+from .records import LEFT_OUT
 
 if TYPE_CHECKING:
     from _pytest.terminal import TerminalReporter
 
+    from ..omissions import Omission
+    from .outcomes import Outcome
+
+ACCOUNT_TEST = "agentteams::left-out"
+
 
 class Summary:
+    """The pytest plugin that gathers results. Under xdist only the controller has one."""
+
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._by_test: dict[str, list[dict[str, Any]]] = {}
-        self._skills: dict[tuple[str, str], dict[str, Any]] = {}  # by path and host
+        self._tests: dict[str, Outcome] = {}
+        self._collection = config.stash.setdefault(LEFT_OUT, [])
+        self._is_whole = False
         self._problem: str | None = None
+        self._runs_tests = not (config.option.collectonly or config.getoption("setuponly", False))
 
     @property
-    def _runs(self) -> list[dict[str, Any]]:
-        return [run for _, runs in sorted(self._by_test.items()) for run in runs]
+    def _outcomes(self) -> list[Outcome]:
+        return [test for _, test in sorted(self._tests.items()) if test.is_over]
 
-    @property
-    def _gated(self) -> list[dict[str, Any]]:
-        return [skill for _, skill in sorted(self._skills.items())]
+    @cached_property
+    def _left_out(self) -> list[Omission]:
+        if not (self._tests or self._collection or options.given(self._config)):
+            return []
+        from .account import account
+
+        return account(self._config, self._outcomes, self._collection, self._is_whole)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed and options.is_our_file(report.nodeid):
+            self._start(report.nodeid).add(report)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        skills = getattr(report, "agentteams_skills", ())
-        for skill in skills:
-            gathered = self._skills.setdefault((skill["path"], skill["host"]), skill | {"runs": 0})
-            gathered["runs"] += skill["runs"]
-        if runs := getattr(report, "agentteams", None):
-            self._by_test[report.nodeid] = [run | {"test": report.nodeid} for run in runs]
+        if report.when == "setup" and hasattr(report, "agentteams"):
+            self._start(report.nodeid)  # afresh, if a plugin runs the test again
+        if report.nodeid in self._tests or hasattr(report, "agentteams"):
+            (self._tests.get(report.nodeid) or self._start(report.nodeid)).add(report)
 
+    def _start(self, test: str) -> Outcome:
+        from .outcomes import Outcome
+
+        self._tests[test] = Outcome(test)
+        return self._tests[test]
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        """Under xdist it is the workers that collect."""
+        self._collection += getattr(node, "workeroutput", {}).get("agentteams", ())
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        result = yield
+        if self._runs_tests:
+            self._is_whole = True
+            strict = self._config.option.agentteams_strict
+            if failing := [str(entry) for entry in self._left_out if entry.fails(strict=strict)]:
+                self._fail(session, "\n".join(failing))
+        return result
+
+    def _fail(self, session: pytest.Session, text: str) -> None:
+        """Report one more test, so that the exit status, JUnit and other plugins all agree."""
+        hook, place = self._config.hook, ("agentteams", None, "left-out")
+        session.testscollected += 1
+        self._start(ACCOUNT_TEST)
+        hook.pytest_runtest_logstart(nodeid=ACCOUNT_TEST, location=place)
+        phases: tuple[Literal["setup", "call", "teardown"], ...] = ("setup", "call", "teardown")
+        for phase in phases:
+            report = pytest.TestReport(ACCOUNT_TEST, place, {}, "passed", None, phase)
+            if phase == "call":
+                report.outcome, report.longrepr = "failed", text
+            hook.pytest_runtest_logreport(report=report)
+        hook.pytest_runtest_logfinish(nodeid=ACCOUNT_TEST, location=place)
+
+    @pytest.hookimpl(tryfirst=True)  # before JUnit is written
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        option = self._config.option
-        is_asked = option.agentteams_json or option.agentteams_html or option.agentteams_replay
-        if not is_asked or option.collectonly or hasattr(self._config, "workerinput"):
+        if not (self._tests or self._left_out or options.given(self._config)):
             return
-        from ..errors import InputError
+        if isinstance(sys.stdout, TextIOWrapper) and sys.stdout.errors in _RAISING:
+            # Or for one character that a code page lacks, pytest would escape a whole story.
+            sys.stdout.reconfigure(errors="backslashreplace")
+        if junit := self._config.stash.get(xml_key, None):
+            for omission in self._left_out:
+                junit.add_global_property("agentteams-left-out", str(omission))
+        if self._runs_tests:
+            self._write_reports(session)
 
+    def _write_reports(self, session: pytest.Session) -> None:
+        from ..errors import InputError
+        from ..report.destination import write_report
+        from .reports import as_html, as_json
+
+        paths = report_paths(self._config)
+        runs = (run for test in self._outcomes for run in test.played)
+        is_replayed = session.testsfailed or any(run.get("replayed") for run in runs)
         try:
-            self._write_reports()
-            is_replayed = session.testsfailed or any(run.get("replayed") for run in self._runs)
-            if option.agentteams_replay and not is_replayed:
+            for name, render in (("json", as_json), ("html", as_html)):
+                if name in paths:
+                    write_report(paths[name], render(self._outcomes, self._left_out))
+            if self._config.option.agentteams_replay and not is_replayed:
                 raise InputError("the replay token is for none of these scenarios and hosts")
         except InputError as error:
             self._problem = str(error)
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
 
-    def _write_reports(self) -> None:
-        from ..files import write_text
-
-        option, here = self._config.option, self._config.invocation_params.dir
-        timelines = [run.pop("timeline") for run in self._runs if "timeline" in run]
-        if option.agentteams_json:
-            from ..report.data import as_json
-
-            write_text(here / option.agentteams_json, as_json(self._runs, self._gated))
-        if option.agentteams_html:
-            from ..report.html import render_page
-
-            write_text(here / option.agentteams_html, render_page(timelines))
-
-    def pytest_terminal_summary(self, terminalreporter: TerminalReporter, exitstatus: int) -> None:
+    def pytest_terminal_summary(self, terminalreporter: TerminalReporter) -> None:
         if self._problem:
             terminalreporter.line(f"ERROR: {self._problem}", red=True)
-        if self._runs or self._skills:
-            from .tally import tally
+        if not (self._tests or self._left_out):
+            return
+        from .tally import tally
 
+        is_verbose = self._config.option.verbose > 0
+        if lines := list(tally(self._outcomes, self._left_out, in_full=is_verbose)):
             terminalreporter.section("agentteams")
-            for line in tally(self._runs, self._gated):
+            for line in lines:
                 terminalreporter.line(line)
-        if exitstatus == pytest.ExitCode.OK and not self._config.option.collectonly:
-            for line in self._idle_options():
-                terminalreporter.line(line, yellow=True)
 
-    def _idle_options(self) -> Iterator[str]:
-        """Markers can put any of them to use, so that is known only at the end."""
-        given, runs = options.given(self._config), self._runs
-        for names, was_used, why in (
-            (options.SEARCH, any(run.get("explored") for run in runs), "nothing was explored"),
-            (options.MODEL, any("model" in run for run in runs), "no real model played"),
-            (["strict"], self._skills, "no pinned skill played"),
-        ):
-            if not was_used and (idle := [options.spelt(one) for one in names if one in given]):
-                yield f"{' and '.join(idle)} had no effect: {why}."
+
+_RAISING = ("strict", "surrogateescape")  # the error handlers with which a stream can fail
+
+
+def report_paths(config: pytest.Config) -> dict[str, Path]:
+    """Where each report that was asked for goes, by its format."""
+    given = options.given(config)
+    here = config.invocation_params.dir
+    return {
+        name: here / Path(given[name]).expanduser() for name in ("json", "html") if name in given
+    }
+
+
+def check_report_paths(config: pytest.Config) -> None:
+    """Refuse now, and not after the tests have run."""
+    from ..errors import InputError
+    from ..report.destination import check_destination
+
+    paths = list(report_paths(config).values())
+    for path in paths:
+        check_destination(path)
+    if junit := config.getoption("xmlpath", None):
+        paths.append(config.invocation_params.dir / junit)
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("two reports would go to one file; give each its own", paths[0])

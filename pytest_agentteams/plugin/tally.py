@@ -1,55 +1,52 @@
-"""What a set of runs tested, and what it did not."""
+"""The session's summary in the terminal: what its runs tested, and what they did not."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..models.report import tally_trials
-from ..report.data import Record
+from ..omissions import Omission
 from ..text import count, printable
+from .outcomes import Outcome, shown_verdict
+from .records import Record
+from .reports import skills_played
 
-MAX_WARNINGS = 10
+MAX_LINES = 10  # of one kind
+MAX_WIDTH = 300
 _WHERE = {"simulated": "on simulated", "real": "on the real", "log": "from logs of"}
 
 
-def tally(records: Sequence[Record], skills: Sequence[Record] = ()) -> Iterator[str]:
+def tally(
+    tests: Sequence[Outcome], left_out: Sequence[Omission], *, in_full: bool = False
+) -> Iterator[str]:
+    runs = [run for test in tests for run in test.runs]
+    skills = skills_played(tests)
+    yield from _verdicts(runs)
+    yield from tally_trials(runs)
+    if scripted := [run for run in runs if run["source"] != "log" and "model" not in run]:
+        untested = "" if skills else " No skill's text was tested."
+        yield f"Scripted models played {_schedules(scripted)}.{untested}"
+    for skill in skills:
+        yield from _skill(skill)
+    yield from _idle_rules(runs)
+    for lines in (list(_reasons(tests)), list(_warnings(runs)), list(map(str, left_out))):
+        yield from lines if in_full else _cut(lines)
+
+
+def _cut(lines: Sequence[str]) -> Iterator[str]:
+    for line in lines[:MAX_LINES]:
+        yield printable(line, MAX_WIDTH)
+    if len(lines) > MAX_LINES:
+        yield f"and {len(lines) - MAX_LINES:,} more, which -v lists"
+
+
+def _verdicts(all_runs: Sequence[Record]) -> Iterator[str]:
     for source, where in _WHERE.items():
-        if runs := [run for run in records if run["source"] == source]:
-            verdicts = sorted(Counter(run["verdict"] for run in runs).items())
+        if runs := [run for run in all_runs if run["source"] == source]:
+            verdicts = sorted(Counter(map(shown_verdict, runs)).items())
             hosts = ", ".join(sorted({run["host"] for run in runs}))
             calls = count(sum(run["calls"] for run in runs), "call")
             results = ", ".join(f"{number} {verdict}" for verdict, number in verdicts)
             yield f"{count(len(runs), 'run')} {where} {hosts}, {calls}: {results}"
-    yield from tally_trials(records)
-    if scripted := [run for run in records if run["source"] != "log" and "model" not in run]:
-        untested = "" if skills else " No skill's text was tested."
-        yield f"Scripted models played {_schedules(scripted)}.{untested}"
-        yield from _idle_faults(scripted)
-    for skill in skills:
-        yield from _skill(skill)
-    exercised = {rule for run in records for rule in run["exercised"]}
-    unexercised = {rule for run in records for rule in run["unexercised"]} - exercised
-    if unexercised:
-        yield f"Rules whose situation never arose: {', '.join(sorted(unexercised))}"
-    yield from _warnings(records)
-
-
-def _skill(skill: Record) -> Iterator[str]:
-    played = f"played in {count(skill['runs'], 'run')}" if skill["runs"] else "played in no run"
-    yield printable(
-        f"{skill['path']} on {skill['host']}: {skill['pins']['summary']}, {played}. "
-        "Evidence: policy; no model read the skill."
-    )
-    for finding in skill["findings"]:
-        yield printable(f"{finding['severity']}: {skill['path']}: {finding['message']}", 300)
-
-
-def _idle_faults(runs: Sequence[Record]) -> Iterator[str]:
-    explored = (run for run in runs if run["explored"])
-    idle = (f"{one} in {run['name']}" for run in explored for one in run["idle_faults"])
-    if faults := ", ".join(dict.fromkeys(idle)):
-        yield printable(f"Faults that never struck: {faults}", 300)
-    if calm := sum(bool(run["idle_faults"]) for run in runs if not run["explored"]):
-        yield f"The faults of {count(calm, 'run')} were left out: only exploring injects them."
 
 
 def _schedules(runs: Sequence[Record]) -> str:
@@ -62,15 +59,41 @@ def _schedules(runs: Sequence[Record]) -> str:
     return f"{count(total, 'schedule')} ({distinct:,} distinct, {capped:,} capped{complete})"
 
 
-def _warnings(runs: Sequence[Record]) -> list[str]:
-    lines = [
-        printable(f"warning: {run['name']}: {finding['rule']}: {finding['message']}")
-        for run in runs
-        for finding in run["findings"]
-        if finding["severity"] == "warning" and not finding.get("expected")
-    ]
-    passed = (run for run in runs if run["verdict"] == "pass")
-    lines += [printable(f"note: {run['name']}: {note}") for run in passed for note in run["notes"]]
-    if len(lines) > MAX_WARNINGS:
-        lines[MAX_WARNINGS:] = [f"and {count(len(lines) - MAX_WARNINGS, 'more warning')}"]
-    return lines
+def _skill(skill: Record) -> Iterator[str]:
+    played = f"played in {count(skill['runs'], 'run')}" if skill["runs"] else "played in no run"
+    whose = "The runs are the reference team's"
+    if pins := skill["pins"]:
+        played = f"{pins['summary']}, {played}"
+        whose += f", helped by {count(len(pins['helped_by']), 'unpinned practice')}"
+    yield printable(f"{skill['path']} on {skill['host']}: {played}.")
+    yield f"  Evidence: policy. {whose}; no model read the skill."
+    for finding in skill["findings"]:
+        yield printable(f"{finding['severity']}: {skill['path']}: {finding['message']}", MAX_WIDTH)
+
+
+def _idle_rules(runs: Sequence[Record]) -> Iterator[str]:
+    exercised = {rule for run in runs for rule in run["exercised"]}
+    idle = {rule for run in runs for rule in run["unexercised"]} - exercised
+    if idle:
+        yield f"Rules whose situation never arose: {', '.join(sorted(idle))}"
+
+
+def _reasons(tests: Sequence[Outcome]) -> Iterator[str]:
+    """Why runs are not passes, where no finding says so."""
+    for test in tests:
+        is_plain = test.status == "passed" or (
+            test.status == "failed" and test.is_explained_by_runs
+        )
+        if test.played and not is_plain:
+            first_line = test.reason.partition("\n")[0]
+            yield printable(f"{test.status}: {test.test}: {first_line}".removesuffix(": "))
+        for run in test.played:
+            if why := run.get("why_inconclusive"):
+                yield printable(f"inconclusive: {run['name']}: {why}")
+
+
+def _warnings(runs: Sequence[Record]) -> Iterator[str]:
+    for run in runs:
+        for finding in run["findings"]:
+            if finding["severity"] == "warning" and not finding.get("expected"):
+                yield printable(f"warning: {run['name']}: {finding['rule']}: {finding['message']}")

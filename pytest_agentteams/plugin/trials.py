@@ -16,6 +16,7 @@ from ..scenario.run import Run
 from ..yamlfile import Document
 from . import options
 from .options import MODEL_MARKER
+from .records import skip
 
 if TYPE_CHECKING:
     from ..models.options import TrialOptions
@@ -36,7 +37,7 @@ def wants_model(item: pytest.Item) -> bool:
     return bool(item.config.option.agentteams_model or item.get_closest_marker(MODEL_MARKER))
 
 
-def conduct_trials(
+def play_trials(
     item: pytest.Item, scenario: Scenario, profile: Profile, threshold: float | None = None
 ) -> Run:
     """`threshold` is the scenario's own. A marker overrides it, and the command line a marker."""
@@ -52,9 +53,9 @@ def conduct_trials(
     trial_options = _trial_options(item.config, keys, item.path.parent)
     if not marks:  # the option is for whichever scenarios suit it
         if problem := why_not(scenario, trial_options.role):
-            pytest.skip(problem)
+            skip(item, problem)
         if is_scripted(scenario, trial_options.role):
-            pytest.skip(f"the scenario scripts the part of {trial_options.role}")
+            skip(item, f"the scenario scripts the part of {trial_options.role}")
     cassette = _cassette_path(item, profile, trial_options)
     record = item.config.option.agentteams_record
     return run_trials(scenario, profile, trial_options, cassette, record=record)

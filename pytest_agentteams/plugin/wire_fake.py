@@ -1,7 +1,6 @@
-"""The `fake_model` fixture."""
+"""What the `fake_model` fixture is made of."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 import pytest
@@ -11,27 +10,21 @@ from ..errors import InputError
 from ..models.fake import FakeModel
 from ..scenario.loader import Scenario
 from ..text import printable
-from .hooks import VERIFY
-from .project import project_of
+from .context import context_of
 
 
-def fake_for(
-    request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch
-) -> Iterator[FakeModel]:
-    config = request.config
+def fake_for(item: pytest.Item) -> FakeModel:
+    """A fake whose scenarios are looked for from the test's file."""
 
     def scenario_of(source: str | None, keys: Mapping[str, Any]) -> Scenario:
-        return compose(source, keys, request.path, config.rootpath, project_of(config).settings)
+        project = context_of(item.config).discovery.project(item.path)
+        return compose(source, keys, item.path, item.config.rootpath, project.settings)
 
-    with FakeModel(scenario_of) as fake:
-        request.node.stash[VERIFY] = partial(_verify, fake)
-        for name, value in fake.env.items():
-            monkeypatch.setenv(name, value)
-        yield fake
-    _verify(fake)
+    return FakeModel(scenario_of)
 
 
-def _verify(fake: FakeModel) -> None:
+def verify(fake: FakeModel) -> None:
+    """Fail the test for a problem that the code under test may have swallowed."""
     try:
         fake.verify()
     except InputError as error:

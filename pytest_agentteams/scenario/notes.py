@@ -14,7 +14,7 @@ def notes_on(
 ) -> Iterator[str]:
     """`lacks_something` says that an expected finding or refusal did not occur."""
     spec, expect = scenario.spec, scenario.expect
-    limited = {name for one in scenario.hosts for name in one.limits}
+    limited = {name for known in scenario.hosts for name in known.limits}
     for name in scenario.setup.limits:
         if name not in limited:
             yield f"{profile.name} has no limit on {name}, so that one had no effect"

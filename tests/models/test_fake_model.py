@@ -13,7 +13,7 @@ import pytest
 from sdk_clients import OpenAI
 
 from pytest_agentteams import Call, Crash, InputError, Result, Say, Think, new_team
-from pytest_agentteams.core.agent import Answer, GiveUp, Review
+from pytest_agentteams.core.agent import Answer, Attempt, Choose, GiveUp, Review
 from pytest_agentteams.hosts import find_host, prompting_of
 from pytest_agentteams.models.scripted import listed
 from pytest_agentteams.wire.chat import Cut, Finish, HttpError, Reply, ToolCall, Usage
@@ -87,7 +87,9 @@ def test_a_written_out_reply_may_make_up_a_tool(fake_model):
 def test_a_verdict_is_silent_and_an_ending_is_text(fake_model):
     def reviewer(me):
         yield Review("task-1", approved=True)
-        yield Answer("All done.")
+        word = yield Choose("All", "Half")
+        assert (yield Attempt("the tests"))
+        yield Answer(f"{word} done.")
         yield GiveUp(f"Stuck in turn {me.turn}.")
 
     fake_model.play(reviewer)

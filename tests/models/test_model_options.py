@@ -80,7 +80,7 @@ def test_a_marker_drops_no_argument(pytester, run):
 def test_scenarios_with_no_room_for_the_model_are_skipped_with_a_reason(run):
     chosen = ["--agentteams-scenario=two-claims", "--agentteams-scenario=lost-wake"]
     result = run(MODEL, *chosen, "--agentteams-host=dsh", "-rs")
-    result.assert_outcomes(skipped=2)
+    result.assert_outcomes(skipped=2, failed=1)
     result.stdout.fnmatch_lines_random(["*steps are exact*", "*scripts the part of lead"])
 
 

@@ -6,14 +6,12 @@ from dataclasses import replace
 
 import pytest
 from lab import summary
-from stand_in import KEY, PLAN, StandIn, write_skill
+from stand_in import KEY, StandIn, write_skill
 
-from pytest_agentteams import Call, InputError, Say
-from pytest_agentteams.api import compose
+from pytest_agentteams import InputError, Say
 from pytest_agentteams.models.evidence import Series, difference, wilson
 from pytest_agentteams.models.report import explain_trials, tally_trials, trials_record
 from pytest_agentteams.models.scripted import listed
-from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.wire.chat import Finish, HttpError, Reply, ToolCall, Usage
 from pytest_agentteams.wire.endpoint import PROVIDERS
 
@@ -136,8 +134,9 @@ def test_budgets(lab, provider, finish, budget, reason, calls):
 
 def test_a_malformed_call_goes_back_as_the_host_would_send_it(lab, provider):
     lab.provider = provider.name
+    wrong = [ToolCall("spawn_teammate", '{"name": 7}'), ToolCall("nope", "{}")]
     broken = Reply(calls=[ToolCall("list_agents", '{"a": ')])
-    lab.decide = listed([[Call("spawn_teammate", name=7), Call("nope")], broken])
+    lab.decide = listed([Reply(calls=wrong), broken])
     run = lab.run(record=True)
     invalid, unknown = lab.requests[1].news
     assert invalid.is_error
@@ -150,8 +149,7 @@ def test_a_malformed_call_goes_back_as_the_host_would_send_it(lab, provider):
 def test_a_host_with_no_prompting_of_its_own(lab):
     broken = Reply(calls=[ToolCall("read", "[1]"), ToolCall("skill", '{"name": "lead"}')])
     lab.decide = listed([broken, "Done."])
-    dsh = compose(None, {"plan": PLAN}, lab.folder / "case", lab.folder, Settings()).hosts[0]
-    lab.run(record=True, profile=replace(dsh, package="pytest_agentteams.core"))
+    lab.run(record=True, keys={"host": "synapse"})
     refused, loaded = lab.requests[1].news
     assert "not a JSON object" in refused.text
     assert "Check the board." in loaded.text

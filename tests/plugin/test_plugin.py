@@ -144,10 +144,19 @@ def test_inconclusive_fails(pytester):
 @pytest.mark.parametrize(
     ("text", "remark"),
     [
-        (f"{PASSING}faults: model-error", "The faults of 1 run were left out*"),
-        ("plan: {a: {by: impl, question: Why}}", "note: *ended with a question for the human*"),
-        ("steps: [{by: lead, fault: failed-spawn}]", "note: *failed-spawn never struck*"),
-        ("steps: [{by: lead, call: list_agent, refused: true}]", "note: *mean 'list_agents'?"),
+        (f"{PASSING}faults: model-error", "*warning: left out: model-error never struck*"),
+        (
+            "plan: {a: {by: impl, question: Why}}",
+            "*warning: left out: *ended with a question for the human*",
+        ),
+        (
+            "steps: [{by: lead, fault: failed-spawn}]",
+            "*warning: left out: *failed-spawn never struck*",
+        ),
+        (
+            "steps: [{by: lead, call: list_agent, refused: true}]",
+            "*warning: left out: *mean 'list_agents'?",
+        ),
     ],
 )
 def test_a_pass_says_what_it_left_untested(pytester, text, remark):
@@ -163,12 +172,11 @@ def test_a_pass_says_what_it_left_untested(pytester, text, remark):
     [
         ("--agentteams-seed=0", "nothing was explored"),
         ("--agentteams-trials=3", "no real model played"),
-        ("--agentteams-strict", "no pinned skill played"),
     ],
 )
 def test_an_option_without_effect_is_named(project, option, why):
     result = project.runpytest("good.scenario.yaml", option)
-    result.stdout.fnmatch_lines([f"{option.partition('=')[0]} had no effect: {why}."])
+    result.stdout.fnmatch_lines([f"*: {option.partition('=')[0]} had no effect: {why}"])
 
 
 def test_an_option_that_was_used_is_not(project):

@@ -17,6 +17,7 @@ function timeAt(run, row) {
 function showSummary(run, onPick) {
   const unread = run.mail.filter((mail) => mail.read === null).length;
   const facts = [
+    run.test?.test !== run.name && run.test?.test,
     run.host,
     count(run.members.length - 1, "member"),
     count(run.steps.length, "step"),
@@ -32,7 +33,8 @@ function showSummary(run, onPick) {
   $("verdict").dataset.verdict = run.verdict;
   show($("verdict"), run.verdict);
   show($("name"), run.name);
-  show($("facts"), facts.join(" · "));
+  show($("facts"), facts.filter(Boolean).join(" · "));
+  showTest(run.test);
   show(
     $("notes"),
     notes.filter(Boolean).map((note) => html("li", {}, note)),
@@ -47,6 +49,13 @@ function showSummary(run, onPick) {
       html("span", { class: "muted" }, `step ${run.steps[finding.row].step}`),
     );
   show($("findings"), run.findings.map(option));
+}
+
+/** How pytest says that the run's test ended, unless it simply passed. */
+function showTest({ outcome = "passed", reason } = {}) {
+  $("test").hidden = outcome === "passed";
+  $("test").dataset.verdict = outcome === "failed" ? "fail" : outcome;
+  show($("test"), html("b", {}, `pytest: ${outcome}`), reason && `\n${reason}`);
 }
 
 function showStep(run, row, onPick) {

@@ -1,6 +1,6 @@
 // The list of runs: failing ones first, with a filter.
 
-const urgency = (run) => ({ fail: 0, pass: 2 })[run.verdict] ?? 1;
+const urgency = (run) => ({ fail: 0, error: 0, pass: 2, skipped: 3 })[run.verdict] ?? 1;
 
 class RunList {
   constructor(runs, onPick) {
@@ -36,8 +36,8 @@ class RunList {
   draw() {
     const words = $("run-filter").value.toLowerCase().split(/\s+/);
     this.shown = this.order.filter((index) => {
-      const { name, host, verdict, findings } = this.runs[index];
-      const text = [name, host, verdict, ...findings.map(({ rule }) => rule)]
+      const { name, host, verdict, findings, test } = this.runs[index];
+      const text = [name, host, verdict, test?.test, ...findings.map(({ rule }) => rule)]
         .join(" ")
         .toLowerCase();
       return words.every((word) => text.includes(word));
