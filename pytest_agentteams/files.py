@@ -33,16 +33,12 @@ def start_of(path: str | os.PathLike[str], here: Path, root: Path) -> Path:
     return here if (here / path).exists() else root
 
 
-def walk(top: Path, *, follows_links: bool = False) -> Iterator[tuple[str, list[str], list[str]]]:
-    """`os.walk`, down to the limit."""
-    for folder, names, files in os.walk(top, followlinks=follows_links):
-        if folder.count(os.sep) - str(top).count(os.sep) >= MAX_FOLDER_DEPTH:
-            names.clear()
-        yield folder, names, files
-
-
 def files_under(top: Path) -> Iterator[Path]:
-    return (Path(folder, name) for folder, _, names in walk(top) for name in names)
+    """Down to the limit of depth, and not through links."""
+    for folder, subfolders, names in os.walk(top):
+        if folder.count(os.sep) - str(top).count(os.sep) >= MAX_FOLDER_DEPTH:
+            subfolders.clear()
+        yield from (Path(folder, name) for name in names)
 
 
 def read_text(path: Path, limit: int) -> str:
