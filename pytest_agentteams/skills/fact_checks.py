@@ -69,7 +69,7 @@ def _is_denied(stance: Stance, start: int, end: int) -> bool:
     """A fact is stated even in "never resend on X", so it takes a denial of X itself."""
     before, after = stance.sentence(start, end)
     return bool(
-        stance.is_bad_example(start)
+        stance.label_against(start)
         or wording.HISTORY.search(before + after)
         or _DENIES.search(before[-40:].rstrip("`* ") + " ")
         or _IS_DENIED.match(after)

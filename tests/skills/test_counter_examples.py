@@ -62,6 +62,30 @@ MEANT = [
     f"Teammates cannot poll and must wait with {CALL}.",
     f"Wait with {CALL} even though the build is not green.",
     f"No reply → {CALL}",
+    *(
+        text.format(CALL)
+        for text in each("""
+        Do not use any tool except {} to wait. | Use nothing other than {}. | Use no tool but {}.
+        Avoid deadlocks with {}. | Avoid a stall by way of {}. | You avoid races using {}.
+        Read the plan if it exists and then wait with {}. | Ask for logs, if available, with {}.
+        Wait for the teammate spawned previously with {}. | Hand the legacy API over with {}.
+        Test the older versions and wait with {}. | ❌ Tests fail: {} | ❌ Review rejected → {}
+        ❌ If nobody answers: {} | {} fails silently for unknown names, so check the roster.
+        Replace the polling loop with {}. | Do not poll; use {}. | Don't guess, use {}.
+        Without {}, the reports are lost. | If you skip {}, nobody wakes. | If not, use {}.
+        Do not finish while {} says that work is left. | This is a no-op unless you use {}.
+        Whether or not it replied, use {}. | A teammate that does not answer is awaited with {}.
+        Give it no more than one try with {}. | The owner (not the lead) uses {}.
+    """)
+    ),
+    *after("""
+        Ask the tester to run the previous release too: | ⛔ STOP and wait for the lead first:
+        Do not do the following until the plan is approved: | If it does not: | 🚫 You must wait:
+    """),
+    f"## Common pitfalls\n\nTeammates go idle without a word. Wake them:\n\n{FENCE}",
+    f"## Common mistakes\n\n- **Polling.** Give the team time with {CALL}.",
+    "```diff\n- poll\n+ wait_agent(timeout_ms=5)\n```",
+    *beside("ignore the error | may fail, which is fine | 오류 무시 — 없으면 그냥 진행"),
     "```\n// Never skip this\nwait_agent(timeout_ms=5)\n```",
 ]
 DISOWNED = [
@@ -91,6 +115,23 @@ DISOWNED = [
     f"If it is idle do not call {CALL}.",
     f"Never wake a teammate with {CALL}.",
     f"Calling {CALL} before a spawn is refused.",
+    *(
+        text.format(CALL)
+        for text in each("""
+        Replace {} with a longer wait. | Change any call to {} into a message. | ~~{}~~
+        Switch from {} to messages. | Prefer a message over {}. | {} is the old syntax.
+        {} is outdated. | {} was superseded. | {} (legacy) | Older versions used {}.
+        In earlier releases, you would wait with {}. | Previously the lead called {}.
+        Use {} if available. | Avoid calls to {}. | Avoid waiting with {}. | Send a message, not {}.
+        Do not, under any circumstances, call {}. | Never poll, sleep, or call {}.
+        Refrain from calling {}. | Nobody may call {}. | Call {} — never do this.
+    """)
+    ),
+    *after("Skip these steps: | When idle, never do the following: | The lead must not:"),
+    "```diff\n- wait_agent(timeout_ms=5)\n+ end the turn\n```",
+    "```\nWorkers must never:\n- wait_agent(timeout_ms=5)\n```",
+    f"Never do these:\n\n- While waiting:\n  - {CALL}",
+    f"| Need | Elsewhere (the original) |\n|-|-|\n| Wait | {CALL} |",
     f"> # Anti-pattern\n> {CALL}",
 ]
 

@@ -28,6 +28,7 @@ COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _WORDED_LINE = re.compile(r"^(?! {0,3}#{1,6}\s)[^\w\n]*+\w", re.MULTILINE)
 # Underlined headings, the lines that open a fence, and the numbers of a list.
 _FRAMES = re.compile(r"^(?:.*+\n {0,3}[=-]++ *+$| *+(?:```|~~~).*| *+\d++[.)])", re.MULTILINE)
+_STRUCK = re.compile(r"(?<!~)~~(?=[^\s~])(?:(?!~~).)+~~|<(del|s)>(?:(?!<\1>).)*?</\1>", re.DOTALL)
 CELL = " │ "  # between the cells of a row, whose own text may hold a `|`
 
 
@@ -71,7 +72,7 @@ class Block:
             return self.text
         if self.kind == "comment" and "-->" not in self.text:  # it runs to the end of the page
             return " " * len(self.text)
-        return COMMENT.sub(lambda comment: " " * len(comment[0]), self.text)
+        return blank(COMMENT, self.text)
 
     @cached_property
     def _breaks(self) -> list[int]:
@@ -97,6 +98,16 @@ class Page:
         """Without a line, the problem lies at its key in the frontmatter."""
         line = min(line or self.front.lines.get(problem.key, 1), len(self.lines))
         return problem.at(self.path, line, self.lines[line - 1][:1000].strip()[:400])
+
+
+def blank(pattern: re.Pattern[str], text: str) -> str:
+    """The text with spaces in place of each match, so that offsets stay as they were."""
+    return pattern.sub(lambda found: " " * len(found[0]), text)
+
+
+def in_force(text: str) -> str:
+    """The text with spaces in place of what is commented out or struck through."""
+    return blank(_STRUCK, blank(COMMENT, text))
 
 
 def is_blank(body: str) -> bool:

@@ -11,7 +11,7 @@ from ...core.events import Intent
 from ...errors import InputError
 from ..files.frontmatter import read_mapping
 from ..files.markdown import Block
-from . import wording
+from . import negation, wording
 from .labels import REACH
 from .names import Meaning, Vocabulary, is_compound
 from .stance import Stance
@@ -164,7 +164,7 @@ class Finder:
             if (
                 span is None
                 or wording.RESULT.search(joiner[0])
-                or wording.NEGATES.search(joiner[0])
+                or negation.NEGATIVE.search(joiner[0])
             ):
                 break
             reader = Reader(self._text, *span)

@@ -12,7 +12,8 @@ A negative word rules out only what lies in its scope, and there are three kinds
 
 import re
 
-from .wording import words
+from ..files.markdown import blank
+from .wording import NEUTRAL, words
 
 _NEGATED_VERB = words(
     r"never|(?:do|does|did|must|shall|should|may|can|could|will|would|need)[\s*_]*not"
@@ -25,15 +26,23 @@ _NEGATED_VERB = words(
     "|[绝从永决]不|无需|無需|无须|没有|沒有",
 )
 _TAKES_OBJECT = words(
-    r"avoid(?:s|ing)?|instead of|rather than|in place of|unlike|replac(?:es?|ing)|formerly"
-    r"|forbidden|no|neither|(?:an)?statt|vermeide\w*|[ée]vit\w+|au lieu|en (?:lugar|vez) de"
-    r"|em vez de|invece di|вместо|нет",
-    "避免|而非|[不无無没沒](?=.{0,2}$)",
+    r"avoid(?:s|ing)?|instead of|rather than|in place of|unlike|none of"
+    r"|forbidden|neither|(?:an)?statt|vermeide\w*|[ée]vit\w+|au lieu|en (?:lugar|vez) de"
+    r"|em vez de|invece di|вместо",
+    "避免|而非",
 )
-_OMITS = words(r"without|skip(?:ping)?|omit(?:ting)?|leave out|ohne|sans|sin|sem|без", "跳过|省略")
+_NO = words(r"no|нет", "[不无無没沒](?=.{0,2}$)")
+_OMITS = words(
+    r"without|skip(?:ping)?|omit(?:ting)?|(?:ignore|disregard)(?= (?:th|all|any)\w+)|leave out"
+    r"|ohne|sans|sin|sem|без",
+    "跳过|省略",
+)
 _FORGETS = words(r"forget|miss|ignore|neglect|hesitate|hurt|fail to|delay|wait to", "忘|생략")
-_NEGATIVE = re.compile(
-    f"(?P<verb>{_NEGATED_VERB.pattern})|(?P<object>{_TAKES_OBJECT.pattern})|{_OMITS.pattern}",
+PROHIBITION = re.compile(f"{_NEGATED_VERB.pattern}|{_TAKES_OBJECT.pattern}", re.IGNORECASE)
+OMISSION = re.compile(f"{_OMITS.pattern}|{_FORGETS.pattern}", re.IGNORECASE)
+NEGATIVE = re.compile(
+    rf"(?<!-)(?:(?P<verb>{_NEGATED_VERB.pattern})|{_TAKES_OBJECT.pattern}|{_NO.pattern}"
+    rf"|{_OMITS.pattern})(?!-\w)",  # and not a part of a word, as in "no-op"
     re.IGNORECASE,
 )
 _IDIOM = words(r"not (?:only|just)|or not|no (?:matter|(?:more|less|fewer|later|sooner) than)")
@@ -41,17 +50,18 @@ _IDIOM = words(r"not (?:only|just)|or not|no (?:matter|(?:more|less|fewer|later|
 _BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
 _INTERJECTION = re.compile(r"[\s*_]*(?:,[^,;]{1,40},|, ever\b|[—–][^—–;]{1,40}[—–])")
 _NEW_CLAUSE = words(
-    r"but|instead(?! of)|then|until|before|unless|except|other than|apart from|besides|always|just"
-    r"|so(?! much| many)|because|since|if|when|whenever|while|once|by \w+ing"
+    r"but|instead(?! of)|then|until|before|unless|except|other than|apart from|besides|beyond"
+    r"|always|just|so(?! much| many)|because|since|if|when|whenever|while|once|by \w+ing"
     r"|and (?:must|should|only)|sondern|außer|mais|sauf|sino|excepto",
-    r"[;；:：—–→]|\s-+>?\s|[(（](?=\w)|而是|而要|改用|除非|말고(?= \w)|ずに(?=\w)",
+    r"[;；:：—–→]|\s-+>?\s|[(（](?!e\.g|such as|like|`)"
+    r"|而是|而要|改用|除非|말고(?= \w)|ずに(?=\w)",
 )
 _COMMA = re.compile(r"(?<!`)[,，](?!\s*(?:or|nor|like|such as)\b)|,(?=\s*and \w)")
 _SERIES = re.compile(r"(?:(?!\s*(?:and|but|then)\b)[^,;:—–]{1,60},){0,6}?\s*n?or\b", re.IGNORECASE)
 _SUBORDINATE = words(r"if|when|whenever|once|unless|who|whose|that|which|where|so|wenn|falls")
 _MAIN_VERB = words(r"is|are|gets?|must|should|needs?|call|use|run|invoke|send|via")
 _GERUND = re.compile(r"\W*(?:\w+ly )?\w+ing\b")
-_AFTER_OBJECT = words(r"with|by|via|through|using|and|to|use|call(?=\W+$)", "[请就则]")
+_AFTER_OBJECT = words(r"with|by|via|through|using|and|to|in|on|for|use|call", "[请就则]")
 
 _BANNED = (
     r"forbidden|prohibited|banned|disallowed|discouraged|wrong|unnecessary|obsolete|deprecated"
@@ -66,7 +76,7 @@ _BANNING_PREDICATE = words(
 _RETRACTION = re.compile(
     r"[\s*_`]*[-—–:;,(.][\s*_(-]*(?:(?:never|do not|don['’]t)(?: ever)?(?: do (?:this|that|so|it))?"
     rf"|(?:(?:this|that)(?: step| rule)? is )?(?:{_BANNED})|(?:skip|ignore) this(?: step| rule)?)"
-    r"(?: any ?more)?[\s*_]*(?:[.!)]|$)",
+    r"(?: any ?more)?[\s*_]*(?:[.!)]|$)|[\s*_`]*(?:nicht|nie|niemals)\b",
     re.IGNORECASE,
 )
 
@@ -74,8 +84,8 @@ _RETRACTION = re.compile(
 def governing(before: str, rest: str = "") -> re.Match[str] | None:
     """The negative word in `before` that governs the start of `rest`, in the same sentence."""
     for aside in (_BRACKETED, _IDIOM):
-        before = aside.sub(lambda found: " " * len(found[0]), before)
-    for negative in reversed(list(_NEGATIVE.finditer(before))):
+        before = blank(aside, before)
+    for negative in reversed(list(NEGATIVE.finditer(before))):
         if _reaches(negative, rest):
             is_demand = _OMITS.fullmatch(negative[0]) and _is_demand(negative)
             return None if is_demand else negative
@@ -84,7 +94,7 @@ def governing(before: str, rest: str = "") -> re.Match[str] | None:
 
 def opening(text: str) -> re.Match[str] | None:
     """The negation that makes a prohibition of the text's first clause."""
-    negative = _NEGATIVE.search(text)
+    negative = NEGATIVE.search(text)
     if negative is None or negative[0].lower() == "without":
         return None
     subject = text[: negative.start()]
@@ -100,12 +110,25 @@ def banning(after: str) -> str | None:
     return predicate[0] if predicate else None
 
 
+def is_retraction(after: str) -> bool:
+    return bool(_RETRACTION.match(after))
+
+
+def last_clause(text: str) -> str:
+    """The text from the last place where a negation's scope would end, with any "if" there."""
+    start = 0
+    for found in (*_NEW_CLAUSE.finditer(text), *_COMMA.finditer(text)):
+        start = max(start, found.start() if _SUBORDINATE.match(found[0]) else found.end())
+    return text[start:]
+
+
 def _reaches(negative: re.Match[str], rest: str) -> bool:
     between = negative.string[negative.end() :]
     if interjection := _INTERJECTION.match(between) if negative["verb"] else None:
         is_answer = negative[0].lower() == "not" and _SUBORDINATE.search(_clause_before(negative))
         between = between if is_answer else between[interjection.end() :]  # "If not, …"
-    if _NEW_CLAUSE.search(between) or _FORGETS.search(between):
+    ending = _NEW_CLAUSE.search(between + rest[:1])
+    if (ending and ending.start() < len(between)) or _FORGETS.search(between):
         return False
     comma = _COMMA.search(between + rest[:10])
     if comma and comma.start() < len(between) and not _SERIES.match(between + rest, comma.end()):
@@ -118,7 +141,8 @@ def _reaches(negative: re.Match[str], rest: str) -> bool:
             return not between[own_verb.end() :].strip()
     if negative["verb"] or _GERUND.match(between):
         return True
-    return not _AFTER_OBJECT.search(between)
+    # "Avoid calls to X" has no object but X.
+    return not _AFTER_OBJECT.search(between) or not re.search(r"\w", NEUTRAL.sub("", between))
 
 
 def _is_demand(omission: re.Match[str]) -> bool:

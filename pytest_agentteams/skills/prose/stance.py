@@ -1,5 +1,11 @@
 # ruff: noqa: RUF001 (skills are written in many scripts)
-"""Whether a skill means what it shows, or shows it as something not to do."""
+"""Whether a skill means a piece of its text, or shows it as something not to do.
+
+Text is taken as meant unless something that governs it says otherwise. From the inside out, that
+can be its own sentence (`negation`), a label or lead-in earlier in its block, the lead-in above the
+block, or a heading (`labels`). Of the last three the nearest has the say, so a remedy can stand
+among mistakes. A call is also not meant if the text says that the host refuses it, or once took it.
+"""
 
 import re
 from bisect import bisect_right
@@ -7,13 +13,17 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ..files.markdown import CELL, Block
+from ..files.markdown import CELL, Block, in_force
 from . import labels, negation, wording
-from .labels import MARK, REACH, SENTENCE_END, SPAN
+from .labels import MARK, REACH, SENTENCE_END, SPAN, Label
 
+_MAX_LEAD_INS = 6  # above one block, as of lists within lists
+_ITEM = r"[ \t]*(?:[-*•]|\d+[.)])\s"
+_PROSE_BREAK = re.compile(rf"{SENTENCE_END.pattern}|\s\|\s|\n{_ITEM}")
+_CODE_BREAK = re.compile(rf"{_PROSE_BREAK.pattern}|\n(?![ \t]*[a-z]+\b(?![_(.]))")
 _REMARK = re.compile(r"(?:^|\s)(?://|#|/\*|<!--|←|<-|→|->|=>)")
-_BREAK = re.compile(r"[.。;；:：—–→]|\s->?\s|\n(?![a-z])")
-_ORDER = re.compile(r"\W*+(?:call|use|run|invoke) ", re.IGNORECASE)
+_LABEL_BREAK = re.compile(r"[.。;；:：—–→]|\s(?:->?|\|)\s|\n(?![a-z])")
+_OPENS_ASIDE = re.compile(r"\s*[(（]")
 _REMOVAL = re.compile(r"remov(?:ed|al)|dropped|retired|gone|renamed|replaced", re.IGNORECASE)
 _REFUSAL = re.compile(
     r"(?:^|[:,;—(])\W*+(?i:(?:this|it|is|gets|will|be|returns|gives|an|the|host) )*+"
@@ -23,63 +33,42 @@ _REFUSAL = re.compile(
 
 
 class Negation(NamedTuple):
+    """A negative word, by its offsets in the block."""
+
     start: int
     end: int
     words: str
 
 
-_OPENING = re.compile(rf"{SENTENCE_END.pattern}|\s\|\s|\n\s*(?:[-*\n]|\d+[.)])")
-
-
 class Stance:
+    """What the text around any part of one block says of that part."""
+
     def __init__(self, block: Block) -> None:
         self._block = block
 
     def disowns(self, start: int, end: int) -> bool:
-        """Whether the text between two offsets is forbidden, a bad example, or history."""
+        """Whether the call or name between two offsets is forbidden, a bad example, or history."""
         before, after = self.sentence(start, end)
-        is_dated = any(one.search(before + after) for one in (wording.HISTORY, wording.OPTIONAL))
-        if is_dated or self.is_bad_example(start):
-            return True
-        if self._block.kind == "code" and (remark := _REMARK.search(after)):
-            said = after[remark.end() :]
-            if labels.label(said) is False or _REFUSAL.search(said[:60]):
-                return not wording.SUPPOSES.search(said)
-        if labels.forbids(before):
-            return True
-        if (MARK.match(after) or re.match(r"\s*[(（]", after)) and labels.label(after) is False:
-            return True
-        clause = labels.last_clause(before)
-        # In "call X after a test fails", it is not X that fails.
-        is_object = _ORDER.match(clause) and not after.startswith(", which")
-        return labels.rejects(after) and not is_object and not wording.SUPPOSES.search(clause)
-
-    def negation_of(self, offset: int) -> Negation | None:
-        low = max(0, offset - REACH)
-        before = _OPENING.split(self._block.visible[low:offset])[-1]
-        rest = _OPENING.split(self._block.visible[offset : offset + REACH])[0]
-        found, low = negation.governing(before.replace("\n", " "), rest), offset - len(before)
-        return found and Negation(low + found.start(), low + found.end(), found[0])
-
-    def label_against(self, offset: int) -> str | None:
-        block = self._block
-        if not self.is_bad_example(offset):
-            return None
-        return block.lead_in.text if block.lead_in else (block.headings or ("a label",))[-1]
-
-    def ban_after(self, offset: int) -> str | None:
-        return negation.banning(self._block.visible[offset : offset + REACH])
+        span = self._block.span_at(start)
+        return bool(
+            self._text[start:end].isspace()  # struck through
+            or self.label_against(start)
+            or self.negation_of(span[0] - 1 if span else start)
+            or self._is_refused(before, after)
+            or labels.is_outdated(before, after)
+            or labels.is_optional(before, after)
+        )
 
     def doubts(self, start: int, end: int) -> bool:
         """Whether anything in the sentence is negative. A bare name deserves that much doubt."""
         before, after = self.sentence(start, end)
         whole = self._block.text if self._block.kind == "row" else before + " " + after
-        negatives = (wording.FORBIDS, wording.NEGATES, wording.DISOWNS, _REMOVAL)
-        return self.disowns(start, end) or any(one.search(whole[: 2 * REACH]) for one in negatives)
+        signs = (negation.NEGATIVE, wording.DISOWNS, wording.HISTORY, _REMOVAL)
+        return self.disowns(start, end) or any(sign.search(whole[: 2 * REACH]) for sign in signs)
 
     def sentence(self, start: int, end: int) -> tuple[str, str]:
         """What stands either side, as far as the sentence goes. Other inline code is emptied."""
-        text, (low, high) = self._block.visible, (0, len(self._block.text))
+        text, (low, high) = self._text, (0, len(self._text))
         if self._block.kind == "code":
             low, high = self._block.line_around(start)[0], self._block.line_around(end)[1]
         elif span := self._block.span_at(start):
@@ -88,63 +77,146 @@ class Stance:
         before, after = (SPAN.sub("``", side).replace("\n", " ") for side in (before, after))
         return SENTENCE_END.split(before)[-1], SENTENCE_END.split(after, maxsplit=1)[0]
 
-    def is_bad_example(self, offset: int) -> bool:
-        offsets, verdicts = self._labels
-        index = bisect_right(offsets, offset)
-        verdict = verdicts[index - 1] if index else None
-        is_near = self._block.kind == "code" or (index and offset - offsets[index - 1] < REACH)
-        if verdict is not None and is_near:
-            return not verdict
-        is_prose = self._block.kind != "code"
-        return self._setting is False and not (
-            is_prose and labels.prescribes(" ".join(self.sentence(offset, offset)))
-        )
+    def negation_of(self, offset: int) -> Negation | None:
+        """The negative word that governs an offset from within its own sentence."""
+        before, rest = self._around(offset)
+        found, low = negation.governing(before, rest), offset - len(before)
+        return Negation(low + found.start(), low + found.end(), found[0]) if found else None
+
+    def ban_after(self, offset: int) -> str | None:
+        """The words after an offset that take back what stands before it."""
+        return negation.banning(self._text[offset : offset + REACH].replace("\n", " "))
+
+    def label_against(self, offset: int) -> str | None:
+        """The label, lead-in or heading that marks an offset as part of something not to do."""
+        before, rest = self._around(offset)
+        if lead_in := labels.forbidding_lead_in(before):
+            return lead_in
+        index = bisect_right(self._labels, offset, key=lambda entry: entry[0])
+        if index:
+            start, label = self._labels[index - 1]
+            if label and (self._block.kind != "paragraph" or offset - start < REACH):
+                return None if label.is_good else label.words
+        outer = self._outer_label
+        if outer is None or outer.is_good:
+            return None
+        if self._block.kind == "paragraph":
+            earlier = self._text[max(0, offset - len(before) - REACH) : offset - len(before)]
+            if labels.is_remedy(earlier, before + rest, outer):
+                return None
+        return outer.words
+
+    def _is_refused(self, before: str, after: str) -> bool:
+        remark = _REMARK.search(after) if self._block.kind == "code" else None
+        if remark:
+            said = after[remark.end() :]
+            if wording.SUPPOSES.search(said) or wording.TOLERATES.search(said):
+                return False
+            if labels.label(said) is False or _REFUSAL.search(said[:60]):
+                return True
+        if (MARK.match(after) or _OPENS_ASIDE.match(after)) and labels.label(after) is False:
+            return True
+        clause = negation.last_clause(before)
+        # In "call X after a test fails", it is not X that fails.
+        is_object = labels.is_order(clause + "``") and not after.startswith(", which")
+        if is_object or wording.SUPPOSES.search(clause):
+            return negation.is_retraction(after)
+        return labels.rejects(after) or bool(negation.banning(after))
+
+    def _around(self, offset: int) -> tuple[str, str]:
+        """The sentence either side of an offset, at its true length, without other inline code."""
+        breaks = _CODE_BREAK if self._block.kind == "code" else _PROSE_BREAK
+        low = max(0, offset - REACH)
+        span = self._block.span_at(offset)
+        split = span[0] - 1 if span and span[0] > low else offset
+        before = SPAN.sub(lambda code: "`" * len(code[0]), self._text[low:split])
+        text = before + self._text[split : offset + REACH]
+        start, end = 0, len(text)
+        for found in breaks.finditer(text):
+            if found.end() > offset - low:
+                end = max(found.start(), offset - low)
+                break
+            start = found.end()
+        text = text.replace("\n", " ")
+        return text[start : offset - low], text[offset - low : end]
 
     @cached_property
-    def _setting(self) -> bool | None:
-        """The verdict that the block's lead-in, or else its headings, pass on all of it."""
+    def _text(self) -> str:
+        return in_force(self._block.visible)
+
+    @cached_property
+    def _outer_label(self) -> Label | None:
+        """What the lead-ins above the block, or else its headings, say of all of it."""
         lead_in = self._block.lead_in
-        is_led = lead_in is not None and lead_in.kind != "heading"
-        verdicts = [labels.introduction(lead_in.visible)] if lead_in and is_led else []
-        verdicts += map(labels.heading, reversed(self._block.sections))
-        return next((verdict for verdict in verdicts if verdict is not None), None)
+        for _ in range(_MAX_LEAD_INS):
+            if lead_in is None or lead_in.kind == "heading":
+                break
+            verdict = labels.introduction(lead_in.visible)
+            if verdict is not None:
+                return Label(verdict, lead_in.visible[-80:])
+            lead_in = lead_in.lead_in
+        for title in reversed(self._block.sections):
+            verdict = labels.heading(title)
+            if verdict is not None:
+                return Label(verdict, title, is_heading=True)
+        return None
 
     @cached_property
-    def _labels(self) -> tuple[list[int], list[bool | None]]:
-        """Each place from which a label says that things are good or bad."""
-        read = {"row": _row_labels, "code": _code_labels}.get(self._block.kind, _prose_labels)
-        found = dict(read(self._block))
-        return list(found), list(found.values())
+    def _labels(self) -> list[tuple[int, Label | None]]:
+        """Each offset from which a label in the block applies, or none does any more."""
+        readers = {"row": _row_labels, "code": _code_labels}
+        return list(readers.get(self._block.kind, _prose_labels)(self._block))
 
 
-def _row_labels(block: Block) -> Iterator[tuple[int, bool | None]]:
+def _labelled(verdict: bool | None, words: str) -> Label | None:
+    return None if verdict is None else Label(verdict, words[:80])
+
+
+def _row_labels(block: Block) -> Iterator[tuple[int, Label | None]]:
+    """A cell has its own label, or that of a mark in its row, or that of its column."""
     cells, offset = block.text.split(CELL), 0
-    row = next((labels.label(cell) for cell in cells if len(cell) < 8 and MARK.match(cell)), None)
+    mark = next((cell for cell in cells if len(cell) < 8 and MARK.match(cell)), "")
     for column, cell in zip(block.columns, cells, strict=False):
-        verdicts = (labels.label(cell), row, labels.heading(column))
-        yield offset, next((one for one in verdicts if one is not None), None)
+        own = _labelled(labels.label(cell), cell) or _labelled(labels.label(mark), mark)
+        yield offset, own or _labelled(labels.heading(column), column)
         offset += len(cell) + len(CELL)
 
 
-def _code_labels(block: Block) -> Iterator[tuple[int, bool | None]]:
-    is_fresh, offset = True, 0
-    for line in block.text.split("\n"):
+def _code_labels(block: Block) -> Iterator[tuple[int, Label | None]]:
+    """A comment labels the lines under it, until a blank line and another comment."""
+    lines = block.text.split("\n")
+    is_diff = block.language in ("diff", "patch")
+    follows_blank, is_in_list, offset = True, False, 0
+    for line in lines:
         is_remark = bool(_REMARK.match(line.lstrip()))
-        verdict = labels.introduction(line) if is_remark else labels.label(line)
-        if verdict is not None or (is_remark and is_fresh):
-            yield offset, verdict
-        offset, is_fresh = offset + len(line) + 1, not line.strip()
+        is_lead_in = line.rstrip("*_ ").endswith(":") and not is_remark
+        verdict = labels.introduction(line) if is_remark or is_lead_in else labels.label(line)
+        if is_diff:
+            yield offset, Label(False, "a removed line") if line.startswith("-") else None
+        elif verdict is not None or (is_remark and follows_blank):
+            yield offset, _labelled(verdict, line.strip())
+            is_in_list = is_lead_in
+        elif is_in_list and follows_blank and line.strip() and not re.match(_ITEM, line):
+            yield offset, None
+            is_in_list = False
+        offset, follows_blank = offset + len(line) + 1, not line.strip()
 
 
-def _prose_labels(block: Block) -> Iterator[tuple[int, bool | None]]:
+def _prose_labels(block: Block) -> Iterator[tuple[int, Label | None]]:
     """An order ends a bad example, as in "Polling. Use X", once that example has been shown."""
-    text, shown = block.text, 0
-    breaks = (one for one in _BREAK.finditer(text) if not block.span_at(one.start()))
-    for at, sign in ((0, "."), *((one.end(), one[0]) for one in breaks)):
-        rest = text[at : at + 60]
+    text = block.text
+    breaks = [(0, ".")]
+    for found in _LABEL_BREAK.finditer(text):
+        if not block.span_at(found.start()):
+            breaks.append((found.end(), found[0]))
+    example = 0  # where the latest bad example shows its code
+    for offset, sign in breaks:
+        rest = text[offset : offset + 60]
         verdict = labels.label(rest)
         if verdict is False and sign in ".。\n":
-            shown = text.find("`", at, at + REACH)
-            yield at, False
-        elif verdict or (at > shown >= 0 and sign != "\n" and labels.is_order(rest)):
-            yield at, True
+            example = text.find("`", offset, offset + REACH)
+            yield offset, Label(False, re.split("(?<=[:：])", rest)[0])
+        elif verdict or (offset > example >= 0 and sign != "\n" and labels.is_command(rest)):
+            yield offset, Label(True, rest)
+        elif "|" in sign:  # a table that has lost its line breaks
+            yield offset, None

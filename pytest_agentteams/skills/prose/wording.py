@@ -1,7 +1,7 @@
 """The words by which text disowns what it shows, in several languages.
 
-One that matches too much hides a call from every check, so `labels` and `stance` also ask what
-the word is said of.
+One that matches too much hides a call from every check, so `labels` also asks what the word is said
+of. The words of negation are in `negation`, with the rules for their scope.
 """
 
 import re
@@ -13,32 +13,10 @@ def words(spaced: str, unspaced: str = "(?!)") -> re.Pattern[str]:
     return re.compile(f"(?<!{letter})(?:{spaced})(?!{letter})|{unspaced}", re.IGNORECASE)
 
 
-FORBIDS = words(
-    r"never|do(?:es)?n.t|do(?:es)?\W+not|(?:must|should|may|can)\W*(?:not|n.t)|can.t|avoid\w*|nor"
-    r"|no longer|no need|no such|instead of|rather than|in place of|unlike|replaces|formerly"
-    r"|mistake is(?= to |\W*$)|is a mistake to|how not to \w+"
-    r"|stop (?:using|calling)|forbidden|nicht|nie(?:mals)?|kein\w*|(?:an)?statt|vermeide\w*"
-    r"|jamais|pas|[ée]vit\w+|au lieu|nunca|não|jamás|en (?:lugar|vez) de|em vez de|invece di"
-    r"|no (?:us|ll|inv)\w+|non(?!-)|mai|niet|nooit|không|đừng|jangan|не|никогда|нельзя|вместо",
-    "不要|不得|禁止|严禁|嚴禁|勿|[别別][用调調再]|不[能可应應用再是该需]|避免|无需|無需|没有|沒有|而非|~~",
-)
-NEGATES = words(
-    r"no|not|without|\w+n.t|sin|sans|ohne|sem|нет|без",
-    "[不无無没沒]|[않없](?!으면|다면|을 때)|ない|ません",
-)
-RESUMES = words(
-    r"but|instead(?! of)|then|until|before|unless|without(?= \w+ing)|always|forget|just"
-    r"|and (?:must|should)(?!\W*n.?t)|sondern|mais|sino",
-    r"而是|而要|改用|忘|말고(?= \w)|ずに(?=\w)",
-)
-OMITS = words(
-    r"without|skip\w*|omit\w*|forget|miss|ignore|neglect|hesitate|hurt|fail to|leave out"
-    r"|by \w+ing|ohne|sans|sin|sem|без",
-    "跳过|省略|忘|생략",
-)
 DISOWNS = words(
     r"(?:is|are|was|were|be|been|gets?)\W+(?:\w+\W+)?(?:removed|gone|refused|rejected|wrong|invalid"
-    r"|deprecated|ignored|dropped|forbidden|error|mistake|obsolete|unsupported|impossible)"
+    r"|deprecated|ignored|dropped|forbidden|error|mistake|obsolete|unsupported|impossible"
+    r"|outdated|out of date|retired|superseded|replaced (?:by|with)|renamed|prohibited|banned)"
     r"|(?:is|are)\W*(?:not|n.t)(?=\W*$|\W+(?:an?(?! suggestion)|the|how|for|in|on|one|part|yours"
     r"|valid|real|right|correct|legal|ok(?:ay)?|there|necessary|[a-z]+(?:ed|[ai]ble)(?<!negotiable))\b)"
     r"|no longer|(?:do(?:es)?|will|wo)\W*(?:not|n.t) (?:exist|work)|(?<!never )fails?|throws"
@@ -46,23 +24,25 @@ DISOWNS = words(
     r"|nicht|nie(?:mals)?|n.existe|no existe|não existe|échoue|falla|не существует|удал[её]н\w*",
     "移除|已删除|废弃|弃用|不存在|不支持|拒绝|失败|报错|是错|无效|禁止"
     "|ないで|ません|(?:わ|ば|し|け|ら|さ)ない|廃止|削除され|拒否|エラー"
-    "|지 ?[마말않]|금지|안 ?[됩된돼]|제거|삭제[되됐]|없|거부",
+    "|지 ?[마말않]|금지|안 ?[됩된돼]|제거|삭제[되됐]|없(?!으면|다면|을 때)|거부",
 )
 SUPPOSES = words(r"if|when|whenever|once|wenn|falls|si|se|если", "如果|若|場合|경우")
-QUALIFIES = words(r"who|whose|that|which|where|so|to(?= avoid)")
 _OF_HOSTS = r"(?:api|call|form|format|shape|syntax|tool|name|argument|parameter|host|version)s?"
+# A `frame` dates its clause wherever it stands. The others do so only in some places.
 HISTORY = words(
     rf"(?:legacy|deprecated)(?![ -][a-z])|(?:legacy|deprecated) (?:{_OF_HOSTS}|in|since|as of|and)"
-    r"|(?:old|older|earlier|previous) (?:\w+ ){0,2}(?:versions?|releases?|forms?|shapes?|api)"
-    r"(?! of (?:the|a|your) (?!host|tool|api))"
-    r"|previously(?! (?!called|named|used)\w+(?:ed|en|nt)\b)|used to be|removed in"
-    r"|(?:before|until|up to|prior to) (?!\w+ing )\D{0,15}\d+\.\d+"
-    r"|\d\.\d+\S* (?:and|or) (?:earlier|older|below)",
-    r"[<≤]=? ?v?\d+\.\d+\.\d|旧版|舊版|以前の|旧バージョン|구버전|이전 버전",
+    r"|(?:old|older|earlier|previous|former) (?:\w+ ){0,2}"
+    r"(?:versions?|releases?|forms?|shapes?|api|syntax|signature|spelling)"
+    r"(?! of (?:the|a|your) (?!host|tool|api))|formerly|historically"
+    r"|previously(?! (?!called|named|used)\w+(?:ed|en|nt)\b)"
+    r"|(?P<frame>used to be|removed in|(?:before|until|up to|prior to) (?!\w+ing )\D{0,15}\d+\.\d+"
+    r"|\d\.\d+\S* (?:and|or) (?:earlier|older|below))",
+    r"(?P<unspaced_frame>[<≤]=? ?v?\d+\.\d+\.\d|旧版|舊版|以前の|旧バージョン|구버전|이전 버전)",
 )
 OPTIONAL = words(r"(?:if|where) (?:available|present|it exists)")
 BAD = words(
     r"(?:bad|wrong|incorrect)(?: code)?|broken|invalid|don.?ts|not|deprecated|legacy|obsolete|old"
+    r"|outdated|superseded|retired|banned|discouraged|how not to \w+|mistake is"
     r"|that (?:will be|are) (?:refused|rejected)"
     r"|counter-?examples?|prohibited|disallowed|falsch\w*|schlecht\w*|mauvaise?s?"
     r"|incorrect[oae]s?|mal[oa]?|errado|sbagliato|неправильн\w+|неверн\w+|плох\w+",
@@ -88,7 +68,8 @@ NEUTRAL = words(
     r"|(?:prompt|spawn|type|key|field|value|id|timeout|scope|order|param|arg)s?|an?|the|any|of|to|it|is|are|be"
     r"|here(?:.s)?|what|how|you|we|please|ever|also|all|some|very|common|typical|like|so|that"
     r"|must|should|would|will|looks?|do|doing|calling|using|write|writing|send|run|try|pass"
-    r"|copy|invoke|beispiele?|mach\w*|exemples?|ne|faites|faire|à|ejemplos?|hagas|uses?|exemplos?|faça"
+    r"|follow|perform|apply|take|step|steps|instructions?|rules?|listed|longer|any ?more"
+    r"|list|items?|copy|invoke|beispiele?|mach\w*|exemples?|ne|faites|faire|à|ejemplos?|hagas|uses?|exemplos?|faça"
     r"|esempio|fare|примеры?|делай\w*",
     "示例|示范|例子?|[写寫做用]法?|[调調]用|使|方式|事[项項]|常[见見]|的|请|よくある|書き方|使い方|[なのた]"
     "|예시|예제|예|사용법?|사항",
@@ -114,3 +95,13 @@ COMMANDS = words(
     r"call|use|run|invoke|via|llama a|usa|appelle[zr]?|utilise[zr]?|rufe|verwende|вызови\w*",
     "调用|調用|使用|呼叫",
 )
+INSISTS = words(
+    r"stop(?! \w+ing)|halt|must|always|mandatory|required|important", "必须|必ず|반드시"
+)
+OUTCOMES = words(
+    r"(?:is |are |was |were |still )*(?:fail(?:s|ed|ing|ure)?|crash(?:e[ds])?|time[ds]? out|red"
+    r"|rejected|denied|blocked|stuck|found|remains?|requested|not (?:met|approved|done|ready))"
+    r"|(?:does|do|did) not pass",
+    "失败|不通过|未通过|失敗|실패",
+)
+TOLERATES = words(r"ignore|may|might|harmless|safe|fine|ok(?:ay)? to|best.effort", "忽略|無視|무시")

@@ -13,13 +13,13 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from ..files.markdown import COMMENT, Block, Page, per_page
+from ..files.markdown import COMMENT, Block, Page, blank, in_force, per_page
 from ..prose import negation
 from ..prose.labels import SENTENCE_END
 from ..prose.stance import Stance
 from .passages import Passage, passages_of
 from .steps import InlineSteps, Step, steps_of_blocks
-from .words import WordIndex, blank, fold, in_force, split, word_diff, words_of
+from .words import WordIndex, fold, split, word_diff, words_of
 
 Status = Literal[
     "holds",

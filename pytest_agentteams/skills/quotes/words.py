@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from ..files.markdown import COMMENT
+from ..files.markdown import blank, in_force
 
 MAX_GAP = 4  # words added at one place in a sentence
 MAX_BETWEEN_SENTENCES = 60  # words added between two sentences of a quote
@@ -21,18 +21,7 @@ _WORD = re.compile(
     rf"[{_UNSPACED}][\u3099\u309a]?|(?i:[a-z]+(?=n['\u2019]t\b)|n['\u2019]t\b)"
     rf"|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
 )
-STRUCK = re.compile(r"(?<!~)~~(?=[^\s~]).+?~~|<(del|s|strike)>.*?</\1>", re.DOTALL)
 _MARKUP = re.compile(r"(?<=\])\([^\s()]*\)|</?(?:b|i|u|em|strong|code|kbd|br) ?/?>|&[a-z]{2,6};")
-
-
-def blank(pattern: re.Pattern[str], text: str) -> str:
-    """The text with spaces in place of each match, so that offsets stay as they were."""
-    return pattern.sub(lambda found: " " * len(found[0]), text)
-
-
-def in_force(text: str) -> str:
-    """The text without what is commented out or struck through."""
-    return blank(STRUCK, blank(COMMENT, text))
 
 
 def split(text: str) -> list[re.Match[str]]:
