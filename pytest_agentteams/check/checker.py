@@ -26,7 +26,7 @@ from ..skills.team_checks import acts_as_lead, check_team, teammate_skills
 from ..skills.tool_checks import check_tools
 from ..skills.view import Declared, SkillView
 from .results import Options, SkillResult
-from .selection import project_of
+from .selection import Selection, project_of
 
 if TYPE_CHECKING:
     from ..pins.pinfile import PinFile
@@ -80,8 +80,10 @@ class SkillChecker:
         self._teammates: set[Path] = set()  # real paths of the skills that teammates are to load
         self._leads: dict[Path, set[str]] = {}  # those taken for a Lead's, with their names
 
-    def check(self, skills: Mapping[Path, tuple[Path, Repository]]) -> list[SkillResult]:
-        """`skills` is keyed by real path."""
+    def check(self, selection: Selection) -> list[SkillResult]:
+        skills = selection.skills
+        for project in selection.projects:  # a wrong host is an error even where no skill needs it
+            self._hosts_of(project.settings)
         judged = {key: self._check_file(*file) for key, file in skills.items()}
         for repository in {skills[key][1] for key in self._leads}:
             for path in self._naming_a_lead(repository, skills):
@@ -127,11 +129,14 @@ class SkillChecker:
     def _views(self, skill: Skill, clues: Clues, pins: "PinFile | None") -> list[SkillView]:
         """The skill as each of its host versions reads it, oldest first."""
         settings = project_of(skill.path, skill.repository, self._discovery).settings
-        if settings.path not in self._hosts:
-            self._hosts[settings.path] = ProjectHosts(settings, self._options)
-        hosts = self._hosts[settings.path]
+        hosts = self._hosts_of(settings)
         formats = hosts.choice.for_pins(pins.host) if pins else hosts.choice.for_text(clues)
         return [hosts.view(skill, clues, skill_format) for skill_format in formats]
+
+    def _hosts_of(self, settings: Settings) -> ProjectHosts:
+        if settings.path not in self._hosts:
+            self._hosts[settings.path] = ProjectHosts(settings, self._options)
+        return self._hosts[settings.path]
 
     def _texts(self, views: Sequence[SkillView]) -> list[SkillResult]:
         first = views[0]

@@ -53,7 +53,7 @@ def _levelled(findings: Iterable[SkillFinding], settings: Settings) -> Iterator[
 
 
 def _judge(selection: Selection, options: Options, discovery: Discovery) -> Report:
-    results = SkillChecker(options, discovery).check(selection.skills)
+    results = SkillChecker(options, discovery).check(selection)
     return Report(results, account(selection, results, discovery))
 
 

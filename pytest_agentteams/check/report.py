@@ -13,6 +13,7 @@ import click
 
 from ..files import shown
 from ..omissions import Weight
+from ..report import JSON_VERSION
 from ..skills.files.repository import work_tree
 from ..skills.findings import SkillFinding
 from ..text import count, printable
@@ -23,14 +24,16 @@ _COLOURS = {"error": "red", "warning": "yellow"}
 
 def write_json(report: Report, file: TextIO) -> None:
     """Piece by piece, since each pinned skill adds about 100 KB."""
-    from ..report.data import report_of  # which imports the simulator
-
     runs: list[dict[str, Any]] = []
     for result in report.results:
         skill = {"skill": shown(result.path)}
         runs += (run | skill for run in result.runs)
-    left_out = [omission.record() for omission in report.left_out]
-    whole = report_of(runs, map(_skill_record, report.results)) | {"left_out": left_out}
+    whole = {
+        "version": JSON_VERSION,
+        "runs": runs,
+        "skills": list(map(_skill_record, report.results)),
+        "left_out": [omission.record() for omission in report.left_out],
+    }
     json.dump(whole, file, indent=2)
     file.write("\n")
 

@@ -7,8 +7,6 @@ import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from pydantic_core import SchemaError, SchemaValidator, core_schema
-
 from . import paths
 
 Matcher = Callable[[str], bool]
@@ -24,6 +22,8 @@ class PatternError(ValueError):
 @lru_cache(maxsize=64)
 def regex(pattern: str) -> Matcher:
     """Whether a text has a match anywhere."""
+    from pydantic_core import SchemaError, SchemaValidator, core_schema  # slow to import
+
     try:
         schema = core_schema.str_schema(pattern=_encodable(pattern), regex_engine="rust-regex")
         validator = SchemaValidator(schema)

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..rules.base import Finding
 from ..scenario.run import Failure, Run, Search
+from . import JSON_VERSION
 
-VERSION = 1
 Record = dict[str, Any]
 
 
@@ -63,7 +63,7 @@ def finding_record(finding: Finding) -> Record:
 
 
 def report_of(runs: Iterable[Record], skills: Iterable[Record]) -> Record:
-    return {"version": VERSION, "runs": list(runs), "skills": list(skills)}
+    return {"version": JSON_VERSION, "runs": list(runs), "skills": list(skills)}
 
 
 def as_json(runs: Iterable[Record] = (), skills: Iterable[Record] = ()) -> str:
