@@ -121,9 +121,8 @@ def test_the_github_log_has_each_place_and_obeys_no_text_of_a_skill(repo):
 
 
 def test_sarif_doubles_braces(repo):
-    repo.skill('`team_task_create(subject="a", description="b", write_scopes=["/src/a}b"])`')
-    [run] = json.loads(repo.run("--format=sarif").stdout)["runs"]
-    assert "a}}b" in run["results"][0]["message"]["text"]
+    repo.skill(f"{BAD} <!-- agentteams: ignore bad-value -- see {{0}} -->")
+    assert "see {{0}}" in repo.run("--format=sarif").stdout
 
 
 @pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
