@@ -34,7 +34,10 @@ CELL = " │ "  # between the cells of a row, whose own text may hold a `|`
 
 @dataclass(eq=False)
 class Block:
-    """A list item or a quote counts as the blocks inside it, without its markers."""
+    """A heading, paragraph, table row, code block or comment.
+
+    A list item or a quote counts as the blocks inside it, without its markers.
+    """
 
     kind: Kind
     text: str
@@ -46,6 +49,7 @@ class Block:
     columns: tuple[str, ...] = ()  # the header of a row's table
     sections: tuple[str, ...] = ()  # `headings`, less the page's title and those of past quotes
     numbers: tuple[tuple[int, int], ...] = ()  # each ordered list's first line, and its item there
+    items: "list[Block]" = field(default_factory=list, repr=False)  # of the list that follows it
 
     def line_at(self, offset: int) -> int:
         return self.first + (self.language is not None) + bisect_left(self._breaks, offset)
@@ -80,6 +84,8 @@ class Block:
 
 
 class Page:
+    """One Markdown file, parsed."""
+
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self.text = text
@@ -90,7 +96,7 @@ class Page:
         _parser().block.parse(source.replace("\0", "\ufffd"), _parser(), found, tokens)
         self.blocks = list(_blocks(tokens))
         self.references = [  # the targets of `[label]: target` lines
-            (str(one["href"]), one["map"][0] + 1) for one in found.get("references", {}).values()
+            (str(link["href"]), link["map"][0] + 1) for link in found.get("references", {}).values()
         ]
         self.derived: dict[Hashable, Any] = {}  # see `per_page`
 
@@ -201,6 +207,8 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
         block.sections = tuple(scopes[-1].values())[is_titled:]
         is_led = kind in ("code", "row") or (kind == "paragraph" and _announces(previous))
         block.lead_in = (previous if is_led else None) or openers[-1]
+        if openers[-1] and tokens[index - 1].type == "list_item_open":
+            openers[-1].items.append(block)
         if kind == "heading":
             outline[token.tag] = scopes[-1][token.tag] = text[:MAX_TITLE]
             titles += token.tag == "h1" and len(scopes) == 1

@@ -1,4 +1,19 @@
-"""Finds the calls in a block, in every form that skills write them."""
+"""Finds the calls in a block of Markdown, in every form that skills write them.
+
+Skills have no syntax for a call, so the reader starts from what it knows: the host's tool names.
+
+1. Each word of the block is looked up (`names`). It may be a tool, a mistake for one, or neither.
+2. After such a name, the arguments are read (`syntax`) in whichever form follows: brackets,
+   `key=value` pairs, indented lines, pieces of inline code in the sentence, or a list below.
+3. A name that is also an ordinary word, such as `Read`, counts only if its arguments fit the tool.
+4. The strings among the arguments are read in the same way, since a spawn's prompt orders calls.
+5. A code block with no named call may be bare arguments. The tool is then the one that they name,
+   that their keys give away, or that the text above names.
+
+A false error costs more than a missed one. So what cannot be read is `Opaque`, a call that may go
+on elsewhere is marked as cut, and no check judges either. Whether the text means a call, or shows
+it as something not to do, is a separate question, which `Use.is_meant` answers.
+"""
 
 import re
 from collections.abc import Iterator
@@ -15,18 +30,26 @@ from . import negation, wording
 from .labels import REACH
 from .names import Meaning, Vocabulary, is_compound
 from .stance import Stance
-from .syntax import Arguments, Opaque, Reader, bare, is_literal
+from .syntax import ArgumentReader, Arguments, Opaque, bare, is_literal, whole_value
 
 MAX_NESTING = 3  # a call in a prompt in a call
 
 NAME = re.compile(r"(?<![\w./$@-])[A-Za-z]\w*+(?![/-]\w|\.\w)", re.ASCII)
 _BRACKET = re.compile(r"(?=\()|[ \t]*+(?=\(\s*+\{|\(\w++[=]|\{)")
-_PAIRS = re.compile(r"(?:[ \t]++|:?[ \t]*+\\?\n[ \t]++)(?=[A-Za-z_]\w*+(?:=|: ))")
+_PAIRS = re.compile(
+    r"(?:[ \t]++|(?: tool(?: call)?)?:?[ \t]*+\\?\n[ \t]++)(?=[A-Za-z_]\w*+(?:=|: ))"
+)
 _WITH_PAIRS = re.compile(r" with (?=[A-Za-z_]\w*+=)")
 _REMARK = re.compile(r"\(?\s*+\w++:")
 _DEFINES = re.compile(r"\b(?:def|function|class|new|func|fn|interface|type)\s+$")
 _JOINER = re.compile(r"`[^`.;。│]{0,16}+`")
+_WITH_CODE = re.compile(r" (?:tool )?with `")
 _WITH = re.compile(r"`\W*(?:with|and|con|avec|mit|传|并传|带)?\W*`")
+_LEADS_TO_ITEMS = re.compile(r"[`*]*(?: tool)?(?: call)?(?: with| using)?(?: \w+){0,3}[*]*:[*]*")
+_ITEM_KEY = re.compile(r"[`*]*+(\w++)[`*]*+ ?[:=][`*]*+ ?")
+_TEXT_FOLLOWS = re.compile(r":[ \t]*+(?:\n[ \t]++\S|\s*+[\"“])")
+_PERMISSION_RULE = re.compile(r"\(\w++:[^\s\"'(),]*+\)")
+_PROGRAM = re.compile(r"=> ?\{|^\s*+(?:import|def|function|assert)\b", re.MULTILINE)
 _OBJECT = re.compile(r"^[ \t]*+(?=\{)", re.MULTILINE)
 _STARTS_LINE = re.compile(r"\s*+(?:\d+[.)]\s*|[-*>]\s+|(?:const |let )?\w+ = |await |[\w-]+:\s+)*+")
 _PROGRAMS = ("python", "py", "bash", "sh", "shell")
@@ -47,6 +70,7 @@ class Use:
     end: int
     arguments: Arguments | None = None
     parent: "Use | None" = field(default=None, repr=False)  # the call in whose text it stands
+    lines: dict[str, int] = field(default_factory=dict)  # of the keys that lie in later blocks
 
     @property
     def tool(self) -> Tool | None:
@@ -78,8 +102,12 @@ class Use:
 
     @property
     def is_ordered(self) -> bool:
-        """Whether it is a call, or a verb such as "call" stands just before the name."""
-        before = self.stance.sentence(self.start, self.end)[0].rstrip("*_` ").removesuffix(" the")
+        """Whether it is a call, follows a verb such as "call", or is itself a numbered step."""
+        before, after = self.stance.sentence(self.start, self.end)
+        before = before.rstrip("*_` ").removesuffix(" the")
+        opens_step = self.block.numbers and not self.block.text[: self.start].strip("*_`")
+        if opens_step and re.match(r"[*_`\s]*(?:$|(?:with|to|for)\b)", after):
+            return True
         verbs = list(wording.COMMANDS.finditer(before))
         return self.arguments is not None or any(verb.end() == len(before) for verb in verbs)
 
@@ -94,7 +122,7 @@ class Use:
 
     def line(self, key: str = "") -> int:
         offsets = self.arguments.offsets if self.arguments else {}
-        return self.block.line_at(offsets.get(key, self.start))
+        return self.lines.get(key) or self.block.line_at(offsets.get(key, self.start))
 
 
 def literals(args: dict[str, Any]) -> dict[str, Any]:
@@ -107,6 +135,8 @@ def literals(args: dict[str, Any]) -> dict[str, Any]:
 
 
 class Finder:
+    """Finds the uses of one host's tools in one block."""
+
     def __init__(self, block: Block, vocabulary: Vocabulary) -> None:
         self._block = block
         self._text = block.visible
@@ -126,40 +156,54 @@ class Finder:
             at = match.end()
             meaning = self._vocabulary.meaning(match[0])
             if not meaning or _DEFINES.search(
-                self._text[max(0, match.start() - 12) : match.start()]
+                self._text, max(0, match.start() - 12), match.start()
             ):
                 continue
             use = Use(match[0], meaning, self._block, self._stance, *match.span(), parent=parent)
             span = self._block.span_at(use.start)
             at = self._read_arguments(use, min(end, span[1]) if span else end)
-            if use.arguments is None and span == match.span() and not parent:
-                self._read_loose(use)
-            if meaning.is_sure or self._fits(use):
+            if use.arguments is None and span in (None, match.span()) and not parent:
+                use.arguments = self._read_sentence(use) or self._read_items(use)
+            if (meaning.is_sure or self._fits(use)) and not self._is_own_function(use):
                 yield use
-            for start, stop in use.arguments.texts if use.arguments and depth < MAX_NESTING else ():
-                yield from self._named(start, stop, use, depth + 1)
+            if use.arguments and depth < MAX_NESTING:
+                for start, stop in use.arguments.texts:
+                    yield from self._named(start, stop, use, depth + 1)
+
+    def _is_own_function(self, use: Use) -> bool:
+        """A name that the host lacks, called in a program as no tool is: with no keys."""
+        return use.meaning.needs_call and not use.args and self._is_program
+
+    @cached_property
+    def _is_program(self) -> bool:
+        return bool(self._block.language and _PROGRAM.search(self._text))
 
     def _read_arguments(self, use: Use, end: int) -> int:
+        """Give the use the arguments that directly follow its name. Returns where they end."""
         bracket = _BRACKET.match(self._text, use.end, end)
         joined = _WITH_PAIRS.match(self._text, use.end, end)
         opening = bracket or joined or _PAIRS.match(self._text, use.end, end)
         if not opening:
             return use.end
-        reader = Reader(self._text, opening.end(), end)
+        reader = ArgumentReader(self._text, opening.end(), end)
         use.arguments = found = reader.bracketed() if bracket else reader.pairs()
         is_listed = any(isinstance(value, list | dict) for value in found.values.values())
         is_remark = _REMARK.match(self._text, opening.end(), end) and not is_listed
         if joined or (is_remark and not bracket):  # either is as likely to be a sentence
-            use.arguments, found.is_cut = found if self._fits(use) else None, True
+            found.is_cut = True
+            use.arguments = found if self._fits(use) else None
         elif is_remark and not self._fits(use):  # as in `Send(reviewer: the diff)`
             use.arguments = Arguments(is_cut=True, texts=found.texts)
+        if bracket and _TEXT_FOLLOWS.match(self._text, reader.at, end):
+            found.is_cut = True  # as in `Send(to: "ada"): "the message"`
         use.end = reader.at if use.arguments else use.end
         return reader.at
 
-    def _read_loose(self, use: Use) -> None:
+    def _read_sentence(self, use: Use) -> Arguments | None:
         """Read "`tool` with `key: value` and `key: value`"."""
         tool, at, found = use.tool, use.end, Arguments(is_cut=True)
-        while tool and (joiner := _JOINER.match(self._text, at)):
+        pattern = _JOINER if self._block.span_at(at - 1) else _WITH_CODE
+        while tool and (joiner := pattern.match(self._text, at)):
             span = self._block.span_at(joiner.end())
             if (
                 span is None
@@ -167,7 +211,7 @@ class Finder:
                 or negation.NEGATIVE.search(joiner[0])
             ):
                 break
-            reader = Reader(self._text, *span)
+            reader = ArgumentReader(self._text, *span)
             piece = reader.bracketed() if self._text[span[0]] == "{" else reader.pairs()
             is_tied = bool(_WITH.fullmatch(joiner[0])) and bool(re.search(r"\w", joiner[0]))
             known = [key for key in piece.values if is_tied or key in tool.params]
@@ -175,9 +219,22 @@ class Finder:
                 break
             found.values |= {key: piece.values[key] for key in known}
             found.offsets |= piece.offsets
-            at = span[1]
-        if found.values:
-            use.arguments = found
+            at, pattern = span[1], _JOINER
+        return found if found.values else None
+
+    def _read_items(self, use: Use) -> Arguments | None:
+        """Read "Call `tool` with:" and a list of "`key`: value", if most keys are its own."""
+        tool, items = use.tool, self._block.items
+        if not (tool and items and _LEADS_TO_ITEMS.fullmatch(self._text, use.end)):
+            return None
+        found = Arguments(is_cut=True)
+        for item in items:
+            if key := _ITEM_KEY.match(item.visible):
+                found.values[key[1]] = whole_value(item.visible[key.end() :].strip("` "))
+                use.lines[key[1]] = item.first
+        known = [key for key in found.values if key in tool.params]
+        is_call = 2 * len(known) > len(items) and not wording.RESULT.search(self._text, use.end)
+        return found if is_call else None
 
     def _fits(self, use: Use) -> bool:
         """Whether the arguments show that the tool is meant."""
@@ -186,9 +243,11 @@ class Finder:
             return False
         if tool.intent is Intent.SKILL and not use.args and use.arguments.unnamed:
             return isinstance(use.arguments.unnamed[0], str)
-        is_program = self._block.language in _PROGRAMS and not use.arguments.is_object
-        if is_program and tool.intent in _FILE_TOOLS:
-            return False  # a language's own `glob(pattern=...)`
+        if tool.intent in _FILE_TOOLS:
+            if self._block.language in _PROGRAMS and not use.arguments.is_object:
+                return False  # a language's own `glob(pattern=...)`
+            if _PERMISSION_RULE.match(self._text, use.start + len(use.name)):
+                return False
         return any(self._format.right_name(tool, key) for key in use.args)
 
     def _unnamed(self) -> Iterator[Use]:
@@ -213,7 +272,7 @@ class Finder:
         if self._block.language in ("yaml", "yml") and self._candidates:
             try:
                 values = {
-                    key: _as_written(key, one) for key, one in read_mapping(self._text).items()
+                    key: _as_written(key, value) for key, value in read_mapping(self._text).items()
                 }
             except InputError:
                 return
@@ -224,7 +283,7 @@ class Finder:
             )
         elif self._block.language in ("", "json", "jsonc", "json5", "js", "javascript", "text"):
             while opening := _OBJECT.search(self._text, at):
-                reader = Reader(self._text, opening.end(), end)
+                reader = ArgumentReader(self._text, opening.end(), end)
                 found = reader.bracketed()
                 yield opening.end(), (at := reader.at), found
 
@@ -233,10 +292,9 @@ class Finder:
         lead_in = self._block.lead_in.visible[-REACH:] if self._block.lead_in else ""
         if not keys or keys & skill_format.result_keys:
             return None
-        if name := next(
-            (name for shape, name in skill_format.shapes.items() if shape <= keys), None
-        ):
-            return name
+        for shape, name in skill_format.shapes.items():
+            if shape <= keys:
+                return name
         if wording.RESULT.search(re.sub("`[^`]*`", "", lead_in)[-60:]):
             return None
         scores = {
@@ -261,7 +319,7 @@ class Finder:
             ]
             names = [name for name in names if name not in self._format.partial]
             meanings = filter(None, map(self._vocabulary.meaning, names))
-            if tools := [one.tool for one in meanings if one.tool and not one.problem]:
+            if tools := [found.tool for found in meanings if found.tool and not found.problem]:
                 return tools
         return []
 

@@ -5,6 +5,7 @@ Reading never fails and never goes back. What it cannot read is `Opaque`, which 
 """
 
 import re
+import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,6 +29,7 @@ _VALUE_END = re.compile(r"[ \t]*+(?:[,，)\]}\n]|//|/\*|#\s|<-|←|\Z)|[ \t]++(?
 _GOES_ON = re.compile(r"\s*+(?:[+|?%]|\.[\w.]|or\b|if\b|…)")
 _PAIR_GAP = re.compile(r"[ \t]*+[,，]?[ \t]*+(?:\\?\n[ \t]++)?")
 _LINE_END = re.compile(r"[ \t]*+(?:\n|\Z|#|//|→|->|=>|;)")
+_BLOCK_SCALAR = re.compile(r"[|>][-+]?[ \t]*+\n(?P<indent>[ \t]++).*+(?:\n++(?P=indent).*+)*+")
 _ELLIPSIS = re.compile(r"\.\.\.|…")
 _PLACEHOLDER = re.compile(
     r"[<>{}\[\]$…|]|\.\.\.|^[A-Z_]*$|[-_ ][IKNXYZ]$|(?i:(?<![a-z])(?:name|id)|名称|名字|名前|이름)$"
@@ -45,8 +47,10 @@ class Opaque:
 
 @dataclass
 class Arguments:
+    """What could be read of one call's arguments."""
+
     values: dict[str, Any] = field(default_factory=dict)
-    offsets: dict[str, int] = field(default_factory=dict)
+    offsets: dict[str, int] = field(default_factory=dict)  # of each key
     unnamed: list[Any] = field(default_factory=list)
     is_cut: bool = False  # it trails off, so what it lacks means nothing
     is_object: bool = False
@@ -60,7 +64,9 @@ def is_literal(value: object) -> bool:
     )
 
 
-class Reader:
+class ArgumentReader:
+    """A cursor in a text. Once it meets what it cannot read, it is lost and reads no further."""
+
     def __init__(self, text: str, at: int, end: int) -> None:
         self.at = at
         self._text = text
@@ -99,6 +105,9 @@ class Reader:
         return found
 
     def _bare_value(self, key: str) -> Any:
+        if lines := self._take(_BLOCK_SCALAR):
+            self._texts.append((lines.start("indent"), lines.end()))
+            return textwrap.dedent(lines[0].partition("\n")[2])
         if self._next() == "\n":
             self._take(_GAP)
         if self._sees(_STRING):
@@ -172,7 +181,7 @@ class Reader:
         if found.is_object:  # `{name}` is a placeholder more often than it is an object
             is_known = any(Opaque(key) != value for key, value in found.values.items())
             return found.values if is_known else Opaque()
-        is_known = not found.unnamed or any(not isinstance(one, Opaque) for one in found.unnamed)
+        is_known = not found.unnamed or any(not isinstance(item, Opaque) for item in found.unnamed)
         return found.unnamed if is_known and not found.values else Opaque()
 
     def _string(self) -> str:
@@ -205,6 +214,12 @@ class Reader:
         if match := self._sees(pattern):
             self.at = match.end()
         return match
+
+
+def whole_value(text: str) -> Any:
+    """The value of a text that is one string or constant and no more."""
+    is_string = _STRING.fullmatch(text) and text[0] != "\\"
+    return text.strip(text[0] + text[-1]) if is_string else _scalar(text)
 
 
 def _scalar(word: str) -> Any:
