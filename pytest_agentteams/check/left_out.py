@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..omissions import Omission, Weight
 from ..project.discovery import Discovery, Project
+from ..skills.files.repository import MAIN
 from .results import SkillResult
 from .selection import Selection
 
@@ -23,7 +24,7 @@ def account(
     for result in results:
         omissions += _in_skill(result, is_named=result.path in selection.named)
     for project, skills in pinned.items():
-        omissions += _unplayed(project, skills)
+        omissions += _in_scenarios(project, skills)
     for path in selection.scenarios:
         if discovery.project(path) not in pinned:
             message = "the scenario was not played, as no pinned skill of its project was checked"
@@ -53,9 +54,12 @@ def _in_skill(result: SkillResult, *, is_named: bool) -> Iterator[Omission]:
             weight = Weight.ERROR if is_named else Weight.WARNING
             message = f"the skill speaks of a team, but {result.skipped}"
             yield Omission("skill", message, weight, result.path)
-        elif is_named:
+        elif is_named and result.path.name == MAIN:  # as `skills/*` names those of every kind
             message = f"the skill was skipped, as {result.skipped}"
             yield Omission("skill", message, Weight.NOTE, result.path)
+        elif is_named:
+            message = "this file was named, and it is no team skill"
+            yield Omission("path", message, Weight.ERROR, result.path)
     for call in result.counter_examples:
         message = f"the call of `{call.tool}` was taken for a counter-example"
         yield Omission("call", message, Weight.NOTE, call.path, call.line)
@@ -64,12 +68,16 @@ def _in_skill(result: SkillResult, *, is_named: bool) -> Iterator[Omission]:
         yield Omission("finding", message, Weight.NOTE, finding.path, finding.line)
 
 
-def _unplayed(project: Project, skills: Sequence[SkillResult]) -> Iterator[Omission]:
-    """The scenarios that none of a project's pinned skills played, and where more may lie."""
-    for result in skills:
-        for path, omission in result.unplayed.items():
-            if all(path in other.unplayed for other in skills):
-                yield omission
+def _in_scenarios(project: Project, skills: Sequence[SkillResult]) -> Iterator[Omission]:
+    """What none of a project's pinned skills played, and the folders where more may lie."""
+    from ..pins.scenarios import ProjectScenarios, rules_off  # which imports the simulator
+
+    scenarios = ProjectScenarios.of(project)
+    for path in (*scenarios.own, *scenarios.outside):
+        if all(path in result.unplayed for result in skills):
+            yield from (result.unplayed[path] for result in skills)
+        else:
+            yield from rules_off(path)
     for omission in project.contents.left_out:
         if omission.path is None or not project.discovery.is_excluded(omission.path):
             yield omission

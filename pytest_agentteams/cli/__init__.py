@@ -3,6 +3,8 @@
 Each imports what it needs only when it runs, so that `--help` is quick.
 """
 
+import atexit
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -18,9 +20,17 @@ from ..files import usable_paths
 from ..text import printable
 from .status import INTERRUPTED, UNUSABLE
 
+_GARBAGE_INTERVAL = 200_000  # new objects between collections; Python's default is 700
+
 
 class _Commands(click.Group):
     """What all subcommands share: how they take options, write output and end."""
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        """Run as the whole process, which makes few cycles and need not collect them as it ends."""
+        gc.set_threshold(_GARBAGE_INTERVAL)
+        atexit.register(gc.freeze)
+        return super().__call__(*args, **options)
 
     def main(self, *args: Any, **options: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):

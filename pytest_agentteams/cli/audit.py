@@ -1,9 +1,7 @@
 """`agentteams audit`."""
 
-import gc
 import json
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from time import monotonic
 
@@ -14,7 +12,6 @@ from ..text import count
 from .status import CLEAN, FAILED, INCONCLUSIVE, UNUSABLE
 
 PROGRESS_INTERVAL = 1.0  # seconds
-GARBAGE_INTERVAL = 200_000  # new objects
 
 
 @click.command()
@@ -52,9 +49,6 @@ def audit(
 
     if html:
         check_destination(html)
-    # A team's events are kept to its end, so searching them often for garbage is wasted time.
-    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-    gc.set_threshold(GARBAGE_INTERVAL)
     names = [name for style in styles for name in style.split(",")]
     levels = load_settings(Path.cwd()).rules
 

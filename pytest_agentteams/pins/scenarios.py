@@ -31,6 +31,18 @@ def not_played(path: Path, why: str, weight: Weight = Weight.NOTE) -> Omission:
     return Omission("scenario", f"the scenario was not played, as {why}", weight, path)
 
 
+def rules_off(path: Path) -> list[Omission]:
+    """A note for each rule that a scenario turns off."""
+    document = Document.read(path)
+    return [
+        Omission(
+            "rule", f"the rule {name} is off", Weight.NOTE, path, document.line(["rules", name])
+        )
+        for name, level in ScenarioFile.parse(document).rules.items()
+        if level == "off"
+    ]
+
+
 @dataclass(frozen=True)
 class ProjectScenarios:
     """A project's scenario files. Projects for which these are equal can share their runs."""

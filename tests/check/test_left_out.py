@@ -50,6 +50,7 @@ def test_a_named_path_with_no_skill_fails(repo):
     repo.write("agents/README.md", "")
     assert left_out(repo, "skills", "agents") == [("agents", None, "error")]
     assert repo.run("skills", "agents").exit_code == 1
+    assert repo.run("skills", "agents/README.md").exit_code == 1
 
 
 @pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
@@ -75,6 +76,18 @@ def test_a_scenario_with_no_host_is_played_on_the_skills(repo):
     repo.pinned(host="claude-code", folder=".claude/skills")
     repo.write(".claude/skills/lead/ours.scenario.yaml", LOST)
     assert "scenario-lost" in repo.rules()
+
+
+def test_a_pinned_skill_accounts_for_its_projects_scenarios(repo):
+    repo.pinned()
+    repo.write("a.scenario.yaml", LOST + "rules:\n  polling: off")
+    repo.write("b.scenario.yaml", LOST + "host: claude-code")
+    repo.write("c.scenario.yaml", LOST + "team: {impl: 'fake.py:impl'}")
+    assert left_out(repo, "skills") == [
+        ("a.scenario.yaml", 4, "note"),
+        ("b.scenario.yaml", None, "note"),
+        ("c.scenario.yaml", None, "warning"),
+    ]
 
 
 def test_a_skill_has_one_verdict_from_anywhere(repo, monkeypatch):
