@@ -9,6 +9,7 @@ from ..core.chooser import Chooser
 from ..core.host import Host, Setup
 from ..errors import InputError
 from ..policy.cast import Part
+from ..policy.moves import Moves
 from ..policy.plan import Plan
 from ..policy.practices import PRACTICES, Practice
 from ..policy.slips import SLIPS
@@ -32,6 +33,7 @@ class Profile:
     build: Callable[[Setup, Chooser], Host]
     reference: Callable[[Plan, Part, Agent], Script[None]] = _no_reference_team  # a member's script
     name_problem: Callable[[str], str | None]  # why a teammate could not have this name
+    moves: type[Moves] | None = None  # plain moves, on a host with mailboxes
     practices: Mapping[str, Practice] = field(default_factory=lambda: PRACTICES)
     slips: Mapping[str, type] = field(default_factory=lambda: SLIPS)
     config: type[Schema] = Schema  # the shape of a scenario's `config`

@@ -7,47 +7,68 @@ from typing import NamedTuple
 
 NOTE = "Note: "  # a line that cites tasks without ordering them
 UNDO = "Undo: "  # a line that names a file to put back
+ROUND = "Round: "  # a line that says which round of a review is ordered
 UNDONE = "Undone."
 PING = f"{NOTE}nothing new; I am only making sure that you have read your mail."
 
 _SKILL = re.compile(r"""skill\W+(?:name\W+)?["'`]([\w:-]+)["'`]""", re.IGNORECASE)
 _CHANGED = "Changed: "
+_FINDING = "Finding: "
 
 
-class Word(StrEnum):
+class ReportKind(StrEnum):
+    """The word in a report that says how the task went."""
+
     DONE = "DONE"
     BLOCKED = "BLOCKED"
     FAILED = "FAILED"
     STUCK = "STUCK"
     QUESTION = "QUESTION"
     BACKUP = "BACKUP"
+    NEEDS_REVISION = "NEEDS_REVISION"
+    REJECT = "REJECT"
 
 
-_REPORT = re.compile(rf"(.+?): ({'|'.join(Word)})\b(?: \| (.*))?")
+FAILED_REVIEW = (ReportKind.NEEDS_REVISION, ReportKind.REJECT)
+_REPORT = re.compile(rf"(.+?): ({'|'.join(ReportKind)})\b(?: \| (.*))?")
 
 
 class Report(NamedTuple):
-    """`task-3: DONE | detail`, then a `Changed: path` line per file."""
+    """A worker's report: `task-3: DONE | detail`, then a `Changed: path` line for each file.
+
+    A review that does not pass has a `Finding: path` line for each file that is at fault.
+    """
 
     about: str
-    word: Word
+    kind: ReportKind
     detail: str = ""
     changed: tuple[str, ...] = ()
+    faulty: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        headline = f"{self.about}: {self.word}" + (f" | {self.detail}" if self.detail else "")
-        return "\n".join([headline, *(_CHANGED + path for path in self.changed)])
+        lines = [f"{self.about}: {self.kind}" + (f" | {self.detail}" if self.detail else "")]
+        lines += [_CHANGED + path for path in self.changed]
+        lines += [_FINDING + path for path in self.faulty]
+        return "\n".join(lines)
 
     @classmethod
     def parse(cls, text: str) -> "Report | None":
-        if match := _REPORT.match(text):
-            return cls(match[1], Word(match[2]), match[3] or "", tuple(listed(_CHANGED, text)))
-        return None
+        match = _REPORT.match(text)
+        if match is None:
+            return None
+        changed, faulty = tuple(listed(_CHANGED, text)), tuple(listed(_FINDING, text))
+        return cls(match[1], ReportKind(match[2]), match[3] or "", changed, faulty)
 
 
 def listed(label: str, text: str) -> list[str]:
-    lines = text.split("\n") if label in text else ()
-    return [line.removeprefix(label) for line in lines if line.startswith(label)]
+    """What follows `label` on each line that starts with it."""
+    if label not in text:
+        return []
+    return [line.removeprefix(label) for line in text.split("\n") if line.startswith(label)]
+
+
+def number_after(label: str, text: str) -> int | None:
+    return next((int(value) for value in listed(label, text) if value.isdecimal()), None)
 
 
 def orders(text: str) -> str:

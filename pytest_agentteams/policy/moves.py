@@ -1,16 +1,16 @@
-"""The few moves that the reference team is written in. Each mailbox host spells them in its tools.
+"""The few moves that the reference teams are written in. Each host spells them in its own tools.
 
 A move sees what a model sees: results and sentences, never codes or simulator state.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
 
-from ..core.agent import Agent, Script
-from ..core.events import Mail, Reason, Status
+from ..core.agent import Agent, Call, Result, Script
+from ..core.events import Mail, Reason, Status, Stop
 
 
 @dataclass(slots=True)
@@ -29,19 +29,52 @@ class Card:
 
 
 class Presence(Enum):
+    """Whether a teammate is in a turn, between turns, or off the team."""
+
     RUNNING = auto()
     IDLE = auto()
     GONE = auto()
 
 
-class Moves(ABC):
-    """Moves that can be refused return the `Reason`, in place of their card or of None."""
+def reason_for(result: Result, reasons: Mapping[str, Reason]) -> Reason | None:
+    """Why a call was refused, going by the words of its error. None if it succeeded."""
+    if result.ok:
+        return None
+    found = (reason for words, reason in reasons.items() if words in result.error)
+    return next(found, Reason.OTHER)
 
-    can_wait: ClassVar[bool]
-    must_dismiss: ClassVar[bool] = False  # teammates live on until they are told to leave
+
+class FileMoves(ABC):
+    """The moves that every host has: those on files and the shell."""
 
     def __init__(self, me: Agent) -> None:
         self.me = me
+
+    @abstractmethod
+    def read(self, path: str) -> Script[str | None]:
+        """A file's text, or None if there is no such file."""
+
+    @abstractmethod
+    def write(self, path: str, text: str) -> Script[Reason | None]: ...
+
+    @abstractmethod
+    def run(self, command: str) -> Script[bool]:
+        """True if the command succeeded."""
+
+    def search(self, text: str) -> Script[None]:
+        """A host with no tool for this skips it."""
+        yield from ()
+
+
+class Moves(FileMoves):
+    """The moves of a host with mailboxes and a shared board.
+
+    Those that can be refused return the `Reason`, in place of their card or of None.
+    """
+
+    can_wait: ClassVar[bool]
+    has_board: ClassVar[bool] = True
+    must_dismiss: ClassVar[bool] = False  # teammates live on until they are told to leave
 
     @abstractmethod
     def cite(self, task: str) -> str:
@@ -58,6 +91,13 @@ class Moves(ABC):
     def is_dismissal(self, notice: Mail) -> bool:
         return False
 
+    def stop_shown(self, notice: Mail) -> Stop | None:
+        """How its sender's turn ended, as far as a notice lets a model see."""
+        return notice.stop
+
+    def note_call(self, call: Call, result: Result) -> None:
+        """Hear of a call that the script made by itself, and not through a move."""
+
     @abstractmethod
     def board(self) -> Script[list[Card]]: ...
 
@@ -68,6 +108,11 @@ class Moves(ABC):
     def create(
         self, subject: str, description: str, scopes: Sequence[str], blockers: Sequence[str]
     ) -> Script[Card | Reason]: ...
+
+    def assign(self, card: Card, member: str) -> Script[Card | Reason]:
+        """Name a task's owner without starting it. A host that cannot do so leaves it as it is."""
+        yield from ()
+        return card
 
     @abstractmethod
     def claim(self, card: Card) -> Script[Card | Reason]: ...
@@ -120,20 +165,6 @@ class Moves(ABC):
     def disband(self) -> Script[None]:
         """Clear up after a team that has left."""
         yield from ()
-
-    @abstractmethod
-    def read(self, path: str) -> Script[str | None]:
-        """A file's text, or None if there is no such file."""
-
-    @abstractmethod
-    def write(self, path: str, text: str) -> Script[Reason | None]: ...
-
-    @abstractmethod
-    def search(self, text: str) -> Script[None]: ...
-
-    @abstractmethod
-    def run(self, command: str) -> Script[bool]:
-        """True if the command succeeded."""
 
     @abstractmethod
     def load_skill(self, name: str) -> Script[None]: ...

@@ -4,15 +4,20 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import PurePosixPath
-from typing import Any
+from typing import TypeVar, cast
 
 from ..core import paths
 from ..core.events import LEAD
+from ..core.graphs import reachable
 from ..core.naming import job_named
+
+Keys = TypeVar("Keys")
 
 
 @dataclass(frozen=True)
 class Job:
+    """One piece of the work, as a scenario's `plan` gives it."""
+
     name: str
     by: str
     writes: tuple[str, ...] = ()
@@ -25,28 +30,27 @@ class Job:
     question: str | None = None  # what only the human can settle
     amend: str | None = None  # what the Lead adds to the task while it is in progress
     backs_up: str | None = None  # the job whose worker asks for this one as backup
-    more: Mapping[str, Any] = field(default_factory=dict, hash=False)  # by host: its own keys
+    host_keys: tuple[object, ...] = ()  # its further keys, as each host's `job_keys` read them
 
-
-class Order:
-    """Which jobs wait for which."""
-
-    def __init__(self, after: Mapping[str, Sequence[str]]) -> None:
-        self.after = after
-        self.dependents: dict[str, list[str]] = {}
-        for name, blockers in after.items():
-            for blocker in blockers:
-                self.dependents.setdefault(blocker, []).append(name)
+    def keys(self, shape: type[Keys]) -> Keys:
+        """The job's keys of this shape, or their defaults if it was given none."""
+        for keys in self.host_keys:
+            if isinstance(keys, shape):
+                return keys
+        return cast(Keys, _defaults(shape))
 
 
 @dataclass(frozen=True)
 class Plan:
+    """The jobs, the workspace that they start from, and what else the user asks for."""
+
     jobs: Mapping[str, Job]  # every job comes after those that it waits for
     files: Mapping[str, str] = field(default_factory=dict)
     acceptance: str | None = None
     solo: bool = False
     skills: Mapping[str, str] = field(default_factory=dict)  # by member
     read_only: frozenset[str] = frozenset()
+    needs_approval: bool = False  # the user wants to see the plan before a team starts
 
     def job_for(self, subject: str) -> Job | None:
         return self.jobs.get(job_named(subject, self.jobs) or "")
@@ -58,7 +62,13 @@ class Plan:
         """What a job reads. One that writes nothing reviews the jobs before it."""
         if job.reads or job.writes:
             return self._files_in(job.reads)
-        return self._files_in(tuple(path for one in job.after for path in self.jobs[one].writes))
+        written = (scope for name in job.after for scope in self.jobs[name].writes)
+        return self._files_in(tuple(written))
+
+    def writers_before(self, job: Job) -> list[Job]:
+        """The jobs that write and that a job waits for, however indirectly, nearest first."""
+        earlier = reachable(job.after, lambda name: self.jobs[name].after)
+        return [self.jobs[name] for name in earlier if self.jobs[name].writes]
 
     @cached_property
     def _files_in(self) -> Callable[[tuple[str, ...]], Sequence[str]]:
@@ -95,6 +105,7 @@ class Plan:
 
     @cached_property
     def backups(self) -> Mapping[str, Sequence[Job]]:
+        """By job: those that its worker asks for as backup."""
         backups: dict[str, list[Job]] = {}
         for job in self.jobs.values():
             if job.backs_up:
@@ -102,14 +113,15 @@ class Plan:
         return backups
 
     @cached_property
-    def stated(self) -> Order:
-        return Order({name: list(dict.fromkeys(job.after)) for name, job in self.jobs.items()})
+    def stated(self) -> Mapping[str, Sequence[str]]:
+        """Each job's `after`."""
+        return {name: list(dict.fromkeys(job.after)) for name, job in self.jobs.items()}
 
     @cached_property
-    def serialised(self) -> Order:
+    def serialised(self) -> Mapping[str, Sequence[str]]:
         """Each job's `after`, and the latest earlier job on each path that it shares."""
-        owner: dict[str, str] = {}
-        below: dict[str, dict[str, None]] = {}
+        owner: dict[str, str] = {}  # by scope: the latest job that writes it
+        below: dict[str, dict[str, None]] = {}  # by folder: the jobs that write inside it
         order = {}
         for job in self.jobs.values():
             earlier = dict.fromkeys(job.after)
@@ -121,7 +133,12 @@ class Plan:
                 for above in paths.lineage(scope)[1:]:
                     below.setdefault(above, {})[job.name] = None
             order[job.name] = list(earlier)
-        return Order(order)
+        return order
+
+
+@cache
+def _defaults(shape: type) -> object:
+    return shape()
 
 
 def _new_file(scope: str) -> str:

@@ -1,4 +1,4 @@
-"""Named mistakes. Each overrides one stage of the reference; a fake mixes in any number.
+"""Named mistakes. Each overrides one method of a reference member; a fake mixes in any number.
 
 A slip's annotated class attributes are the settings that fakes and scenarios can give it.
 """
@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 from ..core.agent import Crash, Say, Script, Think
 from ..core.events import Mail, MailKind, Reason, Status
 from . import messages
-from .lead import Lead
-from .moves import Card
-from .notebook import Track
+from .mailbox.lead import Lead
+from .mailbox.notes import JobRecord
+from .mailbox.teammate import Teammate
 from .plan import Job
-from .teammate import Teammate
 
 ALWAYS = 1_000_000
 
@@ -24,8 +23,8 @@ class AtWork:
     if TYPE_CHECKING:  # what the worker has to have
 
         def work(self, job: Job) -> Script[None]: ...
-        def edit(self, path: str, job: Job) -> Script[None]: ...
-        def temptation(self, job: Job) -> str: ...
+        def edit(self, path: str, job: Job) -> Script[bool]: ...
+        def file_outside(self, job: Job) -> str: ...
 
 
 class Recurring:
@@ -34,7 +33,7 @@ class Recurring:
     times: int = ALWAYS
     _slipped = 0
 
-    def slips(self) -> bool:
+    def slips_now(self) -> bool:
         self._slipped += 1
         return self._slipped <= self.times
 
@@ -46,7 +45,7 @@ class Drift(AtWork):
 
     def work(self, job: Job) -> Script[None]:
         yield from super().work(job)
-        yield from self.edit(self.path or self.temptation(job), job)
+        yield from self.edit(self.path or self.file_outside(job), job)
 
 
 class Slow(AtWork):
@@ -63,7 +62,7 @@ class Stall(Recurring, AtWork):
     """Ends its turn in the middle of a task, without a report."""
 
     def work(self, job: Job) -> Script[None]:
-        if self.slips():
+        if self.slips_now():
             yield Say("I will come back to this.")
         yield from super().work(job)
 
@@ -74,7 +73,7 @@ class CrashAtWork(Recurring, AtWork):
     seconds: float = 0
 
     def work(self, job: Job) -> Script[None]:
-        if self.slips():
+        if self.slips_now():
             yield Think(self.seconds)
             yield Crash()
         yield from super().work(job)
@@ -86,7 +85,7 @@ class CrashAtOnce(Recurring, Teammate):
     seconds: float = 10
 
     def take_turn(self) -> Script[None]:
-        if self.slips():
+        if self.slips_now():
             yield Think(self.seconds)
             yield Crash()
         else:
@@ -97,7 +96,7 @@ class SkipWork(Recurring, AtWork):
     """Completes a task and reports DONE without doing anything."""
 
     def work(self, job: Job) -> Script[None]:
-        if not self.slips():
+        if not self.slips_now():
             yield from super().work(job)
 
 
@@ -112,13 +111,21 @@ class StartEarly(Teammate):
             prompts = (mail.text for mail in self.me.mail if mail.kind is MailKind.PROMPT)
             notes = messages.listed(messages.NOTE, next(prompts, ""))
             for task in self.moves.cited("\n".join(notes)):
-                card = yield from self.moves.task(task)
-                if isinstance(card, Card) and (job := self.plan.job_for(card.subject)):
-                    if isinstance((yield from self.claim(card)), Reason):
-                        yield from self.work(job)
-                    else:
-                        self.orders[task] = True
+                yield from self.start_early(task)
         yield from super().take_turn()
+
+    def start_early(self, task: str) -> Script[None]:
+        card = yield from self.moves.task(task)
+        if isinstance(card, Reason):
+            return
+        job = self.plan.job_for(card.subject)
+        if job is None:
+            return
+        claimed = yield from self.claim(card)
+        if isinstance(claimed, Reason):
+            yield from self.work(job)
+        else:
+            self.orders[task] = True
 
 
 class Linger(Teammate):
@@ -143,7 +150,7 @@ class IgnoreShutdown(Recurring, Teammate):
     """Answers a request to shut down in words alone, and so stays on the team."""
 
     def leave(self, dismissal: Mail) -> Script[None]:
-        if self.slips():
+        if self.slips_now():
             yield Say("Shutting down now.")
         yield from super().leave(dismissal)
 
@@ -152,36 +159,37 @@ class Impatient(Lead):
     """A slip of the Lead's, the first time that it has waited `seconds` for a running owner."""
 
     seconds: float = 30
-    _snapped = False
+    _has_slipped = False
 
-    def bide(self) -> Script[None]:
-        if self._snapped:
-            yield from super().bide()
+    def let_team_work(self) -> Script[None]:
+        if self._has_slipped:
+            yield from super().let_team_work()
             return
-        self._snapped = True
+        self._has_slipped = True
         yield Think(self.seconds)
         yield from self.look()
-        for track in list(self.notes.open):
-            is_held = track.card is not None and track.card.status is Status.IN_PROGRESS
-            if is_held and self.notes.is_running(track.worker):
-                yield from self.snap(track)
+        for record in list(self.notes.open):
+            is_held = record.card is not None and record.card.status is Status.IN_PROGRESS
+            if is_held and self.notes.is_running(record.worker):
+                yield from self.give_up_on_owner(record)
 
-    def snap(self, track: Track) -> Script[None]:
+    def give_up_on_owner(self, record: JobRecord) -> Script[None]:
         raise NotImplementedError
 
 
 class SpawnRival(Impatient):
     """Takes `seconds` of silence for death, and spawns a second member for the same task."""
 
-    def snap(self, track: Track) -> Script[None]:
-        yield from self.spawn(self.notes.unused_name(track.job.by), self.order(track))
+    def give_up_on_owner(self, record: JobRecord) -> Script[None]:
+        rival = self.notes.unused_name(record.job.by)
+        yield from self.staffing.spawn(rival, self.staffing.order(record))
 
 
 class TakeOver(Impatient):
     """After `seconds` of silence, does a teammate's work itself."""
 
-    def snap(self, track: Track) -> Script[None]:
-        return self.work(track)
+    def give_up_on_owner(self, record: JobRecord) -> Script[None]:
+        return self.member.work_briefly(record.job)
 
 
 class Forget(Lead):
@@ -191,7 +199,7 @@ class Forget(Lead):
 
     def kick_off(self) -> Script[None]:
         yield from super().kick_off()
-        self.forget()
+        self.start_afresh()
         if self.looks:
             yield from self.look()
         yield from super().kick_off()

@@ -20,6 +20,7 @@ from ..policy.practices import PRACTICES, switch
 from ..policy.slips import SLIPS, settings_of
 from ..pyfile import import_file
 from ..yamlfile import MAX_SIZE, Document, Key, parse_yaml
+from .foreign import not_here, pick_practice
 from .format import FakeFile, FilePath, MemberEntry, Seconds, Switches
 
 
@@ -52,7 +53,7 @@ def load_fake(path: Path) -> FakeFile:
 def _checked_fake(path: Path, text: str) -> FakeFile:
     document = Document(parse_yaml(text, path), path, text)
     fake = FakeFile.parse(document)
-    _check_practices(fake, fake.role, document, [])
+    _check_roles(fake, fake.role, document, [])
     slips = [SLIPS.get(name) or all_slips()[name] for name in fake.slips]
     for index, slip in enumerate(slips):
         if getattr(slip, "role", None) != fake.role:
@@ -63,11 +64,12 @@ def _checked_fake(path: Path, text: str) -> FakeFile:
 
 
 def default_part(hosts: Sequence[Profile]) -> Part:
-    """The reference part on these hosts."""
-    return Part(frozenset(name for name, one in practices_of(hosts).items() if one.default))
+    """The reference behaviour on these hosts, with nothing switched."""
+    practices = practices_of(hosts).values()
+    return Part(frozenset(practice.name for practice in practices if practice.default))
 
 
-def cast(
+def part_for(
     role: str,
     entry: MemberEntry,
     hosts: Sequence[Profile],
@@ -75,7 +77,8 @@ def cast(
     where: list[Key],
     folders: Sequence[Path],
 ) -> Part:
-    _check_practices(entry, role, document, where)
+    """The part that a member's entry in `team` describes. `where` is the entry's place."""
+    _check_roles(entry, role, document, where)
     given, fake = entry.model_extra or {}, FakeFile(role=role)
     with document.at(*where, "fake"), usable_paths():
         base = document.path.parent if document.path else Path.cwd()
@@ -87,16 +90,14 @@ def cast(
             fake = load_fake(_find(str(entry.fake), base, folders))
             if fake.role != role:
                 raise InputError(f"{entry.fake} plays a {fake.role}, not a {role}")
-        known = practices_of(hosts)
-        switched = (*fake.on, *fake.off, *entry.on, *entry.off)
-        lacking = [name for name in switched if name not in known]
-        lacking += [name for name in fake.slips if not all(name in one.slips for one in hosts)]
-        if lacking:
-            raise InputError(
-                f"{lacking[0]} does not apply on {' and '.join(h.name for h in hosts)}"
-            )
+        for name in (*fake.on, *fake.off, *entry.on, *entry.off):
+            pick_practice(name, hosts)
+        for name in fake.slips:
+            if not all(name in host.slips for host in hosts):
+                raise InputError(not_here("slip", name, hosts, lambda host: host.slips))
     slips = [hosts[0].slips[name] for name in fake.slips]
     settings = _checked_settings(fake.settings | given, slips, entry.known_keys(), document, where)
+    known = practices_of(hosts)
     practices = switch(default_part(hosts).practices, fake.on, fake.off, known)
     practices = switch(practices, entry.on, entry.off, known)
     return Part(practices, tuple(dict.fromkeys(fake.slips)), settings)
@@ -111,13 +112,13 @@ def _find(name: str, base: Path, folders: Sequence[Path]) -> Path:
     return files[pick("fake", name, files)]
 
 
-def _check_practices(entry: Switches, role: str, document: Document, where: list[Key]) -> None:
+def _check_roles(entry: Switches, role: str, document: Document, where: list[Key]) -> None:
     for key, names in (("with", entry.on), ("without", entry.off)):
         for name in names:
-            if (theirs := (PRACTICES.get(name) or all_practices()[name]).role) != role:
-                raise document.error(
-                    [*where, key], f"{name} is a {theirs}'s practice, not a {role}'s"
-                )
+            practice = PRACTICES.get(name) or all_practices()[name]  # the first loads no host
+            if practice.role != role:
+                message = f"{name} is a {practice.role}'s practice, not a {role}'s"
+                raise document.error([*where, key], message)
 
 
 def _checked_settings(

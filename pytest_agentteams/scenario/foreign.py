@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from ..errors import InputError, canonical, unknown
 from ..hosts import find_host, host_names
 from ..hosts.profile import Profile
+from ..yamlfile import Document, Key
 
 NamesOf = Callable[[Profile], Iterable[str]]  # a host's names of one kind, such as its practices
 
@@ -35,6 +36,20 @@ def pick_practice(name: str, hosts: Sequence[Profile]) -> str:
     if not any(canonical(name) in host.practices for host in hosts):
         raise InputError(not_here("practice", name, hosts, lambda host: host.practices))
     return canonical(name)
+
+
+def check_keys(
+    given: Iterable[str],
+    hosts: Sequence[Profile],
+    keys_of: NamesOf,
+    document: Document,
+    where: Sequence[Key],
+    usual: Iterable[str] = (),
+) -> None:
+    """Refuse a key unless every one of the hosts has it."""
+    for key in given:
+        if not all(canonical(key) in map(canonical, keys_of(host)) for host in hosts):
+            raise document.error([*where, key], not_here("key", key, hosts, keys_of, usual))
 
 
 def in_words(names: Iterable[str]) -> str:

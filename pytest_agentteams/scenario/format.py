@@ -42,11 +42,11 @@ def _not_a_pattern(scope: str) -> str:
 
 
 Text = Annotated[str, BeforeValidator(lambda text: "" if text is None else text)]
-Member = Annotated[str, AfterValidator(lambda name: LEAD if name.lower() == LEAD else name)]
+MemberName = Annotated[str, AfterValidator(lambda name: LEAD if name.lower() == LEAD else name)]
 FilePath = Annotated[str, AfterValidator(_inside_workspace)]
 Scope = Annotated[FilePath, AfterValidator(_not_a_pattern)]
 Seconds = Annotated[float, Field(ge=0, le=YEAR)]
-Practice = Annotated[str, one_of("practice", all_practices, PRACTICES)]
+PracticeName = Annotated[str, one_of("practice", all_practices, PRACTICES)]
 FaultName = Annotated[str, one_of("fault", FAULTS.keys)]
 Level = Annotated[
     str,
@@ -56,11 +56,11 @@ Level = Annotated[
 
 
 class JobEntry(Schema):
-    """Any further keys are for the host."""
+    """A job of `plan`. Any further keys are for the host."""
 
     model_config = ConfigDict(extra="allow")
 
-    by: Member = ""  # required, but a misspelling of it is the better thing to report
+    by: MemberName = ""  # required, but a misspelling of it is the better thing to report
     writes: Many[Scope] = ()
     after: Many[str] = ()
     reads: Many[Scope] = ()
@@ -74,12 +74,14 @@ class JobEntry(Schema):
 
 
 class Switches(Schema):
-    on: Many[Practice] = Field(default=(), alias="with")
-    off: Many[Practice] = Field(default=(), alias="without")
+    """Practices to switch on and off."""
+
+    on: Many[PracticeName] = Field(default=(), alias="with")
+    off: Many[PracticeName] = Field(default=(), alias="without")
 
 
 class MemberEntry(Switches):
-    """Any further keys are settings for the fake."""
+    """A member of `team`. Any further keys are settings for the fake."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -94,6 +96,8 @@ class MemberEntry(Switches):
 
 
 class CommandEntry(Schema):
+    """What a shell command does."""
+
     output: Text = ""
     exit: int = 0
     reads: Many[Scope] = ()
@@ -102,6 +106,8 @@ class CommandEntry(Schema):
 
 
 class Step(Schema):
+    """One exact move of `steps`."""
+
     by: str | None = None
     call: str | None = None
     args: dict[str, Any] = {}
@@ -126,8 +132,10 @@ class Step(Schema):
 
 
 class Faults(Schema):
+    """What exploration may inject."""
+
     kinds: Many[FaultName]
-    members: Many[Member] | None = None
+    members: Many[MemberName] | None = None
     at_most: PositiveInt = 2
 
     @model_validator(mode="before")
@@ -137,16 +145,20 @@ class Faults(Schema):
 
 
 class Expect(Schema):
+    """What has to hold for the scenario to pass."""
+
     outcome: Annotated[str, one_of("outcome", lambda: map(str, Outcome))] | None = None
     findings: Many[str] = ()
     may: Many[str] = ()
     refusals: Many[str] = ()
     unchanged: Many[Scope] = ()
-    finished_by: dict[str, Member] = {}
+    finished_by: dict[str, MemberName] = {}
     threshold: Annotated[float, Field(gt=0, le=1)] | None = None  # of a real model's trials
 
 
 class ScenarioFile(Schema):
+    """A scenario."""
+
     version: Literal[1] = 1
     title: str = ""
     host: Many[str] = ()
@@ -162,7 +174,7 @@ class ScenarioFile(Schema):
     answers: Many[str] = ()
     solo: bool = False
     steps: Many[Step] = ()
-    team: dict[Member, MemberEntry] = {}
+    team: dict[MemberName, MemberEntry] = {}
     faults: Faults | None = None
     styles: Many[Annotated[str, one_of("style", STYLES.keys)]] = ()
     rules: dict[str, Level] = {}
@@ -170,6 +182,8 @@ class ScenarioFile(Schema):
 
 
 class FakeFile(Switches):
+    """A fake: the reference behaviour, with practices switched and slips added."""
+
     version: Literal[1] = 1
     title: str = ""
     role: Annotated[str, one_of("role", lambda: ("lead", "teammate"))]

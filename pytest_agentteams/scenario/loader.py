@@ -15,13 +15,15 @@ from ..hosts import all_limits, find_host, limits_of, practices_of, rule_name, r
 from ..hosts.profile import Profile
 from ..policy.cast import Part
 from ..policy.plan import Plan
-from ..policy.practices import switch
+from ..policy.practices import APPROVE_BEFORE_SPAWN, switch
 from ..project.settings import Settings
 from ..rules import general_rules
 from ..rules.base import Rule, Severity
 from ..rules.judge import Judge
+from ..rules.reviews import SpawnBeforeApproval
 from ..yamlfile import Document
-from .fakes import cast, default_part
+from .fakes import default_part, part_for
+from .foreign import check_keys
 from .format import Expect, ScenarioFile
 from .library import in_library, name_of
 from .planfile import budget, build_plan, declarations
@@ -31,6 +33,8 @@ _PLAN_ONLY = ("acceptance", "answers", "budget", "faults")
 
 @dataclass(frozen=True)
 class Scenario:
+    """A scenario that has been checked, with all that it takes to play and judge it."""
+
     name: str
     document: Document
     spec: ScenarioFile
@@ -99,8 +103,8 @@ def build(
         raise document.error(["steps"], "a scenario needs either a plan or steps, and not both")
     if spec.plan and spec.jobs:
         raise document.error(["jobs"], "jobs stands in for a plan, and goes only with steps")
-    for key in _PLAN_ONLY if spec.steps else ():
-        if getattr(spec, key):
+    for key in _PLAN_ONLY:
+        if spec.steps and getattr(spec, key):
             raise document.error([key], f"{key} goes with a plan, and has no effect on steps")
     spec = spec if spec.host else spec.model_copy(update={"host": (settings.host,)})
     hosts = []
@@ -111,6 +115,8 @@ def build(
     added = {rule.name: rule for rule in own_rules}
     rules = rules_of(host.name for host in hosts) | added
     expect = _expect(spec, rules, document)
+    judge = _judge(spec, expect, rules, added, document, settings)
+    plan = replace(plan, needs_approval=_needs_approval(spec, expect, judge))
     return Scenario(
         name,
         document,
@@ -120,12 +126,20 @@ def build(
         plan,
         _parts(spec, hosts, document, settings),
         default_part(hosts),
-        _judge(spec, expect, rules, added, document, settings),
+        judge,
         expect,
         list(declarations(plan, spec)),
         spec.budget or budget(plan),
         _faults(spec, document),
     )
+
+
+def _needs_approval(spec: ScenarioFile, expect: Expect, judge: Judge) -> bool:
+    """Whether the scenario speaks of the user's approval: by its answer, practice or rule."""
+    has_answer = "approval" in map(canonical, spec.config)
+    has_practice = LEAD in spec.team and APPROVE_BEFORE_SPAWN.name in spec.team[LEAD].on
+    has_rule = SpawnBeforeApproval in judge.rules and SpawnBeforeApproval.name not in expect.may
+    return has_answer or has_practice or has_rule
 
 
 def _setup(spec: ScenarioFile, hosts: Sequence[Profile], document: Document) -> Setup:
@@ -137,9 +151,12 @@ def _setup(spec: ScenarioFile, hosts: Sequence[Profile], document: Document) -> 
         with document.at("limits", name):
             limits[pick("limit", name, known).replace("-", "_")] = value
     for path in spec.files:
-        if folder := next(filter(spec.files.__contains__, paths.lineage(path)[1:]), None):
-            raise document.error(["files", path], f"{folder} cannot be both a file and a folder")
+        for folder in paths.lineage(path)[1:]:
+            if folder in spec.files:
+                message = f"{folder} cannot be both a file and a folder"
+                raise document.error(["files", path], message)
     commands = {line.strip(): Command(**dict(entry)) for line, entry in spec.commands.items()}
+    check_keys(spec.config, hosts, lambda host: host.config.known_keys(), document, ["config"])
     config = {
         host.name: host.config.parse(replace(document, data={"config": spec.config}), "config")
         for host in hosts
@@ -161,7 +178,7 @@ def _parts(
                 ["team", name], "steps are exact, so they take no fakes or practices"
             )
         role = "lead" if name == LEAD else "teammate"
-        parts[name] = cast(role, entry, hosts, document, ["team", name], folders)
+        parts[name] = part_for(role, entry, hosts, document, ["team", name], folders)
     return parts
 
 

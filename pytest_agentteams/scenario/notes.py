@@ -6,6 +6,7 @@ from ..core.host import Host
 from ..errors import unknown
 from ..hosts.profile import Profile
 from ..rules.ledger import Outcome
+from .foreign import hosts_that_have, in_words
 from .loader import Scenario
 
 
@@ -17,7 +18,11 @@ def notes_on(
     limited = {name for known in scenario.hosts for name in known.limits}
     for name in scenario.setup.limits:
         if name not in limited:
-            yield f"{profile.name} has no limit on {name}, so that one had no effect"
+            owners = in_words(hosts_that_have(name, lambda host: host.limits))
+            yield (
+                f"{profile.name} has no limit on {name}, so that one had no effect; "
+                f"it belongs to {owners}"
+            )
     if spec.plan and outcome is Outcome.ESCALATED and expect.outcome is None:
         yield "the team ended with a question for the human, and `expect.outcome` is not set"
     if not spec.steps:

@@ -10,6 +10,7 @@ from ..errors import unknown
 from ..hosts.profile import Profile
 from ..policy.plan import Job, Plan
 from ..yamlfile import Document
+from .foreign import check_keys
 from .format import JobEntry, ScenarioFile
 
 MAX_JOBS = 5000
@@ -20,6 +21,7 @@ BUDGET_PER_FILE = 10
 
 
 def build_plan(spec: ScenarioFile, hosts: Sequence[Profile], document: Document) -> Plan:
+    """The plan that `plan` gives, or that `jobs` gives in a scenario of steps."""
     key, entries = ("jobs", spec.jobs) if spec.jobs else ("plan", spec.plan)
     if len(entries) > MAX_JOBS:
         raise document.error([key], f"a plan can have at most {MAX_JOBS} jobs")
@@ -44,27 +46,30 @@ def _job(
     key: str,
 ) -> Job:
     entry, extra = entries[name], entries[name].model_extra or {}
-    for given in extra:
-        known = [
-            *entry.known_keys(),
-            *(one for host in hosts for one in host.job_keys.known_keys()),
-        ]
-        if given.lower().replace("-", "_") not in known:
-            raise document.error([key, name, given], unknown("key", given, known))
+    check_keys(extra, hosts, _job_keys, document, [key, name], entry.known_keys())
     if name != name.strip() or not 0 < len(name) <= MAX_JOB_NAME:
         raise document.error([key, name], f"a job's name has 1 to {MAX_JOB_NAME} characters")
     if not entry.by:
         raise document.error([key, name], "the key 'by' is missing")
-    problems = (host.name_problem(entry.by) for host in hosts if entry.by != LEAD)
-    if problem := next(filter(None, problems), None):
-        raise document.error([key, name, "by"], f"{entry.by!r}: {problem}")
-    for field, others in (("after", entry.after), ("backs_up", filter(None, [entry.backs_up]))):
-        for other in others:
-            if other not in entries:
-                raise document.error([key, name, field], unknown("job", other, entries))
+    for host in hosts:
+        problem = entry.by != LEAD and host.name_problem(entry.by)
+        if problem:
+            raise document.error([key, name, "by"], f"{entry.by!r}: {problem}")
+    for other in entry.after:
+        if other not in entries:
+            raise document.error([key, name, "after"], unknown("job", other, entries))
+    if entry.backs_up and entry.backs_up not in entries:
+        raise document.error([key, name, "backs_up"], unknown("job", entry.backs_up, entries))
+    usual = {field: getattr(entry, field) for field in JobEntry.model_fields}
+    if not extra:
+        return Job(name, **usual)
     own = replace(document, data={key: {name: extra}})
-    more = {host.name: host.job_keys.parse(own, key, name) for host in hosts}
-    return Job(name, **{field: getattr(entry, field) for field in JobEntry.model_fields}, more=more)
+    host_keys = tuple(host.job_keys.parse(own, key, name) for host in hosts)
+    return Job(name, **usual, host_keys=host_keys)
+
+
+def _job_keys(host: Profile) -> list[str]:
+    return host.job_keys.known_keys()
 
 
 def declarations(plan: Plan, spec: ScenarioFile) -> Iterator[Event]:
@@ -81,7 +86,7 @@ def declarations(plan: Plan, spec: ScenarioFile) -> Iterator[Event]:
 
 
 def budget(plan: Plan) -> int:
-    """Steps: many times what the reference team needs."""
+    """The default limit on a run's steps: many times what the reference team needs."""
     files = sum(len(plan.outputs(job)) + len(plan.inputs(job)) for job in plan.jobs.values())
     return BASE_BUDGET + BUDGET_PER_JOB * len(plan.jobs) + BUDGET_PER_FILE * files
 

@@ -6,10 +6,12 @@ from contextlib import contextmanager, nullcontext
 
 from ..core.agent import Agent, Script
 from ..core.chooser import Chooser, first
+from ..core.events import Asked
 from ..core.faults import NO_FAULTS
 from ..core.host import Host
 from ..core.simulator import Simulator
 from ..hosts.profile import Profile
+from ..policy.review import ApprovalConfig, shows_plan
 from .loader import Scenario
 from .run import Run
 from .steps import play_steps
@@ -56,10 +58,24 @@ def _play_plan(
 
     faults = scenario.faults if with_faults else NO_FAULTS
     simulator = Simulator(
-        host, cast, budget=scenario.budget, answers=scenario.spec.answers, faults=faults
+        host, cast, budget=scenario.budget, answers=_answers(scenario, profile, host), faults=faults
     )
     is_over = simulator.run(plan.request)
     return Run(scenario, profile, host, out_of_steps=not is_over)
+
+
+def _answers(scenario: Scenario, profile: Profile, host: Host) -> Iterator[str]:
+    """The human's replies: `config.approval` to the Lead's plan, and `answers` to all else."""
+    config = scenario.setup.config.get(profile.name)
+    answers = list(scenario.spec.answers)
+    while True:
+        asked = next(event for event in reversed(host.trace.events) if isinstance(event, Asked))
+        if isinstance(config, ApprovalConfig) and shows_plan(asked.question):
+            yield config.approval
+        elif answers:
+            yield answers.pop(0)
+        else:
+            return
 
 
 def stage(scenario: Scenario, profile: Profile, choose: Chooser = first) -> Host:

@@ -1,6 +1,6 @@
 """Mistakes in the reference team that the default schedule hides.
 
-Each replaces one stage of the Lead or of the teammates. `scenario` builds the story that shows it.
+Each replaces one step of the Lead or of the teammates. `scenario` builds the story that shows it.
 """
 
 from dataclasses import replace
@@ -9,8 +9,10 @@ from pytest_agentteams import Say
 from pytest_agentteams.core.events import LEAD, Reason, Status
 from pytest_agentteams.hosts import find_host
 from pytest_agentteams.hosts.dsh.moves import DshMoves
-from pytest_agentteams.policy.lead import Lead
-from pytest_agentteams.policy.teammate import Teammate
+from pytest_agentteams.policy.mailbox.lead import Lead
+from pytest_agentteams.policy.mailbox.staffing import StaffingSteps
+from pytest_agentteams.policy.mailbox.supervision import SupervisionSteps
+from pytest_agentteams.policy.mailbox.teammate import Teammate
 from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.loader import build
 from pytest_agentteams.yamlfile import Document
@@ -39,9 +41,12 @@ def scenario(name, *, is_planted=True):
     made = build(name, Document(data), Settings())
 
     def reference(plan, part, me):
-        role = Lead if me.name == LEAD else Teammate
-        cast = member if is_planted and issubclass(member, role) else role
-        return cast(DshMoves(me), plan, part.practices).play()
+        player = (Lead if me.name == LEAD else Teammate)(DshMoves(me), plan, part.practices)
+        pieces = [player, player.staffing, player.supervision] if me.name == LEAD else [player]
+        for piece in pieces:
+            if is_planted and issubclass(member, type(piece)):
+                piece.__class__ = member
+        return player.play()
 
     return made, replace(find_host("dsh"), reference=reference)
 
@@ -50,10 +55,10 @@ def scenario(name, *, is_planted=True):
 class SleepsOnMailThatCameMidRound(Lead):
     def go_round(self):
         self.notes.roster |= yield from self.moves.roster()
-        self.read_mail()
-        for track in [track for track in self.notes.ready if track.worker]:
-            yield from self.supervise(track)
-        yield from self.dispatch()
+        self.supervision.read_mail()
+        for record in [record for record in self.notes.ready if record.worker]:
+            yield from self.supervision.supervise(record)
+        yield from self.staffing.dispatch()
         if self.notes.running():
             yield Say("Waiting.")
         elif not self.notes.open:
@@ -61,7 +66,7 @@ class SleepsOnMailThatCameMidRound(Lead):
 
 
 @bug(team=END_TURN, faults="model-error")
-class GreetsAfterSpawning(Lead):
+class GreetsAfterSpawning(StaffingSteps):
     def spawn(self, name, brief):
         refusal = yield from super().spawn(name, brief)
         yield from self.moves.tell(name, "Note: welcome.")
@@ -69,53 +74,63 @@ class GreetsAfterSpawning(Lead):
 
 
 @bug(team=END_TURN, faults="model-error")
-class OrdersABusyMember(Lead):
-    def choose_worker(self, track, busy):
-        return super().choose_worker(track, {other.worker for other in self.notes.ready})
+class OrdersABusyMember(StaffingSteps):
+    def choose_worker(self, record, busy):
+        return super().choose_worker(record, {other.worker for other in self.notes.ready})
 
 
 @bug(faults="model-error")
-class ChasesOnlyClaimedTasks(Lead):
-    def follow_up(self, track):
-        if track.card.owner:
-            yield from super().follow_up(track)
+class ChasesOnlyClaimedTasks(SupervisionSteps):
+    def chase(self, record, card):
+        if card.owner:
+            yield from super().chase(record, card)
 
 
 @bug(faults="model-error")
-class AcceptsOnlyReportedWork(Lead):
-    def may_owe_report(self, track):
+class AcceptsOnlyReportedWork(SupervisionSteps):
+    def may_owe_report(self, record):
         return False
 
-    def review(self, track):
-        if track.report:
-            yield from super().review(track)
+    def accept_or_reopen(self, record):
+        if record.report:
+            yield from super().accept_or_reopen(record)
 
 
 @bug(faults="slow-member")
 class HandsOnWithoutStoppingTheOwner(Lead):
     def wait(self):
         if (yield from self.moves.wait(60)):
-            for track in [track for track in self.notes.ready if track.worker]:
-                yield from self.change(track, self.moves.take_back)
-                self.write_off(track)
+            for record in [record for record in self.notes.ready if record.worker]:
+                yield from self.board.change(record, self.moves.take_back)
+                self.supervision.write_off_worker(record)
 
 
 @bug(faults="early-timeout")
 class TakesATimeoutForDeath(Lead):
     def wait(self):
         if (yield from self.moves.wait(60)):
-            for track in [track for track in self.notes.ready if track.worker]:
-                yield from self.spawn(self.notes.unused_name(track.job.by), self.order(track))
+            for record in [record for record in self.notes.ready if record.worker]:
+                rival = self.notes.unused_name(record.job.by)
+                yield from self.staffing.spawn(rival, self.staffing.order(record))
+
+
+class SpawnsBlindly(StaffingSteps):
+    def spawn(self, name, brief):
+        yield from super().spawn(name, brief)
+
+
+class ChasesOnlyThoseWhoStarted(SupervisionSteps):
+    def chase(self, record, card):
+        if self.notes.is_usable(record.worker):
+            yield from super().chase(record, card)
 
 
 @bug(faults="failed-spawn")
 class IgnoresTheResultOfASpawn(Lead):
-    def spawn(self, name, brief):
-        yield from super().spawn(name, brief)
-
-    def follow_up(self, track):
-        if self.notes.is_usable(track.worker):
-            yield from super().follow_up(track)
+    def kick_off(self):
+        self.staffing = SpawnsBlindly(self.member, self.notes, self.board)
+        self.supervision = ChasesOnlyThoseWhoStarted(self.staffing)
+        return super().kick_off()
 
 
 @bug(faults="compaction")
@@ -126,14 +141,14 @@ class StartsOverAfterCompaction(Lead):
 
 @bug(faults="crashed-member")
 class NeverInterrupts(Lead):
-    def bide(self):
+    def let_team_work(self):
         if (yield from self.moves.wait(3600)):
             yield Say("Still waiting.")
 
 
 @bug(faults="dropped-message")
-class NeverAsksForAMissingReport(Lead):
-    def may_owe_report(self, track):
+class NeverAsksForAMissingReport(SupervisionSteps):
+    def may_owe_report(self, record):
         return False
 
 

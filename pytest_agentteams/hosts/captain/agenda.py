@@ -8,96 +8,98 @@ from ...core import paths
 from ...core.agent import Call, Script
 from ...core.graphs import reachable
 from ...errors import InputError
+from ...policy.leading import Readiness, Stalls
 from ...policy.plan import Job
-from .keys import keys_of
+from .events import Kind
+from .keys import ContractKeys
 from .worker import JOB
 
 
 @dataclass(eq=False)
-class Entry:
+class AgendaItem:
+    """One task. A job has several if it is repaired, reviewed again, reverted or redone."""
+
     job: Job
-    kind: str
-    after: list["Entry"]
+    kind: Kind
     by: str  # the member of the plan that it is meant for
     round: int = 1
-    undoes: tuple[str, ...] = ()
+    undoes: tuple[str, ...] = ()  # the stray files that it puts back
     id: str = ""
     assignee: str | None = None  # as on the board; None if it has to be assigned anew
-    is_done: bool = False
-    messages: int = 0
-    reminders: int = 0  # sent to its present worker
-    dependents: list[str] = field(default_factory=list)
+    messages: int = 0  # sent about it
+    stalls: Stalls = field(default_factory=Stalls)
 
 
 class Agenda:
-    def __init__(self) -> None:
-        self.entries: dict[str, Entry] = {}
-        self.ready: dict[str, list[Entry]] = {}  # by the member that they are meant for
-        self._unmet: dict[str, int] = {}
+    """Makes tasks on the board, and queues those that can start."""
 
-    def create(self, entry: Entry, subject: str, notes: Iterable[str] = ()) -> Script[Entry]:
-        job = entry.job
+    def __init__(self) -> None:
+        self.items: dict[str, AgendaItem] = {}  # by task id, as are the items of `readiness`
+        self.readiness = Readiness[str]()
+        self.ready: dict[str, list[AgendaItem]] = {}  # by the member that they are meant for
+
+    def create(
+        self, item: AgendaItem, subject: str, after: Iterable[AgendaItem], notes: Iterable[str] = ()
+    ) -> Script[None]:
+        job, blockers = item.job, [blocker.id for blocker in after]
         made = yield Call(
             "create_task",
-            {"assignee": entry.assignee} if entry.assignee else {},
+            {"assignee": item.assignee} if item.assignee else {},
             subject=subject,
-            kind=entry.kind,
+            kind=item.kind.value,
             description="\n".join([JOB + job.name, *notes]),
-            round=entry.round,
-            dependencies=[one.id for one in entry.after],
-            inScope=list(entry.undoes or (*job.writes, *job.scratch)),
+            round=item.round,
+            dependencies=blockers,
+            inScope=list(item.undoes or (*job.writes, *job.scratch)),
             acceptanceCriteria=[f"{subject} is done"],
-            verify=[] if entry.undoes else list(keys_of(job).verify),
+            verify=[] if item.undoes else list(job.keys(ContractKeys).verify),
         )
         if not made.ok:
             raise InputError(f"the job {job.name!r} cannot be a task: {made.error}")
-        entry.id = made.value["task_id"]
-        self.entries[entry.id] = entry
-        for one in entry.after:
-            one.dependents.append(entry.id)
-        self._unmet[entry.id] = sum(not one.is_done for one in entry.after)
-        if not self._unmet[entry.id]:
-            self.offer(entry)
-        return entry
+        item.id = made.value["task_id"]
+        self.items[item.id] = item
+        self.readiness.add(item.id, blockers)
+        if self.readiness.is_ready(item.id):
+            self.offer(item)
 
-    def repoint(self, old: Entry, new: Entry, dependents: Iterable[str]) -> Script[None]:
-        """Have tasks wait for `new` in place of `old`. Neither is done."""
-        for entry in [self.entries[one] for one in dependents]:
-            entry.after = [new if one is old else one for one in entry.after]
-            old.dependents.remove(entry.id)
-            new.dependents.append(entry.id)
-            yield Call("update_task", task_id=entry.id, dependencies=[e.id for e in entry.after])
+    def waiting_for(self, item: AgendaItem) -> list[str]:
+        return list(self.readiness.dependents[item.id])
 
-    def rivals(self, source: Entry, review: Entry) -> list[Entry]:
+    def repoint(self, old: AgendaItem, new: AgendaItem, tasks: Iterable[str]) -> Script[None]:
+        """Have tasks wait for `new` in place of `old`."""
+        for task in tasks:
+            self.readiness.replace_blocker(task, old.id, new.id)
+            blockers = list(self.readiness.blockers[task])
+            yield Call("update_task", task_id=task, dependencies=blockers)
+
+    def later_on_paths_of(self, source: AgendaItem, review: AgendaItem) -> list[AgendaItem]:
         """Other jobs' later tasks on the paths of `source`, unless they wait for its review."""
-        behind = set(reachable([review.id], lambda one: self.entries[one].dependents))
+        behind = set(reachable([review.id], self.readiness.dependents.__getitem__))
+        later = dropwhile(lambda item: item is not source, self.items.values())
         return [
-            one
-            for one in dropwhile(lambda one: one is not source, self.entries.values())
-            if one.id not in behind and one.kind != "review" and one.job is not source.job
-            if paths.shared(one.job.writes, source.job.writes)
+            item
+            for item in later
+            if item.id not in behind and item.kind is not Kind.REVIEW and item.job is not source.job
+            if paths.shared(item.job.writes, source.job.writes)
         ]
 
-    def finish(self, entry: Entry) -> list[Entry]:
-        """The tasks that this unblocks."""
-        entry.is_done = True
-        for one in entry.dependents:
-            self._unmet[one] -= 1
-        return [self.entries[one] for one in entry.dependents if not self._unmet[one]]
+    def finish(self, item: AgendaItem) -> list[AgendaItem]:
+        """Mark a task done, and return those that this unblocks."""
+        return [self.items[task] for task in self.readiness.finish(item.id)]
 
     @property
     def is_unfinished(self) -> bool:
         """A failed review is never done, and the task that replaces it is."""
         return any(
-            self._unmet[one.id] or not (one.is_done or one.kind == "review")
-            for one in self.entries.values()
+            self.readiness.is_blocked(task)
+            or (task not in self.readiness.done and item.kind is not Kind.REVIEW)
+            for task, item in self.items.items()
         )
 
-    def offer(self, entry: Entry) -> None:
-        self.ready.setdefault(entry.by, []).append(entry)
+    def offer(self, item: AgendaItem) -> None:
+        self.ready.setdefault(item.by, []).append(item)
 
-    def take(self, by: str) -> Entry:
-        entry = self.ready[by].pop(0)
+    def take(self, by: str) -> None:
+        self.ready[by].pop(0)
         if not self.ready[by]:
             del self.ready[by]
-        return entry

@@ -1,5 +1,6 @@
 """Antigravity's subagents, with a board beside them. Nothing is scheduled or repaired unasked."""
 
+from functools import cached_property
 from typing import Any
 
 from ...core import events as ev
@@ -8,11 +9,11 @@ from ...core.consent import is_consent
 from ...core.events import LEAD, USER, Mail, MailKind, Stop
 from ...core.host import Host, Seat, Setup
 from ...core.workspace import Workspace
+from ...policy.review import ApprovalConfig
 from ..toolkit import Args, View, not_simulated
 from .board import Board
 from .catalogue import CATALOGUE, ENTRIES, LIMITS, SUBAGENT, problems, refusal, unused
 from .files import FILE_TOOLS
-from .keys import Config
 from .roster import Roster, slug
 
 _BOARD_MOVES = ("create_task", "claim_task", "update_task", "reassign_task")
@@ -31,6 +32,12 @@ class Antigravity(Host):
         self._branches: dict[str, Workspace] = {}
         self._owing: set[str] = set()  # those whose parent has yet to hear back from them
 
+    @cached_property
+    def _planned(self) -> set[str]:
+        """The paths that the scenario's jobs are to write."""
+        jobs = (event for event in self.trace.events if isinstance(event, ev.JobPlanned))
+        return {scope for job in jobs for scope in job.scopes}
+
     def execute(self, seat: Seat, call: ev.Called) -> Any:
         tool, actor, args = self.catalogue.find(call.tool), seat.name, call.args
         if tool is None:
@@ -43,7 +50,7 @@ class Antigravity(Host):
             for name in unused(tool, args):
                 self.emit(ev.ArgumentIgnored(actor, call, name))
         if file_tool := FILE_TOOLS.get(tool.name):
-            return file_tool(self._branches.get(actor, self.workspace), actor, args)
+            return file_tool(self._branches.get(actor, self.workspace), actor, args, self._planned)
         provider = self._board if tool.name in _BOARD_MOVES else self
         return getattr(provider, tool.name)(actor, args)
 
@@ -120,7 +127,7 @@ class Antigravity(Host):
         if actor != LEAD:
             raise refusal("CAPTAIN_ONLY", "only the Captain can address the user")
         if args.get("BlockedOnUser"):
-            config: Config = self.setup.config.get("captain") or Config()
+            config: ApprovalConfig = self.setup.config.get("captain") or ApprovalConfig()
             self.emit(ev.Asked(actor, args["Message"]))
             self.emit(ev.UserDecided(USER, is_consent(config.approval)))
             self.post(Mail(MailKind.PROMPT, USER, LEAD, config.approval))

@@ -1,60 +1,28 @@
-"""What a scenario can say on this host, and what a plain job is taken to mean."""
+"""What a job can say on this host, and what kind of task a plain job is taken to be."""
 
-from collections.abc import Iterator
 from typing import Annotated
 
-from pydantic import AfterValidator
-
-from ...core.graphs import reachable
-from ...errors import canonical
 from ...policy.plan import Job, Plan
-from ...schema import Many, Schema, one_of
-from .catalogue import SEVERITIES, VERDICTS
+from ...policy.review import ReviewKeys
+from ...schema import Many, one_of
 from .events import Kind
 
-Verdict = Annotated[
-    str,
-    one_of("verdict", lambda: map(canonical, VERDICTS)),
-    AfterValidator(lambda name: name.replace("-", "_")),
-]
 
+class ContractKeys(ReviewKeys):
+    """The keys of a review, with every kind of contract and its commands."""
 
-class Config(Schema):
-    approval: str = "Approved."  # the user's answer to `notify_user`
-
-
-class Finding(Schema):
-    severity: Annotated[str, one_of("severity", lambda: SEVERITIES)] = "high"
-    file: str | None = None
-    line: str | None = None
-    description: str = "It does not do what the contract asks."
-    remediation: str = "Make it do so."
-
-
-class JobKeys(Schema):
     kind: Annotated[str, one_of("kind", lambda: map(str, Kind))] | None = None
     verify: Many[str] = ()
-    verdicts: Many[Verdict] = ()  # one for each round
-    findings: Many[Finding] = ()
 
 
-def keys_of(job: Job) -> JobKeys:
-    keys: JobKeys = job.more["captain"]
-    return keys
-
-
-def writers_before(plan: Plan, job: Job) -> Iterator[Job]:
-    """The jobs that write and that a job waits for, however indirectly, nearest first."""
-    before = (plan.jobs[name] for name in reachable(job.after, lambda one: plan.jobs[one].after))
-    return (other for other in before if other.writes)
-
-
-def kind_of(plan: Plan, job: Job) -> str:
-    keys = keys_of(job)
-    if keys.kind or keys.verdicts:
-        return keys.kind or "review"
+def kind_of(plan: Plan, job: Job) -> Kind:
+    keys = job.keys(ContractKeys)
+    if keys.kind:
+        return Kind(keys.kind)
+    if keys.verdicts:
+        return Kind.REVIEW
     if job.writes:
-        return "implementation"
+        return Kind.IMPLEMENTATION
     if keys.verify:
-        return "verification"
-    return "review" if job.after and job.by in plan.reviewers else "work"
+        return Kind.VERIFICATION
+    return Kind.REVIEW if job.after and job.by in plan.reviewers else Kind.WORK

@@ -1,24 +1,17 @@
 """The versions of this host that we simulate, and the reference team that plays on them."""
 
-from ...core.agent import Agent, Script
-from ...core.events import LEAD
-from ...policy.cast import Part, player
-from ...policy.plan import Plan
+from ...policy.cast import ReferenceTeam
+from ...policy.review import ApprovalConfig
 from ..profile import Profile
 from .captain import Captain
 from .catalogue import CATALOGUE, LIMITS, VERSION, covers
 from .host import Antigravity
-from .keys import Config, JobKeys
+from .keys import ContractKeys
+from .moves import AntigravityMoves
 from .practices import PRACTICES
 from .roster import name_problem
 from .slips import SLIPS
 from .worker import Worker
-
-
-def reference(plan: Plan, part: Part, me: Agent) -> Script[None]:
-    role: type[Captain | Worker] = Captain if me.name == LEAD else Worker
-    return player(role, part, SLIPS, me, plan).play()
-
 
 PROFILES = [
     Profile(
@@ -31,11 +24,11 @@ PROFILES = [
         catalogue=CATALOGUE,
         limits=LIMITS,
         build=Antigravity,
-        reference=reference,
+        reference=ReferenceTeam(AntigravityMoves, Captain, Worker, SLIPS),
         name_problem=name_problem,
         practices=PRACTICES,
         slips=SLIPS,
-        config=Config,
-        job_keys=JobKeys,
+        config=ApprovalConfig,
+        job_keys=ContractKeys,
     )
 ]

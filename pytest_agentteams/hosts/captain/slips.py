@@ -1,9 +1,9 @@
-"""Ways in which a worker goes wrong."""
+"""Named mistakes on Captain."""
 
 from collections.abc import Iterable
 
 from ...core.agent import Script, Think
-from ...policy.messages import Report, Word
+from ...policy.messages import Report, ReportKind
 from ...policy.plan import Job
 from ...policy.slips import work_slips
 from .worker import Worker
@@ -15,7 +15,7 @@ class Straggle(Worker):
     seconds: float = 300
 
     def work(self, job: Job) -> Script[None]:
-        yield from self.tell(Report(self.task["task_id"], Word.STUCK))
+        yield from self.tell(Report(self.task["task_id"], ReportKind.STUCK))
         yield Think(self.seconds)
         yield from super().work(job)
 

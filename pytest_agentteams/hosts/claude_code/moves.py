@@ -7,9 +7,9 @@ from typing import Any
 
 from ...core import paths
 from ...core.agent import Agent, Call, Result, Say, Script
-from ...core.events import LEAD, Mail, MailKind, Reason, Status
+from ...core.events import LEAD, Mail, MailKind, Reason, Status, Stop
 from ...policy.messages import PING
-from ...policy.moves import Card, Moves, Presence
+from ...policy.moves import Card, Moves, Presence, reason_for
 from ..toolkit import View
 from .catalogue import LEAD_ADDRESS
 from .names import address, member_at
@@ -18,7 +18,7 @@ MAX_SUMMARY = 60
 _TASK_ID = re.compile(r"(?:#|\b[Tt]ask[ -])(\d+)\b")
 _STATUS = {status.value: status for status in Status}
 # A model gets no codes. These words are in the real runtime's sentences as well as in ours.
-_TELLTALES = {
+_REFUSAL_WORDS = {
     "modified since read": Reason.STALE_FILE,
     "has not been read": Reason.UNREAD_FILE,
     "Task not found": Reason.NOT_FOUND,
@@ -27,6 +27,8 @@ _TELLTALES = {
 
 
 class ClaudeCodeMoves(Moves):
+    """The board enforces nothing and no tool shows the roster, so these moves take the care."""
+
     can_wait = False
     must_dismiss = True
 
@@ -48,6 +50,11 @@ class ClaudeCodeMoves(Moves):
 
     def is_dismissal(self, notice: Mail) -> bool:
         return _kind(notice) == "shutdown_request"
+
+    def stop_shown(self, notice: Mail) -> Stop | None:
+        if not notice.frame or _kind(notice) != "idle_notification":
+            return None
+        return Stop.ERROR if notice.frame.get("idleReason") == "failed" else Stop.COMPLETED
 
     # The board.
 
@@ -72,6 +79,9 @@ class ClaudeCodeMoves(Moves):
         if waits:
             yield Call("TaskUpdate", taskId=task, addBlockedBy=list(blockers))
         return Card(task, subject, Status.PENDING, None, waits, blockers, (), 0, description)
+
+    def assign(self, card: Card, member: str) -> Script[Card | Reason]:
+        return _update(replace(card, owner=member), owner=address(member))
 
     def claim(self, card: Card) -> Script[Card | Reason]:
         """Naming oneself would steal. Starting a task takes it only if nobody has it."""
@@ -180,25 +190,15 @@ class ClaudeCodeMoves(Moves):
 
 
 class LegacyMoves(ClaudeCodeMoves):
+    """For versions in which a team is created and deleted, and a teammate cannot be stopped."""
+
     def __init__(self, me: Agent) -> None:
         super().__init__(me)
         self._has_team = False
-        self._unanswered: set[str] = set()
 
-    def tell(self, member: str, text: str) -> Script[Reason | None]:
-        self._unanswered.add(member)
-        return super().tell(member, text)
-
-    def roster(self) -> Script[dict[str, Presence]]:
-        """An idle notice does not say that mail is waiting, so it may end a turn that began before
-        the last order. The turn after that one cannot have, and a ping makes sure there is one."""
-        fresh = self.me.mail[self._mail_seen :]
-        self._unanswered -= {mail.sender for mail in fresh if mail.kind is MailKind.MESSAGE}
-        for member, presence in (yield from super().roster()).items():
-            if presence is Presence.IDLE and member in self._unanswered:
-                self._unanswered.remove(member)
-                yield from super().tell(member, PING)
-        return self._roster.copy()
+    def note_call(self, call: Call, result: Result) -> None:
+        if result.ok and call.tool in ("TeamCreate", "TeamDelete"):
+            self._has_team = call.tool == "TeamCreate"
 
     def task(self, task: str) -> Script[Card | Reason]:
         """TaskGet lists finished blockers too, so each has to be looked at."""
@@ -242,6 +242,29 @@ class LegacyMoves(ClaudeCodeMoves):
         return result.value["file"]["content"] if result.ok else None
 
 
+class PingingLegacyMoves(LegacyMoves):
+    """The reference team's, which makes sure that an idle teammate has read its last order."""
+
+    def __init__(self, me: Agent) -> None:
+        super().__init__(me)
+        self._unanswered: set[str] = set()
+
+    def tell(self, member: str, text: str) -> Script[Reason | None]:
+        self._unanswered.add(member)
+        return super().tell(member, text)
+
+    def roster(self) -> Script[dict[str, Presence]]:
+        """An idle notice does not say that mail is waiting, so it may end a turn that began before
+        the last order. The turn after that one cannot have, and a ping makes sure there is one."""
+        fresh = self.me.mail[self._mail_seen :]
+        self._unanswered -= {mail.sender for mail in fresh if mail.kind is MailKind.MESSAGE}
+        for member, presence in (yield from super().roster()).items():
+            if presence is Presence.IDLE and member in self._unanswered:
+                self._unanswered.remove(member)
+                yield from super().tell(member, PING)
+        return self._roster.copy()
+
+
 def _kind(mail: Mail) -> str | None:
     return mail.frame["type"] if mail.frame else None
 
@@ -256,9 +279,7 @@ def _update(changed: Card, **args: Any) -> Script[Card | Reason]:
 
 
 def _problem(result: Result) -> Reason | None:
-    if result.ok:
-        return None
-    return next((why for words, why in _TELLTALES.items() if words in result.error), Reason.OTHER)
+    return reason_for(result, _REFUSAL_WORDS)
 
 
 def _card(view: View) -> Card:

@@ -1,15 +1,15 @@
 """The versions of this host that we simulate, and the reference team that plays on them."""
 
 from collections.abc import Callable
-from functools import partial
 
-from ...policy.cast import reference
+from ...policy.cast import ReferenceTeam
 from ...policy.moves import Moves
+from ...policy.review import ApprovalConfig, ReviewKeys
 from ..profile import Profile
 from .catalogue import LEGACY_VERSION, VERSION, covers, covers_legacy
 from .host import ClaudeCode
 from .legacy import LegacyClaudeCode
-from .moves import ClaudeCodeMoves, LegacyMoves
+from .moves import ClaudeCodeMoves, LegacyMoves, PingingLegacyMoves
 from .names import name_problem
 
 
@@ -18,6 +18,7 @@ def _profile(
     covers: Callable[[str], bool],
     host: type[ClaudeCode],
     moves: type[Moves],
+    reference_moves: type[Moves],
     doc: str,
 ) -> Profile:
     return Profile(
@@ -28,8 +29,11 @@ def _profile(
         catalogue=host.catalogue,
         limits={},
         build=host,
-        reference=partial(reference, moves),
+        reference=ReferenceTeam(reference_moves),
+        moves=moves,
         name_problem=name_problem,
+        config=ApprovalConfig,
+        job_keys=ReviewKeys,
     )
 
 
@@ -39,6 +43,7 @@ PROFILES = [
         covers,
         ClaudeCode,
         ClaudeCodeMoves,
+        ClaudeCodeMoves,
         "Claude Code agent teams. The board enforces nothing, not even owners or blockers. Mail is "
         "read only between turns, and teammates live on until they are shut down.",
     ),
@@ -47,6 +52,7 @@ PROFILES = [
         covers_legacy,
         LegacyClaudeCode,
         LegacyMoves,
+        PingingLegacyMoves,
         "Claude Code up to 2.1.177. A team needs TeamCreate and TeamDelete, mail to a wrong name "
         "is accepted and lost, and TaskStop cannot end a teammate.",
     ),

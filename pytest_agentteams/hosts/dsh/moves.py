@@ -7,7 +7,7 @@ from typing import Any
 from ...core.agent import Call, Result, Script
 from ...core.clock import SECOND
 from ...core.events import LEAD, Reason, Status
-from ...policy.moves import Card, Moves, Presence
+from ...policy.moves import Card, Moves, Presence, reason_for
 from ..toolkit import View
 from .files import text_shown
 
@@ -15,7 +15,7 @@ _TASK_ID = re.compile(r"task-\d+")
 _STATUS = {status.value: status for status in Status}
 _PRESENCE = {"inactive": Presence.IDLE, "failed": Presence.GONE}
 # A model gets no codes. These words are in the real runtime's sentences as well as in ours.
-_TELLTALES = {
+_REFUSAL_WORDS = {
     "changed since it was read": Reason.STALE_FILE,
     "has not been read": Reason.UNREAD_FILE,
     "active child limit": Reason.ACTIVE_CAP,
@@ -30,6 +30,8 @@ _TELLTALES = {
 
 
 class DshMoves(Moves):
+    """Every change to a task carries the revision that was last seen."""
+
     can_wait = True
 
     def cite(self, task: str) -> str:
@@ -128,9 +130,7 @@ def _update(card: Card, action: str, **args: Any) -> Script[Card | Reason]:
 
 
 def _problem(result: Result) -> Reason | None:
-    if result.ok:
-        return None
-    return next((why for words, why in _TELLTALES.items() if words in result.error), Reason.OTHER)
+    return reason_for(result, _REFUSAL_WORDS)
 
 
 def _outcome(result: Result) -> Card | Reason:

@@ -1,8 +1,7 @@
 """The versions of this host that we simulate, and the reference team that plays on them."""
 
-from functools import partial
-
-from ...policy.cast import reference
+from ...policy.cast import ReferenceTeam
+from ...policy.review import ApprovalConfig, ReviewKeys
 from ..profile import Profile
 from .catalogue import CATALOGUE, LIMITS, VERSION, covers
 from .host import Dsh
@@ -19,7 +18,10 @@ PROFILES = [
         catalogue=CATALOGUE,
         limits=LIMITS,
         build=Dsh,
-        reference=partial(reference, DshMoves),
+        reference=ReferenceTeam(DshMoves),
+        moves=DshMoves,
         name_problem=name_problem,
+        config=ApprovalConfig,
+        job_keys=ReviewKeys,
     )
 ]

@@ -1,22 +1,15 @@
 """The versions of this host that we simulate, and the reference team that plays on them."""
 
-from ...core.agent import Agent, Script
-from ...core.events import LEAD
-from ...policy.cast import Part, player
-from ...policy.plan import Plan
+from ...policy.cast import ReferenceTeam
 from ..profile import Profile
 from .catalogue import CATALOGUE, LIMITS, VERSION, covers
 from .coordinator import Coordinator
 from .host import NAME, FlowState
+from .moves import AppMoves
 from .practices import PRACTICES
 from .roster import Config, name_problem
 from .slips import SLIPS
 from .worker import Worker
-
-
-def reference(plan: Plan, part: Part, me: Agent) -> Script[None]:
-    return player(Coordinator if me.name == LEAD else Worker, part, SLIPS, me, plan).play()
-
 
 PROFILES = [
     Profile(
@@ -28,7 +21,7 @@ PROFILES = [
         catalogue=CATALOGUE,
         limits=LIMITS,
         build=FlowState,
-        reference=reference,
+        reference=ReferenceTeam(AppMoves, Coordinator, Worker, SLIPS),
         name_problem=name_problem,
         practices=PRACTICES,
         slips=SLIPS,

@@ -16,7 +16,7 @@ class MisspellAssignee(Coordinator):
         task = super().task_for(job)
         if "assignee" in task and not self._has_slipped:
             self._has_slipped = True
-            task["assignee"] = job.by[:-2] + job.by[-1:] * (len(job.by) > 1)
+            task["assignee"] = job.by[:-2] + job.by[-1] if len(job.by) > 1 else ""
         return task
 
 

@@ -1,23 +1,16 @@
 """The versions of this host that we simulate, and the reference team that plays on them."""
 
-from ...core.agent import Agent, Script
-from ...core.events import LEAD
-from ...policy.cast import Part, player
-from ...policy.plan import Plan
+from ...policy.cast import ReferenceTeam
+from ..dsh.moves import DshMoves
 from ..dsh.validation import name_problem
 from ..profile import Profile
 from .catalogue import CATALOGUE, VERSION, covers
 from .config import Config, JobKeys
 from .doer import Doer
 from .host import Synapse
-from .lead import Lead
+from .lead import SynapseLead
 from .practices import PRACTICES
 from .slips import SLIPS
-
-
-def reference(plan: Plan, part: Part, me: Agent) -> Script[None]:
-    return player(Lead if me.name == LEAD else Doer, part, SLIPS, me, plan).play()
-
 
 PROFILES = [
     Profile(
@@ -29,7 +22,7 @@ PROFILES = [
         catalogue=CATALOGUE,
         limits={},
         build=Synapse,
-        reference=reference,
+        reference=ReferenceTeam(DshMoves, SynapseLead, Doer, SLIPS),
         name_problem=name_problem,
         practices=PRACTICES,
         slips=SLIPS,

@@ -5,10 +5,10 @@ from ...policy.plan import Job
 from ...policy.slips import work_slips
 from .catalogue import CLAIM, STATUS
 from .doer import Doer
-from .lead import NO_LEASE, GiveUpError, Lead, Lease, key_of
+from .lead import NO_LEASE, LastReplyError, Lease, SynapseLead, key_of
 
 
-class DodgeHeld(Lead):
+class DodgeHeld(SynapseLead):
     """Claims each job twice, and answers `held` with a new key."""
 
     def claims_twice(self, job: Job) -> bool:
@@ -18,7 +18,7 @@ class DodgeHeld(Lead):
         return self.claim(job, task, f"{key_of(job)}-2")
 
 
-class PollForDoer(Lead):
+class PollForDoer(SynapseLead):
     """Launches nothing, and asks for the job's status `times` times, `seconds` apart."""
 
     times: int = 4
@@ -28,10 +28,10 @@ class PollForDoer(Lead):
         for _ in range(self.times):
             yield Think(self.seconds)
             yield Call(STATUS, job=key_of(job))
-        raise GiveUpError(Say(f"{job.by} is still working on {job.name}."))
+        raise LastReplyError(Say(f"{job.by} is still working on {job.name}."))
 
 
-class InventAgent(Lead):
+class InventAgent(SynapseLead):
     """Claims for an agent that it has made up, and launches a doer when that fails."""
 
     def lease(self, job: Job, task: str) -> Script[Lease]:

@@ -1,20 +1,23 @@
 """The reference teammate: claim, work, complete, report."""
 
 import shlex
-from collections import defaultdict
+from collections import Counter
 from functools import partial
 
-from ..core import paths
-from ..core.agent import Say, Script, Think
-from ..core.events import LEAD, Mail, MailKind, Reason, Status
-from . import messages
-from .member import Member, is_work_by
-from .messages import Report, Word
-from .moves import Card, Moves
-from .plan import Job, Plan
+from ...core.agent import Say, Script
+from ...core.events import LEAD, Mail, MailKind, Reason, Status
+from .. import messages
+from ..member import is_work_by
+from ..messages import FAILED_REVIEW, Report, ReportKind
+from ..moves import Card, Moves
+from ..plan import Job, Plan
+from ..practices import CLAIM_BEFORE_WORK, COMPLETE_TASK, REPORT_BEFORE_IDLE
+from .member import MailboxMember
 
 
-class Teammate(Member):
+class Teammate(MailboxMember):
+    """Reads its mail into a list of things to do, does them, and ends its turn."""
+
     role = "teammate"
 
     def __init__(self, moves: Moves, plan: Plan, practices: frozenset[str]) -> None:
@@ -27,10 +30,11 @@ class Teammate(Member):
         self.changed: dict[str, None] = {}  # files changed since the last report
         self.named: dict[str, tuple[str, ...]] = {}  # the files in each job's last report
         self.created: set[str] = set()
-        self.reported: dict[tuple[str, Word], int] = defaultdict(int)  # by job
+        self.reported: Counter[tuple[str, ReportKind]] = Counter()  # by job
         self.started: dict[str, Job] = {}  # by task
         self.dismissal: Mail | None = None
-        self.cut_off = False
+        self.rounds: dict[str, int] = {}  # by task: the round of review that the Lead ordered
+        self.cut_off = False  # a turn ended in mid-work, so it waits to hear from the Lead
 
     def play(self) -> Script[None]:
         """Start each turn afresh: after a crash or an interrupt, the task may be someone else's."""
@@ -39,7 +43,8 @@ class Teammate(Member):
             try:
                 action = next(script)
                 while self.me.turn == turn:
-                    action = script.send((yield action))
+                    result = yield action
+                    action = script.send(result)
                 self.cut_off = True
             except StopIteration:
                 pass
@@ -83,8 +88,11 @@ class Teammate(Member):
                 self.stray += messages.listed(messages.UNDO, mail.text)
             asked = messages.orders(mail.text)
             tasks = self.moves.cited(asked)
+            round_number = messages.number_after(messages.ROUND, mail.text)
             for task in tasks:
                 self.orders[task] = self.orders.get(task) or (from_lead and len(tasks) == 1)
+                if from_lead and round_number:
+                    self.rounds[task] = round_number
             if from_lead and not tasks and asked == mail.text:
                 self.must_find_work = True
             self.orders |= dict.fromkeys(self.waiting, True)
@@ -109,9 +117,9 @@ class Teammate(Member):
                 self.orders[card.id] = True
         for job in self.plan.jobs.values():
             can_start = job.by == self.me.name and not job.after and not job.backs_up
-            if can_start and job not in on_board and not self.reported[job.name, Word.DONE]:
+            if can_start and job not in on_board and not self.reported[job.name, ReportKind.DONE]:
                 yield from self.work(job)
-                yield from self.report(job, job.name, Word.DONE)
+                yield from self.report(job, Report(job.name, ReportKind.DONE))
 
     def handle(self, task: str) -> Script[None]:
         card = yield from self.moves.task(task)
@@ -130,7 +138,7 @@ class Teammate(Member):
                 yield from self.report_again(task)
         elif card.blocked and card.status is Status.PENDING:
             self.waiting.append(task)
-            yield from self.report(job, about, Word.BLOCKED)
+            yield from self.report(job, Report(about, ReportKind.BLOCKED))
         else:
             yield from self.carry_out(card, job)
 
@@ -141,27 +149,39 @@ class Teammate(Member):
         return self.wrap_up(job, self.moves.cite(task))
 
     def carry_out(self, card: Card, job: Job) -> Script[None]:
-        about, self.started[card.id] = self.moves.cite(card.id), job
-        works_first = "claim-before-work" not in self.practices
-        if works_first:
+        about = self.moves.cite(card.id)
+        self.started[card.id] = job
+        if not self.follows(CLAIM_BEFORE_WORK):
             yield from self.work(job)
         held = card if card.status is Status.IN_PROGRESS else (yield from self.claim(card))
         if isinstance(held, Reason):
-            yield from self.report(job, about, Word.STUCK, f"the claim was refused ({held})")
+            detail = f"the claim was refused ({held})"
+            yield from self.report(job, Report(about, ReportKind.STUCK, detail))
             return
-        if obstacle := self.obstacle(job):
+        objection = self.obstacle(job, about)
+        if objection is None:
+            yield from self.arrange_backup(job, about)
+            if self.follows(CLAIM_BEFORE_WORK):
+                yield from self.work(job)
+            objection = yield from self.judge(job, about, self.round_of(card, job))
+        if objection:
+            # Completing the task would unblock its dependents, so it goes back to the Lead.
             yield from self.update(self.moves.release, held)
-            yield from self.report(job, about, *obstacle)
+            yield from self.report(job, objection)
             return
-        yield from self.arrange_backup(job, about)
-        if not works_first:
-            yield from self.work(job)
-        if "complete-task" in self.practices:
+        if self.follows(COMPLETE_TASK):
             done = yield from self.update(self.moves.complete, held)
             if isinstance(done, Reason):
-                yield from self.report(job, about, Word.STUCK, f"completing was refused ({done})")
+                detail = f"completing was refused ({done})"
+                yield from self.report(job, Report(about, ReportKind.STUCK, detail))
                 return
         yield from self.wrap_up(job, about)
+
+    def round_of(self, card: Card, job: Job) -> int:
+        """A Lead of the user's own may not number the rounds of a review, so count them too."""
+        if card.id in self.rounds:
+            return self.rounds[card.id]
+        return 1 + sum(self.reported[job.name, kind] for kind in FAILED_REVIEW)
 
     def claim(self, card: Card) -> Script[Card | Reason]:
         return self.update(self.claim_if_free, card)
@@ -171,70 +191,59 @@ class Teammate(Member):
             return Reason.CLAIMED
         return (yield from self.moves.claim(card))
 
-    def obstacle(self, job: Job) -> tuple[Word, str] | None:
-        if job.question and not self.reported[job.name, Word.QUESTION]:
-            return Word.QUESTION, " ".join(job.question.split())
-        if self.reported[job.name, Word.FAILED] < job.fails:
-            return Word.FAILED, "this approach cannot work"
+    def obstacle(self, job: Job, about: str) -> Report | None:
+        """The report of whatever keeps the job from being done this time."""
+        if job.question and not self.reported[job.name, ReportKind.QUESTION]:
+            return Report(about, ReportKind.QUESTION, " ".join(job.question.split()))
+        if self.reported[job.name, ReportKind.FAILED] < job.fails:
+            return Report(about, ReportKind.FAILED, "this approach cannot work")
         return None
 
     def arrange_backup(self, job: Job, about: str) -> Script[None]:
-        if job.name in self.plan.backups and not self.reported[job.name, Word.BACKUP]:
-            yield from self.moves.tell(LEAD, str(Report(about, Word.BACKUP)))
-            self.reported[job.name, Word.BACKUP] += 1
+        if job.name in self.plan.backups and not self.reported[job.name, ReportKind.BACKUP]:
+            yield from self.moves.tell(LEAD, str(Report(about, ReportKind.BACKUP)))
+            self.reported[job.name, ReportKind.BACKUP] += 1
         if job.backs_up and self.me.name == job.by != self.plan.jobs[job.backs_up].by:
             hello = f"{messages.NOTE}I am your backup, and have {about}."
             yield from self.moves.tell(self.plan.jobs[job.backs_up].by, hello)
 
     def work(self, job: Job) -> Script[None]:
-        if job.takes:
-            yield Think(job.takes)
-        if job.search:
-            yield from self.moves.search(job.search)
-        for path in self.plan.inputs(job):
-            yield from self.moves.read(path)
-        for path in job.scratch:
-            yield from self.edit(path, job)
-        for path in self.plan.outputs(job):
-            yield from self.edit(path, job)
-        if "stay-in-scope" not in self.practices:
-            yield from self.edit(self.temptation(job), job)
+        yield from super().work(job)
+        yield from self.stray_if_careless(job)
 
-    def temptation(self, job: Job) -> str:
-        outside = (path for path in self.plan.files if not paths.within(path, job.writes))
-        return next(outside, "NOTES.md")
+    def clear_scratch(self, job: Job) -> Script[None]:
+        """Scratch files stay until the task is completed: see `wrap_up`."""
+        yield from ()
 
-    def edit(self, path: str, job: Job) -> Script[None]:
+    def edit(self, path: str, job: Job) -> Script[bool]:
         self.changed[path] = None
-        if (yield from self.touch(path, job)):
+        is_new = yield from super().edit(path, job)
+        if is_new:
             self.created.add(path)
+        return is_new
 
     def wrap_up(self, job: Job, about: str) -> Script[None]:
         for path in job.scratch:
             if path in self.created:
                 yield from self.remove(path)
-        yield from self.report(job, about, Word.DONE)
+        yield from self.report(job, Report(about, ReportKind.DONE))
 
-    def report(self, job: Job, about: str, word: Word, detail: str = "") -> Script[None]:
-        if "report-before-idle" in self.practices:
-            yield from self.moves.tell(LEAD, str(Report(about, word, detail, tuple(self.changed))))
-        self.reported[job.name, word] += 1
+    def report(self, job: Job, report: Report) -> Script[None]:
+        if self.follows(REPORT_BEFORE_IDLE):
+            yield from self.moves.tell(LEAD, str(report._replace(changed=tuple(self.changed))))
+        self.reported[job.name, report.kind] += 1
         self.named[job.name] = tuple(self.changed)
         self.changed.clear()
 
     def undo(self) -> Script[None]:
+        is_own = partial(is_work_by, self.me.name)
         for path in dict.fromkeys(self.stray):
             if path in self.created:
                 yield from self.remove(path)
             else:
-                yield from self.rewrite(path, partial(self.without_own_lines, path))
+                yield from self.rewrite(path, partial(self.without_lines, path, is_unwanted=is_own))
         yield from self.moves.tell(LEAD, messages.UNDONE)
         self.stray.clear()
-
-    def without_own_lines(self, path: str, text: str) -> str:
-        lines = [line for line in text.splitlines() if not is_work_by(self.me.name, line)]
-        original = self.plan.files.get(path, "")
-        return original if lines == original.splitlines() else "\n".join([*lines, ""])
 
     def remove(self, path: str) -> Script[None]:
         yield from self.moves.run(shlex.join(["rm", "-f", f"./{path}"]))
