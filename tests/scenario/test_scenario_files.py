@@ -154,7 +154,10 @@ def test_a_pass_says_what_it_did_not_test(run):
     assert note.startswith("lead can still move, so rules about a team at rest were not judged")
     assert run(STEPS + "  - {by: lead, say: Done.}\n" * 2).notes == []
     limited = run(GOOD.replace("dsh", "claude-code").replace("styles: [end-turn]", ""))
-    assert limited.notes == ["claude-code has no limit on members, so that one had no effect; it belongs to captain and dsh"]
+    assert limited.notes == [
+        "claude-code has no limit on members, so that one had no effect; "
+        "it belongs to captain and dsh"
+    ]
 
 
 def test_fakes_of_ones_own_in_yaml_and_python(run, tmp_path):
