@@ -37,7 +37,7 @@ class Job:
         for keys in self.host_keys:
             if isinstance(keys, shape):
                 return keys
-        return cast(Keys, _defaults(shape))
+        return cast(Keys, _defaults(cast(type, shape)))
 
 
 @dataclass(frozen=True)
