@@ -70,7 +70,7 @@ class Revision:
         )
         with TemporaryDirectory() as scratch:
             top = real(Path(scratch)) / self.top.name  # a skill at the top is named by its folder
-            for folder in {".git", *(path.parent for path in self.files)}:
+            for folder in {PurePosixPath(".git"), *(path.parent for path in self.files)}:
                 (top / folder).mkdir(parents=True, exist_ok=True)
             # Links come last, so that nothing is written through one.
             for path in sorted(self.files, key=lambda path: self.files[path].is_link):

@@ -165,7 +165,7 @@ def _value(key: str, given: object, folder: Path) -> object:
 
 def _texts(key: str, given: object) -> tuple[str, ...]:
     """A list of strings, which a lone one can stand for."""
-    texts = given if isinstance(given, list) else [given]
+    texts: list[Any] = given if isinstance(given, list) else [given]
     if not all(isinstance(text, str) and "\0" not in text for text in texts):
         raise InputError(f"{key} should be a list of strings")
     return tuple(texts)

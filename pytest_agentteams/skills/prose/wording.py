@@ -10,7 +10,7 @@ import re
 def words(spaced: str, unspaced: str = "(?!)") -> re.Pattern[str]:
     """Some scripts put no space between words. Only Latin and Cyrillic letters join a word."""
     # One class for both alphabets would take twice as long to compile.
-    start, end = "(?-i:(?<![a-zA-ZÀ-ÿ_])(?<![А-я]))", "(?-i:(?![a-zA-ZÀ-ÿ_])(?![А-я]))"
+    start, end = "(?-i:(?<![a-zA-ZÀ-ÿ_])(?<![\u0410-я]))", "(?-i:(?![a-zA-ZÀ-ÿ_])(?![\u0410-я]))"
     return re.compile(f"{start}(?:{spaced}){end}|{unspaced}", re.IGNORECASE)
 
 
