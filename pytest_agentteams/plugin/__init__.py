@@ -1,4 +1,9 @@
-"""The pytest entry point.
+"""The pytest plugin.
+
+`hooks` is the way in. `selection` and `collect` decide which tests there are. A scenario's test, or
+a Python test's `case`, plays through `playing`, with `skills`, a model's `trials` or real
+`runtimes` if the options ask for them. What was played travels as `records` to the `summary`, which
+holds the tests' `outcomes` and the `account` of omissions, and writes the `reports` and `tally`.
 
 pytest rewrites the asserts in every module of a plugin. That gains nothing here, and would compile
 them all again in any run that cannot save bytecode, so they are imported past it.
@@ -10,6 +15,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 
 
 class _PlainImports:
+    """An import finder for our own modules, which stands before pytest's."""
+
     @staticmethod
     def find_spec(
         name: str, path: Sequence[str] | None, target: object = None

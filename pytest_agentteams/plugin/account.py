@@ -92,12 +92,12 @@ def _unplayed_requests(
 
 def _unplayed_skills(config: pytest.Config, tests: Sequence[Outcome]) -> Iterator[Omission]:
     skills = skills_of(config)
+    if not skills or config.option.agentteams_replay:
+        return
     records = (record for test in tests for record in test.skills)
     played = {(record["path"], record["host"]) for record in records if record["runs"]}
-    for skill in skills.on_hosts if skills else ():
+    for skill in skills.on_hosts:
         if (skill.name, skill.profile.label) not in played:
-            if config.option.agentteams_replay:
-                continue
             message = (
                 f"the skill played in no run on {skill.profile.label}; select a scenario with a "
                 "`plan` for that host, or add the library with --agentteams-scenario"
@@ -129,6 +129,6 @@ def _idle_options(
     # With `addopts`, a host is also given to sessions that have nothing to do with teams.
     could_play = runs or any(omission.kind == "scenario" for omission in noted)
     weight = Weight.ERROR if could_play else Weight.WARNING
-    for host in [] if "replay" in given else context_of(config).hosts:
-        if not any(run["host"] == host.label for run in runs):
+    for host in context_of(config).hosts:
+        if "replay" not in given and not any(run["host"] == host.label for run in runs):
             yield Omission("host", f"{host.label} was asked for, and nothing ran on it", weight)

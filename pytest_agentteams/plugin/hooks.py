@@ -60,6 +60,10 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> None:
     name = collection_path.name
     if not name.startswith(".") or name in (".git", ".tox") or not collection_path.is_dir():
         return
+    here = config.invocation_params.dir
+    searched = (os.path.normpath(here / argument) for argument in config.args)
+    if not any(map(collection_path.is_relative_to, searched)):  # it only lies on the way to one
+        return
     if any(os.path.lexists(collection_path / mark) for mark in ("pyvenv.cfg", "CACHEDIR.TAG")):
         return
     from ..skills.files.walk import walk

@@ -1,7 +1,7 @@
 """Which tests a session runs: the scenarios that the options add, and those that pytest missed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pytest
@@ -9,6 +9,7 @@ import pytest
 from ..omissions import Omission, Weight
 from ..scenario.library import in_library, is_scenario, library, select
 from ..skills.files.repository import real
+from ..text import count
 from .collect import ScenarioItem, collectors, not_played
 from .context import as_usage_error, context_of
 from .records import leave_out
@@ -84,6 +85,11 @@ class Selection:
             self._keep_real_hosts(items)
         if self._skills and not self._context.token:
             items[:0] = self._skills.items(session)
+
+    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
+        if number := sum(isinstance(item, ScenarioItem) for item in items):
+            message = f"pytest deselected {count(number, 'scenario test')}"
+            leave_out(self._config, Omission("test", message, Weight.NOTE))
 
     def _items(self, session: pytest.Session, paths: list[Path]) -> list[pytest.Item]:
         new = [path for path in dict.fromkeys(paths) if real(path) not in self._context.collected]

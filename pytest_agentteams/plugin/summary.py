@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .outcomes import Outcome
 
 ACCOUNT_TEST = "agentteams::left-out"
+_RAISING = ("strict", "surrogateescape")  # the error handlers with which a stream can fail
 
 
 class Summary:
@@ -76,6 +77,8 @@ class Summary:
             strict = self._config.option.agentteams_strict
             if failing := [str(entry) for entry in self._left_out if entry.fails(strict=strict)]:
                 self._fail(session, "\n".join(failing))
+            elif last_run := self._config.pluginmanager.get_plugin("lfplugin"):
+                last_run.lastfailed.pop(ACCOUNT_TEST, None)  # which never passes, to clear itself
         return result
 
     def _fail(self, session: pytest.Session, text: str) -> None:
@@ -135,9 +138,6 @@ class Summary:
             terminalreporter.section("agentteams")
             for line in lines:
                 terminalreporter.line(line)
-
-
-_RAISING = ("strict", "surrogateescape")  # the error handlers with which a stream can fail
 
 
 def report_paths(config: pytest.Config) -> dict[str, Path]:

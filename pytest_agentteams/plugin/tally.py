@@ -26,13 +26,16 @@ def tally(
         untested = "" if skills else " No skill's text was tested."
         yield f"Scripted models played {_schedules(scripted)}.{untested}"
     for skill in skills:
-        yield from _skill(skill)
+        yield from _skill(skill, in_full)
     yield from _idle_rules(runs)
     for lines in (list(_reasons(tests)), list(_warnings(runs)), list(map(str, left_out))):
-        yield from lines if in_full else _cut(lines)
+        yield from _cut(lines, in_full)
 
 
-def _cut(lines: Sequence[str]) -> Iterator[str]:
+def _cut(lines: Sequence[str], in_full: bool) -> Iterator[str]:
+    if in_full:
+        yield from lines
+        return
     for line in lines[:MAX_LINES]:
         yield printable(line, MAX_WIDTH)
     if len(lines) > MAX_LINES:
@@ -59,7 +62,7 @@ def _schedules(runs: Sequence[Record]) -> str:
     return f"{count(total, 'schedule')} ({distinct:,} distinct, {capped:,} capped{complete})"
 
 
-def _skill(skill: Record) -> Iterator[str]:
+def _skill(skill: Record, in_full: bool) -> Iterator[str]:
     played = f"played in {count(skill['runs'], 'run')}" if skill["runs"] else "played in no run"
     whose = "The runs are the reference team's"
     if pins := skill["pins"]:
@@ -67,8 +70,9 @@ def _skill(skill: Record) -> Iterator[str]:
         whose += f", helped by {count(len(pins['helped_by']), 'unpinned practice')}"
     yield printable(f"{skill['path']} on {skill['host']}: {played}.")
     yield f"  Evidence: policy. {whose}; no model read the skill."
-    for finding in skill["findings"]:
-        yield printable(f"{finding['severity']}: {skill['path']}: {finding['message']}", MAX_WIDTH)
+    findings = sorted(skill["findings"], key=lambda finding: finding["severity"] != "error")
+    lines = [f"{found['severity']}: {skill['path']}: {found['message']}" for found in findings]
+    yield from _cut(list(map(printable, lines)), in_full)
 
 
 def _idle_rules(runs: Sequence[Record]) -> Iterator[str]:

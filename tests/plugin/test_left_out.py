@@ -38,7 +38,8 @@ def session(pytester):
 
 @pytest.fixture
 def skill(pytester):
-    return shutil.copytree(EXAMPLES / "dsh/team-lead", pytester.path / "team-lead") / "SKILL.md"
+    shutil.copytree(EXAMPLES / "dsh", pytester.path, dirs_exist_ok=True)
+    return pytester.path / "team-lead/SKILL.md"
 
 
 @both_ways
@@ -81,6 +82,20 @@ def test_a_selection_of_nothing_fails_under_xdist_too(session):
     assert result.ret == pytest.ExitCode.TESTS_FAILED
 
 
+def test_deselected_scenarios_are_counted(session):
+    write("good.scenario.yaml", PASSING)
+    write("bad.scenario.yaml", DRIFTING)
+    result = session("good.scenario.yaml", "bad.scenario.yaml", "-k", "good", "--agentteams-strict")
+    assert (result.ret, result.left_out) == (0, [("note", "test", None)])
+
+
+def test_a_mended_omission_is_no_longer_a_last_failure(pytester):
+    write("calm.scenario.yaml", PASSING + "faults: model-error")
+    assert pytester.runpytest("--agentteams-strict").ret == 1
+    assert pytester.runpytest().ret == 0
+    pytester.runpytest("--lf", "--last-failed-no-failures=none").assert_outcomes()
+
+
 def test_a_role_that_no_scenario_has_fails(session):
     write("good.scenario.yaml", PASSING)
     result = session("--agentteams-model=openai:any", "--agentteams-role=nobody")
@@ -107,7 +122,9 @@ def test_a_skill_that_the_host_would_not_load_fails(session, skill):
     marker = "@pytest.mark.agentteams('clean-run', skill='team-lead')"
     write("test_it.py", f"import pytest\n{marker}\ndef test_it(): ...")
     session("test_it.py").assert_outcomes(failed=1)
-    session(SKILL, "--agentteams-scenario=clean-run").assert_outcomes(passed=1, failed=1)
+    result = session(SKILL, "--agentteams-scenario=clean-run")
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["team-lead/SKILL.md:*: error *description*"])
 
 
 def test_each_host_that_is_given_is_played(session):

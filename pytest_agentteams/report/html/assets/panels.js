@@ -16,14 +16,14 @@ function timeAt(run, row) {
 
 function showSummary(run, onPick) {
   const unread = run.mail.filter((mail) => mail.read === null).length;
-  const facts = [
-    run.test?.test !== run.name && run.test?.test,
-    run.host,
+  const sizes = [
     count(run.members.length - 1, "member"),
     count(run.steps.length, "step"),
     count(run.mail.length, "message") + (unread ? ` (${unread} never read)` : ""),
     count(run.findings.length, "finding"),
   ];
+  const test = run.test?.test !== run.name && run.test?.test;
+  const facts = [test, run.host, ...(run.steps.length ? sizes : [])];
   const isExcused = run.verdict === "pass" && worst(run.findings) === "error";
   const notes = [
     ...run.notes,
