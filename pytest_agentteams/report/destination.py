@@ -48,4 +48,4 @@ def _is_json_report(path: Path) -> bool:
         data = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
         return False
-    return data.keys() >= {"version", "runs", "skills"}
+    return {"version", "runs", "skills"}.issubset(data)
