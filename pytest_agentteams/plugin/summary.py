@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .outcomes import Outcome
 
 ACCOUNT_TEST = "agentteams::left-out"
+_ACCOUNT_PLACE = ("agentteams", None, "left-out")
 _RAISING = ("strict", "surrogateescape")  # the error handlers with which a stream can fail
 
 
@@ -77,23 +78,22 @@ class Summary:
             strict = self._config.option.agentteams_strict
             if failing := [str(entry) for entry in self._left_out if entry.fails(strict=strict)]:
                 self._fail(session, "\n".join(failing))
-            elif last_run := self._config.pluginmanager.get_plugin("lfplugin"):
-                last_run.lastfailed.pop(ACCOUNT_TEST, None)  # which never passes, to clear itself
+            elif last_failures := self._config.pluginmanager.get_plugin("lfplugin"):
+                # Only `--lf` is told of a pass, or it would remember an earlier failure for ever.
+                last_failures.pytest_runtest_logreport(report=_passing("call"))
         return result
 
     def _fail(self, session: pytest.Session, text: str) -> None:
         """Report one more test, so that the exit status, JUnit and other plugins all agree."""
-        hook, place = self._config.hook, ("agentteams", None, "left-out")
+        hook = self._config.hook
         session.testscollected += 1
         self._start(ACCOUNT_TEST)
-        hook.pytest_runtest_logstart(nodeid=ACCOUNT_TEST, location=place)
-        phases: tuple[Literal["setup", "call", "teardown"], ...] = ("setup", "call", "teardown")
-        for phase in phases:
-            report = pytest.TestReport(ACCOUNT_TEST, place, {}, "passed", None, phase)
-            if phase == "call":
-                report.outcome, report.longrepr = "failed", text
+        hook.pytest_runtest_logstart(nodeid=ACCOUNT_TEST, location=_ACCOUNT_PLACE)
+        failure = _passing("call")
+        failure.outcome, failure.longrepr = "failed", text
+        for report in (_passing("setup"), failure, _passing("teardown")):
             hook.pytest_runtest_logreport(report=report)
-        hook.pytest_runtest_logfinish(nodeid=ACCOUNT_TEST, location=place)
+        hook.pytest_runtest_logfinish(nodeid=ACCOUNT_TEST, location=_ACCOUNT_PLACE)
 
     @pytest.hookimpl(tryfirst=True)  # before JUnit is written
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -138,6 +138,10 @@ class Summary:
             terminalreporter.section("agentteams")
             for line in lines:
                 terminalreporter.line(line)
+
+
+def _passing(phase: Literal["setup", "call", "teardown"]) -> pytest.TestReport:
+    return pytest.TestReport(ACCOUNT_TEST, _ACCOUNT_PLACE, {}, "passed", None, phase)
 
 
 def report_paths(config: pytest.Config) -> dict[str, Path]:
