@@ -35,12 +35,10 @@ class Pin(Schema):
     def of(cls, passage: Passage, finder: QuoteFinder) -> "Pin":
         if not passage.words:
             raise InputError(f"the passage at {passage.place} has no words that are in force")
-        here = [
-            found
+        forbidden = not any(
+            found.holds and found.file == passage.file and found.line in passage.lines
             for found in finder.occurrences(passage.text)
-            if found.file == passage.file and found.line in passage.lines
-        ]
-        forbidden = not any(found.holds for found in here)
+        )
         return cls(file=passage.file, under=passage.under, text=passage.text, forbidden=forbidden)
 
 

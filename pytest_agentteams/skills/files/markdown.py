@@ -173,7 +173,7 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
         kind, text, language = _KINDS.get(token.type), token.content, None
         match token.type:
             case "bullet_list_open" | "ordered_list_open":
-                openers.append(previous)
+                openers.append(previous or openers[-1])
                 items.append((token.map[0] + 1, 0) if token.tag == "ol" and token.map else None)
             case "bullet_list_close" | "ordered_list_close":
                 openers.pop()

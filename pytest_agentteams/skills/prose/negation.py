@@ -57,7 +57,7 @@ _NEW_CLAUSE = words(
     r"|而是|而要|改用|除非|말고(?= \w)|ずに(?=\w)",
 )
 _COMMA = re.compile(r"(?<!`)[,，](?!\s*(?:or|nor|like|such as)\b)|,(?=\s*and \w)")
-_SERIES = re.compile(r"(?:(?!\s*(?:and|but|then)\b)[^,;:—–]{1,60},){0,6}?\s*n?or\b", re.IGNORECASE)
+_SERIES = re.compile(r"(?:(?!\s*(?:and|but|then)\b)[^,;:—–]{1,40},){0,6}?\s*n?or\b", re.IGNORECASE)
 _SUBORDINATE = words(r"if|when|whenever|once|unless|who|whose|that|which|where|so|wenn|falls")
 _MAIN_VERB = words(r"is|are|gets?|must|should|needs?|call|use|run|invoke|send|via")
 _GERUND = re.compile(r"\W*(?:\w+ly )?\w+ing\b")
@@ -74,9 +74,10 @@ _BANNING_PREDICATE = words(
     "是禁止的|是不允许的|ないで|てはいけ|てはなら|지 ?마",
 )
 _RETRACTION = re.compile(
-    r"[\s*_`]*[-—–:;,(.][\s*_(-]*(?:(?:never|do not|don['’]t)(?: ever)?(?: do (?:this|that|so|it))?"
+    r"[\s*_`]{0,5}[-—–:;,(.][\s*_(-]{0,5}"
+    r"(?:(?:never|do not|don['’]t)(?: ever)?(?: do (?:this|that|so|it))?"
     rf"|(?:(?:this|that)(?: step| rule)? is )?(?:{_BANNED})|(?:skip|ignore) this(?: step| rule)?)"
-    r"(?: any ?more)?[\s*_]*(?:[.!)]|$)|[\s*_`]*(?:nicht|nie|niemals)\b",
+    r"(?: any ?more)?[\s*_]*(?:[.!)]|$)|^[\s*_`]*(?:nicht|nie|niemals)\b",
     re.IGNORECASE,
 )
 
@@ -94,17 +95,21 @@ def governing(before: str, rest: str = "") -> re.Match[str] | None:
 
 def opening(text: str) -> re.Match[str] | None:
     """The negation that makes a prohibition of the text's first clause."""
-    negative = NEGATIVE.search(text)
-    if negative is None or negative[0].lower() == "without":
+    negative = PROHIBITION.search(text) or re.match(r"(?i)\W*(?:no\b|不)", text)
+    if negative is None:
         return None
     subject = text[: negative.start()]
-    return negative if len(subject.split()) <= 3 and not _SUBORDINATE.search(subject) else None
+    is_first_clause = len(subject.split()) <= 3 and not re.search("[,，.;]", subject)
+    return negative if is_first_clause and not _SUBORDINATE.search(subject) else None
 
 
 def banning(after: str) -> str | None:
     """The words that rule out what stands before them: "… is forbidden", "… (never do this)"."""
-    if retraction := _RETRACTION.match(after):
-        return retraction[0]
+    retraction = _RETRACTION.search(after)
+    if retraction:
+        between = after[: retraction.start()]
+        if not (NEGATIVE.search(between) or re.search(r"[.!?](?:\s|$)|[。│|]", between)):
+            return retraction[0]
     clause = re.split(r"[,，.。!?│|]|\b(?:that|which|who|whose|and|what|whether)\b", after)[0]
     predicate = _BANNING_PREDICATE.search(_NEW_CLAUSE.split(clause)[0])
     return predicate[0] if predicate else None
@@ -131,8 +136,10 @@ def _reaches(negative: re.Match[str], rest: str) -> bool:
     if (ending and ending.start() < len(between)) or _FORGETS.search(between):
         return False
     comma = _COMMA.search(between + rest[:10])
-    if comma and comma.start() < len(between) and not _SERIES.match(between + rest, comma.end()):
-        return False
+    if comma and comma.start() < len(between):
+        is_series = negative["verb"] and _SERIES.match(between + rest, comma.end())
+        if not is_series:
+            return False
     if _SUBORDINATE.search(_clause_before(negative)):
         # "If it does not answer call X" needs no comma.
         own_verb = re.match(r"\W*\w*", between)

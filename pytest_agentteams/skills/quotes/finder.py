@@ -9,8 +9,8 @@ lead-in, a label or a heading. The quote holds if any occurrence does.
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import pairwise
+from functools import cache, cached_property, partial
+from itertools import pairwise, product
 from typing import Literal, NamedTuple
 
 from ..files.markdown import COMMENT, Block, Page, blank, in_force, per_page
@@ -104,25 +104,22 @@ class QuoteFinder:
             if citation.holds:
                 return citation
             forbidden = forbidden or citation
-        return (
-            self._as_prohibition(quote) or forbidden or self._hidden(quote) or self._nearest(quote)
-        )
+        found = self._as_prohibition(quote) or forbidden
+        return found or self._hidden(quote) or self._nearest(quote)
 
     def occurrences(self, quote: str) -> Iterator[Citation]:
-        """Each holds or is forbidden. The closest come first, and a place may come twice."""
+        """Each holds or is forbidden. A looser likeness counts only if there is no closer one."""
         texts = [_text_of(page, file) for file, page in self._pages.items()]
         # A step keeps its quote when it gets another number.
-        for spelling in dict.fromkeys((quote, STEP_NUMBER.sub("", quote))):
-            sentences = list(filter(None, map(words_of, SENTENCE_END.split(in_force(spelling)))))
-            if not sentences:
-                continue
+        spellings = list(dict.fromkeys((quote, STEP_NUMBER.sub("", quote))))
+        for search, spelling in product((_PageText.verbatim, _PageText.with_additions), spellings):
+            is_found = False
             for text in texts:
-                for found in text.index.verbatim(words_of(spelling)):
+                for found in search(text, spelling):
+                    is_found = True
                     yield text.judge(quote, found)
-            for text in texts:
-                for found in text.index.with_additions(sentences):
-                    if text.is_one_statement(found, sentences):
-                        yield text.judge(quote, found)
+            if is_found or self._hidden(spelling):
+                return
 
     def _as_prohibition(self, quote: str) -> Citation | None:
         """The quote "Never poll" also holds where "poll" is an item under "Do not:"."""
@@ -138,12 +135,10 @@ class QuoteFinder:
         return None
 
     def _hidden(self, quote: str) -> Citation | None:
-        wanted = words_of(quote)
-        for file, page in self._pages.items() if wanted else ():
+        for file, page in self._pages.items():
             text = _text_of(page, file, with_hidden=True)
-            for found in text.index.verbatim(wanted):
-                words = [text.words[index] for index in found]
-                is_comment = any(map(_is_commented_out, words))
+            for found in text.verbatim(quote):
+                is_comment = any(_is_commented_out(text.words[index]) for index in found)
                 return text.cite(quote, "commented out" if is_comment else "struck through", found)
         return None
 
@@ -161,6 +156,8 @@ class QuoteFinder:
 
 
 class _Word(NamedTuple):
+    """A word, by its offsets in its block."""
+
     block: Block
     start: int
     end: int
@@ -184,11 +181,21 @@ class _PageText:
             for word in split(text)
         ]
         self.index = WordIndex([word.folded for word in self.words])
-        self._contexts: dict[Block, Stance] = {}
+        self._context = cache(Stance)
+        self._inline_steps = cache(partial(InlineSteps, page))
 
     @cached_property
     def _steps(self) -> dict[Block, tuple[Step, ...]]:
         return dict(zip(self._page.blocks, steps_of_blocks(self._page), strict=True))
+
+    def verbatim(self, quote: str) -> Iterator[list[int]]:
+        return self.index.verbatim(words_of(quote))
+
+    def with_additions(self, quote: str) -> Iterator[list[int]]:
+        sentences = list(filter(None, map(words_of, SENTENCE_END.split(in_force(quote)))))
+        for found in self.index.with_additions(sentences):
+            if self._is_one_statement(found, sentences):
+                yield found
 
     def cite(self, quote: str, status: Status, found: Sequence[int]) -> Citation:
         first, last = self.words[found[0]], self.words[found[-1]]
@@ -199,7 +206,7 @@ class _PageText:
         lines = range(first.block.line_at(first.start), last.block.line_at(last.start) + 1)
         steps = self._steps.get(first.block, ())
         if status == "holds":
-            steps += InlineSteps(self._page, first.block).at(last.start)
+            steps += self._inline_steps(first.block).at(last.start)
         return Citation(quote, status, self._file, lines, " ".join(pieces), steps=steps)
 
     def judge(self, quote: str, found: Sequence[int]) -> Citation:
@@ -226,17 +233,16 @@ class _PageText:
             ):
                 return negative.words
         first, last = quoted[0], quoted[-1]
-        if negation.opening(quote):
-            return None  # a prohibition is at home under "Don'ts"
-        context = self._context(first.block)
-        return context.label_against(first.start) or self._context(last.block).ban_after(last.end)
+        retraction = self._context(last.block).ban_after(last.end)
+        if retraction or negation.opening(quote):  # a prohibition is at home under "Don'ts"
+            return retraction
+        # A whole row, with a mistake and its remedy, says what its last cell says.
+        labelled = last if first.block.kind == "row" else first
+        label = self._context(labelled.block).label_against(labelled.start)
+        label_words = " ".join(words_of(label or ""))
+        return None if label_words and " ".join(words_of(quote)).startswith(label_words) else label
 
-    def _context(self, block: Block) -> Stance:
-        if block not in self._contexts:
-            self._contexts[block] = Stance(block)
-        return self._contexts[block]
-
-    def is_one_statement(self, found: Sequence[int], sentences: Sequence[Sequence[str]]) -> bool:
+    def _is_one_statement(self, found: Sequence[int], sentences: Sequence[Sequence[str]]) -> bool:
         """Words that are picked from several sentences do not make up one of the quote."""
         position = 0
         for sentence in sentences:

@@ -52,7 +52,7 @@ class WordIndex:
         """Letters are compared, so that "re-read" finds "reread"."""
         letters = "".join(wanted)
         start = self._letters.find(letters)
-        while start >= 0:
+        while letters and start >= 0:
             end = start + len(letters)
             first, last = bisect_left(self._offsets, start), bisect_left(self._offsets, end)
             if (self._offsets[first], self._offsets[last]) == (start, end):
@@ -62,10 +62,10 @@ class WordIndex:
     def with_additions(self, sentences: Sequence[Sequence[str]]) -> Iterator[list[int]]:
         """The words in order, with a few others among them, and more between two sentences."""
         wanted = [word for sentence in sentences for word in sentence]
-        if not all(word in self._places for word in wanted):
+        if not wanted or not all(word in self._places for word in wanted):
             return
         openings = set(accumulate(map(len, sentences)))
-        allowed = max(MAX_GAP, len(wanted) // 2)
+        allowed = min(len(wanted), MAX_GAP) + len(wanted) // 4
         for start in self._places[wanted[0]][:_MAX_STARTS]:
             # For each place of the latest word: the fewest additions, and the path, last first.
             paths: dict[int, tuple[int, _Path]] = {start: (0, (start, None))}
