@@ -3,6 +3,7 @@ from page_support import CHROMIUM, chromium, large_team, of_events, of_run
 
 from pytest_agentteams import run_scenario
 from pytest_agentteams.core import events as ev
+from pytest_agentteams.omissions import Omission, Weight
 from pytest_agentteams.report.html import render_page
 from pytest_agentteams.rules.base import Finding, Severity
 
@@ -30,8 +31,8 @@ def show(tab, tmp_path):
     for name, listener in listeners.items():
         tab.on(name, listener)
 
-    def show(*timelines, address="", width=1400, scheme="light"):
-        path.write_text(render_page(timelines), encoding="utf-8")
+    def show(*timelines, left_out=(), address="", width=1400, scheme="light"):
+        path.write_text(render_page(timelines, left_out), encoding="utf-8")
         tab.set_viewport_size({"width": width, "height": 800})
         tab.emulate_media(color_scheme=scheme)
         tab.goto(path.as_uri() + address)
@@ -51,6 +52,21 @@ def press(page, *keys):
 
 def task(id, status=ev.Status.PENDING, *blockers):
     return ev.TaskChanged("lead", None, ev.Task(id, f"Job {id}", status, None, blockers))
+
+
+def test_a_tests_reason_and_the_omissions_are_shown_as_text(show):
+    test = {"test": "test_a.py::test_a", "outcome": "failed", "reason": "assert <b>1</b> == 2"}
+    omission = Omission("skill", "<img src=x> played in no run", Weight.ERROR)
+    page = show(of_events([]) | {"test": test}, left_out=[omission])
+    expect(page.locator("#test")).to_contain_text("assert <b>1</b> == 2")
+    expect(page.get_by_text("<img src=x> played in no run")).to_be_visible()
+
+
+def test_reviews_and_endings_are_told(show):
+    events = [ev.Reviewed("lead", "t1", False), ev.UserDecided("user", True), ev.GaveUp("lead")]
+    page = show(of_events(events))
+    for words in ("rejects t1", "says yes", "gives up"):
+        expect(page.locator("#lanes")).to_contain_text(words)
 
 
 def test_a_run_opens_at_its_error_with_cause_fix_and_unread_mail(show):
