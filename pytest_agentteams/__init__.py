@@ -38,9 +38,9 @@ if TYPE_CHECKING:
     from .fuzz.runner import fuzz_board as fuzz_board
     from .fuzz.runner import replay_calls as replay_calls
     from .rules.base import Finding as Finding
-    from .rules.base import Rule as Rule
     from .rules.base import Severity as Severity
     from .rules.base import on as on
+    from .rules.rule import Rule as Rule
     from .scenario.run import Run as Run
     from .scenario.team import Team as Team
     from .wire.chat import Cut as Cut
@@ -80,7 +80,8 @@ _EXPORTS = {
     ),
     ".fuzz.runner": ("FuzzReport", "fuzz_board", "replay_calls"),
     ".wire.chat": ("Cut", "Finish", "HttpError", "Reply", "ToolCall"),
-    ".rules.base": ("Finding", "Rule", "Severity", "on"),
+    ".rules.base": ("Finding", "Severity", "on"),
+    ".rules.rule": ("Rule",),
     ".scenario.run": ("Run",),
     ".scenario.team": ("Team",),
 }

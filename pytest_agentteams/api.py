@@ -10,7 +10,7 @@ from .errors import InputError
 from .explore import search
 from .files import start_of
 from .project.settings import Settings, load_settings
-from .rules.base import Rule
+from .rules.rule import Rule
 from .scenario.library import in_library, name_of, select
 from .scenario.loader import Scenario, build
 from .scenario.play import play

@@ -12,9 +12,10 @@ from ..logs.history import History
 from ..logs.reader import Place
 from ..omissions import Omission, Weight
 from ..report.data import Record, finding_record
-from ..rules.base import Finding, Rule, Severity
+from ..rules.base import Finding, Severity
 from ..rules.judge import Judge, Judgement
 from ..rules.ledger import Outcome
+from ..rules.rule import Rule
 from ..scenario.run import Verdict
 from ..text import printable
 from .redact import Redactor

@@ -19,7 +19,7 @@ from .parts import HostParts, RealRuntime
 
 if TYPE_CHECKING:
     from ..policy.practices import Practice
-    from ..rules.base import Rule
+    from ..rules.rule import Rule
     from ..wire.prompting import Prompting
     from .profile import Profile
 

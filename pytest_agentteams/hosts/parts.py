@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..fuzzkit.model import BoardModel
     from ..logs.history import TeamLog
     from ..logs.reader import Reader
-    from ..rules.base import Rule
+    from ..rules.rule import Rule
     from ..skills.format import SkillFormat
     from ..wire.prompting import Prompting
     from .profile import Profile

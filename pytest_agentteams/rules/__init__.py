@@ -9,7 +9,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from ..extensions import extensions
-from .base import Rule
+from .rule import Rule
 
 STYLES = {
     "end-turn": "The Lead waits by ending its turn, so repeated timeouts are an error.",

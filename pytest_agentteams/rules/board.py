@@ -1,8 +1,9 @@
 """Moves on the board that a strict host refuses and a permissive one lets through."""
 
 from ..core.events import LEAD, ArgumentIgnored, Reason, Refused, Status, TaskChanged
-from .base import Rule, cited, on
+from .base import cited, on
 from .ledger import Ledger
+from .rule import Rule
 
 
 class BlockedStart(Rule):

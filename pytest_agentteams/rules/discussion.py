@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from ..core import events as ev
 from ..core import paths
 from ..core.events import LEAD
-from .base import Rule, on
+from .base import on
 from .ledger import Ledger
 from .roles import Role, role_named
+from .rule import Rule
 from .scope import SHELL_WRITES
 
 STYLE = "discussion"

@@ -5,9 +5,10 @@ import re
 from ..core import events as ev
 from ..core import paths
 from ..core.events import LEAD, Intent, Status, Task
-from .base import Rule, Severity, cited, on
+from .base import Severity, cited, on
 from .ledger import Ledger
 from .roles import ROLE_GUESS, Role, role_of
+from .rule import Rule
 
 STYLE = "hub-and-spoke"
 MAX_TEAMMATES = 6

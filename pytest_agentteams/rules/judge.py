@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from ..core import paths
 from ..core.events import Called, Event, Intent
 from . import discussion
-from .base import Finding, Rule, Severity, Unjudged
+from .base import Finding, Severity, Unjudged
 from .ledger import Ledger, Outcome
+from .rule import Rule
 
 
 class Judgement(NamedTuple):

@@ -5,8 +5,9 @@ from functools import cached_property
 from ..core import events as ev
 from ..core import paths
 from ..core.events import LEAD, Intent
-from .base import Rule, Severity, cited, on
+from .base import Severity, cited, on
 from .ledger import Ledger
+from .rule import Rule
 from .scope import SHELL_WRITES
 
 

@@ -1,8 +1,9 @@
 """Work that nobody will ever do. These are judged only once the team is at rest."""
 
 from ..core.events import LEAD, Event, Status, Stop
-from .base import Rule, cited
+from .base import cited
 from .ledger import Member
+from .rule import Rule
 
 _HOW = {Stop.COMPLETED: "stopped", Stop.ABORTED: "was interrupted", Stop.ERROR: "failed"}
 _SHOWN = 4

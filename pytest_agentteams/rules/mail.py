@@ -25,8 +25,9 @@ from ..core.events import (
     TurnEnded,
 )
 from ..core.naming import tasks_named
-from .base import Rule, Severity, on
+from .base import Severity, on
 from .ledger import Ledger
+from .rule import Rule
 
 
 @dataclass(slots=True)

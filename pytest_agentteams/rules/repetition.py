@@ -2,8 +2,9 @@
 
 from ..core import events as ev
 from ..core.events import LEAD, Intent, Reason, Status, WaitEnd
-from .base import Rule, Severity, on
+from .base import Severity, on
 from .ledger import Ledger
+from .rule import Rule
 
 REPEATS = 3
 _CAPS = (Reason.MEMBER_CAP, Reason.ACTIVE_CAP, Reason.TASK_CAP, Reason.QUEUE_CAP, Reason.SIZE_CAP)

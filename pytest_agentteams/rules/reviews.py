@@ -13,8 +13,9 @@ from ..core.events import USER, Purpose, Status
 from ..core.graphs import reachable
 from ..core.naming import tasks_named
 from .admissions import admits_failure
-from .base import Rule, cited, on
+from .base import cited, on
 from .ledger import Ledger
+from .rule import Rule
 
 STYLE = "quality-gates"
 MAX_REPAIRS = 2

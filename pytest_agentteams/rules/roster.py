@@ -5,8 +5,9 @@ import re
 from ..core import events as ev
 from ..core.events import LEAD, Intent, Status
 from ..core.naming import tasks_named
-from .base import Rule, Severity, cited, on
+from .base import Severity, cited, on
 from .ledger import Ledger
+from .rule import Rule
 
 _ASSIGNMENT = re.compile(
     r"\b(?:take(?: over| on)?|do|claim|finish|implement|complete|handle|own|work on|tasks?:)"

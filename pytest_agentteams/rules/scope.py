@@ -6,8 +6,9 @@ from itertools import islice
 from ..core import paths
 from ..core.events import LEAD, FileWritten, Purpose, Status, TaskChanged, TurnStarted
 from ..core.patterns import is_in_scope, stem
-from .base import Rule, cited, on
+from .base import cited, on
 from .ledger import Ledger
+from .rule import Rule
 from .scope_index import ScopeIndex
 
 SHELL_WRITES = "In a log, files written by shell commands, subagents or plug-in tools."

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from ..core.events import FileDeleted, FileRead, FileWritten, Status, Task, TaskChanged
 from ..core.graphs import reachable
-from .base import Rule, Severity, cited, on
+from .base import Severity, cited, on
 from .ledger import Ledger
+from .rule import Rule
 from .scope import SHELL_WRITES
 from .scope_index import ScopeIndex
 

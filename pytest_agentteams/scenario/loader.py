@@ -18,9 +18,10 @@ from ..policy.plan import Plan
 from ..policy.practices import APPROVE_BEFORE_SPAWN, switch
 from ..project.settings import Settings
 from ..rules import general_rules
-from ..rules.base import Rule, Severity
+from ..rules.base import Severity
 from ..rules.judge import Judge
 from ..rules.reviews import SpawnBeforeApproval
+from ..rules.rule import Rule
 from ..yamlfile import Document
 from .fakes import default_part, part_for
 from .foreign import check_keys

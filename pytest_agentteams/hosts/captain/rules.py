@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from ...core import events as ev
 from ...core.events import Purpose, Status
 from ...core.patterns import is_in_scope
-from ...rules.base import Rule, cited, on
+from ...rules.base import cited, on
 from ...rules.ledger import Ledger
 from ...rules.reviews import STYLE
+from ...rules.rule import Rule
 from ...rules.scope import SHELL_WRITES
 from .events import AttemptBegan, AttemptReported, Contracted
 

@@ -9,7 +9,7 @@ from ..parts import HostParts
 
 if TYPE_CHECKING:
     from ...fuzzkit.model import BoardModel
-    from ...rules.base import Rule
+    from ...rules.rule import Rule
     from ...skills.format import SkillFormat
     from ...wire.prompting import Prompting
     from ..profile import Profile

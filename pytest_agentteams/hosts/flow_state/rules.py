@@ -6,8 +6,9 @@ from ...core import events as ev
 from ...core.events import LEAD, Intent, Reason, Status, Task
 from ...core.naming import job_named, tasks_named
 from ...rules.admissions import admits_failure
-from ...rules.base import Rule, Severity, cited, on
+from ...rules.base import Severity, cited, on
 from ...rules.ledger import Ledger
+from ...rules.rule import Rule
 from .events import Drained
 
 

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from ...core.events import Reason, Refused
-from ...rules.base import Rule, on
+from ...rules.base import on
 from ...rules.ledger import Ledger
 from ...rules.repetition import REPEATS
+from ...rules.rule import Rule
 from .events import (
     DoerLaunched,
     DoerSought,
