@@ -75,6 +75,7 @@ MEANT = [
         Without {}, the reports are lost. | If you skip {}, nobody wakes. | If not, use {}.
         Do not finish while {} says that work is left. | This is a no-op unless you use {}.
         Whether or not it replied, use {}. | A teammate that does not answer is awaited with {}.
+        If it exists, delete the lock and wait with {}. | You cannot wait any other way than {}.
         Give it no more than one try with {}. | The owner (not the lead) uses {}.
     """)
     ),
@@ -124,6 +125,8 @@ DISOWNED = [
         In earlier releases, you would wait with {}. | Previously the lead called {}.
         Use {} if available. | Avoid calls to {}. | Avoid waiting with {}. | Send a message, not {}.
         Do not, under any circumstances, call {}. | Never poll, sleep, or call {}.
+        The host will reject {}. | {} raises a validation error. | It is an error to call {}.
+        {} used to work. | Remove {} from your prompts. | If available, use {}.
         Refrain from calling {}. | Nobody may call {}. | Call {} — never do this.
     """)
     ),

@@ -53,11 +53,13 @@ _DATES = re.compile(
     re.IGNORECASE,
 )
 _REPLACED = re.compile(
-    r"\b(?:replac(?:e|es|ing)|supersedes?|change|rename|rewrite|convert|prefer .* (?:over|to)"
+    r"\b(?:replac(?:e|es|ing)|supersedes?|change|rename|swap|rewrite|convert|migrate|remove"
+    r"|update(?= (?:any|every|all))|prefer .* (?:over|to)"
     r"|(?:switch|mov|migrat|chang|upgrad)\w* (?:away )?from|used to (?:be|call|use|write|take))"
     r"(?: (?:the|any|every|each|all|old|calls?|uses?|to|of))*[\s*_]*$",
     re.IGNORECASE,
 )
+_REFUSES = re.compile(r"\b(?:(?:reject|refuse)s|will (?:reject|refuse))[\s*_]*$", re.IGNORECASE)
 
 
 class Label(NamedTuple):
@@ -145,6 +147,11 @@ def is_remedy(earlier: str, sentence: str, outer: Label) -> bool:
     return outer.is_heading and (follows_mistake or "pitfall" in outer.words.lower())
 
 
+def is_refused_object(before: str) -> bool:
+    """Whether a sentence has come as far as "the host refuses"."""
+    return bool(_REFUSES.search(before)) and not negation.NEGATIVE.search(before[-40:])
+
+
 def rejects(predicate: str) -> bool:
     """Whether the rest of a sentence says that its subject is wrong or gone, in every case."""
     clause = _NEXT_CLAUSE.split(predicate, maxsplit=1)[0]
@@ -177,7 +184,8 @@ def _is_dated(clause: str) -> bool:
 def is_optional(before: str, after: str) -> bool:
     """Whether "if available" is said of what stands between the two parts of a sentence."""
     follows = wording.OPTIONAL.match(re.sub(r"^\W*(?:tool\W+)?", "", after))
-    return bool(follows or wording.OPTIONAL.match(before.lstrip("*_(- ")))
+    fronted = wording.OPTIONAL.match(before.lstrip("*_(- "))
+    return bool(follows or (fronted and _is_empty(fronted.string[fronted.end() :])))
 
 
 def is_command(clause: str) -> bool:

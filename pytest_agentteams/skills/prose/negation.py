@@ -19,7 +19,9 @@ _NEGATED_VERB = words(
     r"never|(?:do|does|did|must|shall|should|may|can|could|will|would|need)[\s*_]*not"
     r"|(?:do|does|did|must|should|ca|could|wo|would|need|is|are|was|were|has|have)n['’]?t|not|nor"
     r"|no longer|no need|nobody|no one|(?:under|in|at|on) no \w+|refrain from|stop(?= \w+ing\b)"
-    r"|(?:forbidden|prohibited|wrong|unnecessary|mistake|mistake is) (?:to|from)"
+    r"|(?:forbidden|prohibited|wrong|unnecessary|mistake|mistake is|is an error|tempting) (?:to"
+    r"|from)"
+    r"|resist the \w+ to"
     r"|mistake is(?=\W*$)|nicht|nie(?:mals)?|kein\w*|jamais|pas|nunca|não|jamás|no (?:us|ll|inv)\w+"
     r"|non(?!-)|mai|niet|nooit|không|đừng|jangan|не|никогда|нельзя",
     "不要|不得|禁止|严禁|嚴禁|勿|(?<![分区识类级特个性])[别別](?=[用调調再把让去])|不[能可应應用再是该需必准许]"
@@ -50,7 +52,8 @@ _IDIOM = words(r"not (?:only|just)|or not|no (?:matter|(?:more|less|fewer|later|
 _BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
 _INTERJECTION = re.compile(r"[\s*_]*(?:,[^,;]{1,40},|, ever\b|[—–][^—–;]{1,40}[—–])")
 _NEW_CLAUSE = words(
-    r"but|instead(?! of)|then|until|before|unless|except|other than|apart from|besides|beyond"
+    r"but|instead(?! of)|then|until|before|unless|except|other (?:\w+ )?than|apart from|besides"
+    r"|beyond"
     r"|always|just|so(?! much| many)|because|since|if|when|whenever|while|once|by \w+ing"
     r"|and (?:must|should|only)|sondern|außer|mais|sauf|sino|excepto",
     r"[;；:：—–→]|\s-+>?\s|[(（](?!e\.g|such as|like|`)"

@@ -121,7 +121,11 @@ class Stance:
         is_object = labels.is_order(clause + "``") and not after.startswith(", which")
         if is_object or wording.SUPPOSES.search(clause):
             return negation.is_retraction(after)
-        return labels.rejects(after) or bool(negation.banning(after))
+        return (
+            labels.is_refused_object(clause)
+            or labels.rejects(after)
+            or bool(negation.banning(after))
+        )
 
     def _around(self, offset: int) -> tuple[str, str]:
         """The sentence either side of an offset, at its true length, without other inline code."""

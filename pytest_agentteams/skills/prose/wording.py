@@ -17,9 +17,14 @@ def words(spaced: str, unspaced: str = "(?!)") -> re.Pattern[str]:
 DISOWNS = words(
     r"(?:is|are|was|were|be|been|gets?)\W+(?:\w+\W+)?(?:removed|gone|refused|rejected|wrong|invalid"
     r"|deprecated|ignored|dropped|forbidden|error|mistake|obsolete|unsupported|impossible"
-    r"|outdated|out of date|retired|superseded|replaced (?:by|with)|renamed|prohibited|banned)"
+    r"|outdated|out of date|retired|superseded|replaced (?:by|with)|renamed|prohibited|banned"
+    r"|incorrect|malformed|illegal|a (?:\w+ )?(?:bug|mistake))|used to (?:work|be)|(?:is"
+    r"|was) (?:what|how) (?:it|old|earl)\w*"
+    r"|(?:raises?|causes?|gives?|yields?|triggers?|(?:results?|ends?) in) an? (?:\w+ )?(?:error"
+    r"|refusal)"
     r"|(?:is|are)\W*(?:not|n.t)(?=\W*$|\W+(?:an?(?! suggestion)|the|how|for|in|on|one|part|yours"
-    r"|valid|real|right|correct|legal|ok(?:ay)?|there|necessary|[a-z]+(?:ed|[ai]ble)(?<!negotiable))\b)"
+    r"|valid|real|right|correct|legal|ok(?:ay)?|there|necessary|[a-z]+(?:ed"
+    r"|[ai]ble)(?<!negotiable))\b)"
     r"|no longer|(?:do(?:es)?|will|wo)\W*(?:not|n.t) (?:exist|work)|(?<!never )fails?|throws"
     r"|(?:refuses|rejects)(?= (?:this|these|it|them|the following))"
     r"|nicht|nie(?:mals)?|n.existe|no existe|não existe|échoue|falla|не существует|удал[её]н\w*",
@@ -66,11 +71,13 @@ LIKENS = words(r"like(?: this| these| so| the following)?|th(?:is|at) way|such a
 # What a label can hold besides its verdict: words for the example itself, and for writing it.
 NEUTRAL = words(
     rf"{_OF_HOSTS}|(?:example|sample|usage|use|way|pattern|practice|approach|thing|action|one)s?"
-    r"|(?:prompt|spawn|type|key|field|value|id|timeout|scope|order|param|arg)s?|an?|the|any|of|to|it|is|are|be"
+    r"|(?:prompt|spawn|type|key|field|value|id|timeout|scope|order|param|arg)s?|an?|the|any|of|to"
+    r"|it|is|are|be"
     r"|here(?:.s)?|what|how|you|we|please|ever|also|all|some|very|common|typical|like|so|that"
     r"|must|should|would|will|looks?|do|doing|calling|using|write|writing|send|run|try|pass"
     r"|follow|perform|apply|take|step|steps|instructions?|rules?|listed|longer|any ?more"
-    r"|list|items?|copy|invoke|beispiele?|mach\w*|exemples?|ne|faites|faire|à|ejemplos?|hagas|uses?|exemplos?|faça"
+    r"|list|items?|copy|invoke|beispiele?|mach\w*|exemples?|ne|faites|faire|à|ejemplos?|hagas"
+    r"|uses?|exemplos?|faça"
     r"|esempio|fare|примеры?|делай\w*",
     "示例|示范|例子?|[写寫做用]法?|[调調]用|使|方式|事[项項]|常[见見]|的|请|よくある|書き方|使い方|[なのた]"
     "|예시|예제|예|사용법?|사항",
@@ -101,7 +108,8 @@ INSISTS = words(
 )
 OUTCOMES = words(
     r"(?:is |are |was |were |still )*(?:fail(?:s|ed|ing|ure)?|crash(?:e[ds])?|time[ds]? out|red"
-    r"|rejected|denied|blocked|stuck|found|remains?|requested|not (?:met|approved|done|ready))"
+    r"|broken|rejected|denied|blocked|stuck|found|remains?|requested|not (?:met|approved|done"
+    r"|ready))"
     r"|(?:does|do|did) not pass",
     "失败|不通过|未通过|失敗|실패",
 )
