@@ -9,15 +9,14 @@ from typing import NamedTuple
 from .core.catalogue import Param, Tool
 from .core.faults import FAULTS
 from .hosts import all_hosts, all_practices, all_rules, all_slips, host_names, profiles_of
+from .hosts.skill_formats import all_checks, modelled_hosts
 from .pins.team import FAULT_NOT_SURVIVED
 from .policy.slips import settings_of
-from .project.detection import modelled_hosts
 from .project.settings import load_settings
 from .rules import STYLES
 from .scenario.fakes import fake_files, load_fake
 from .scenario.format import ScenarioFile
 from .scenario.library import library, name_of
-from .skills.checks import CHECKS
 from .yamlfile import Document
 
 
@@ -54,10 +53,12 @@ def _hosts() -> Iterator[Entry]:
             tools = [f"{_call(tool)}: {tool.doc}" for tool in profile.catalogue.tools.values()]
             details = [f"Limits: {limits or 'none'}.", *tools]
             yield Entry(profile.label, profile.doc, details, [] if index else [name])
-        for dialect in modelled_hosts().get(name, ()):
-            if all(dialect.label != profile.label for profile in profiles):
-                summary = f"For `agentteams check` only, and not simulated: {dialect.basis}."
-                yield Entry(dialect.label, summary, list(map(_call, dialect.team_tools.values())))
+        for skill_format in modelled_hosts().get(name, ()):
+            if all(skill_format.label != profile.label for profile in profiles):
+                summary = f"For `agentteams check` only, and not simulated: {skill_format.basis}."
+                yield Entry(
+                    skill_format.label, summary, list(map(_call, skill_format.team_tools.values()))
+                )
 
 
 def _call(tool: Tool) -> str:
@@ -83,7 +84,9 @@ def _rules() -> Iterator[Entry]:
 
 
 def _checks() -> Iterator[Entry]:
-    yield from (Entry(one.name, one.description, [f"Fix: {one.fix}."]) for one in CHECKS.values())
+    for name, check in all_checks().items():
+        summary, *details = check.paragraphs()
+        yield Entry(name, summary, [*details, f"Severity: {check.severity}.", f"Fix: {check.fix}."])
     yield Entry(
         FAULT_NOT_SURVIVED,
         "A pinned skill's team loses a library scenario, but only after an injected fault.",

@@ -9,21 +9,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..project.detection import ENOUGH, Clues, HostChoice, modelled_hosts, skill_roots
+from ..hosts.skill_formats import all_checks, modelled_hosts
+from ..project.detection import ENOUGH, Clues, HostChoice, skill_roots
 from ..project.discovery import Discovery
 from ..project.settings import Settings
-from ..skills.examples import run_examples
-from ..skills.fact_checks import check_facts
+from ..skills.checks.bad_suppression import suppress
+from ..skills.checks.empty_skill import EmptySkill
+from ..skills.checks.pin_broken import PinBroken
+from ..skills.checks.registry import run_checks
+from ..skills.checks.unreadable_file import UnreadableFile
 from ..skills.files.repository import MAIN, PIN_FILE, Repository
-from ..skills.findings import Problem, in_order
+from ..skills.findings import Place
 from ..skills.format import SkillFormat
 from ..skills.index import SkillIndex
-from ..skills.load_checks import check_body, check_loading
+from ..skills.prompts import teammate_skills
 from ..skills.prose.names import Vocabulary
-from ..skills.skill import Skill, unreadable
-from ..skills.suppression import suppress
-from ..skills.team_checks import acts_as_lead, check_team, teammate_skills
-from ..skills.tool_checks import check_tools
+from ..skills.skill import Skill
 from ..skills.view import Declared, SkillView
 from .results import Options, SkillResult
 from .selection import Selection, project_of
@@ -34,11 +35,6 @@ if TYPE_CHECKING:
 
 _UNRECOGNISED = "its host was not recognised; give --host or --catalogue"
 _NO_TEAM = "it names no team tool that we know"
-_ORPHANED = Problem(
-    "pin-broken",
-    f"there is no {MAIN} beside these pins",
-    "restore the skill, move the pins to where it is now, or delete them with it",
-)
 _NAME = re.compile(r"[\w-]++")
 
 
@@ -48,9 +44,12 @@ class ProjectHosts:
     def __init__(self, settings: Settings, options: Options) -> None:
         self.choice = HostChoice(settings, options.hosts, options.catalogues)
         self._declared = Declared(set(settings.tools), set(settings.skills), settings.limits)
+        self._roots = skill_roots(modelled_hosts())
         self._vocabularies: dict[tuple[SkillFormat, ...], Vocabulary] = {}
 
-    def view(self, skill: Skill, clues: Clues, skill_format: SkillFormat) -> SkillView:
+    def view(
+        self, skill: Skill, clues: Clues, skill_format: SkillFormat, index: SkillIndex
+    ) -> SkillView:
         """A skill that names many tools of each of two hosts is written for both."""
         others = [
             versions[0] for name, versions in modelled_hosts().items() if name != skill_format.name
@@ -60,7 +59,7 @@ class ProjectHosts:
         key = (skill_format, *foreign)
         if key not in self._vocabularies:
             self._vocabularies[key] = Vocabulary(skill_format, self._declared.tools, foreign)
-        return SkillView(skill, self._vocabularies[key], self._declared)
+        return SkillView(skill, self._vocabularies[key], self._declared, index, self._roots)
 
 
 class SkillChecker:
@@ -74,7 +73,6 @@ class SkillChecker:
     def __init__(self, options: Options, discovery: Discovery) -> None:
         self._options = options
         self._discovery = discovery
-        self._roots = skill_roots(modelled_hosts())
         self._hosts: dict[Path | None, ProjectHosts] = {}  # by the file of their settings
         self._indexes = cache(SkillIndex)
         self._teammates: set[Path] = set()  # real paths of the skills that teammates are to load
@@ -97,16 +95,19 @@ class SkillChecker:
     def _check_file(self, path: Path, repository: Repository) -> list[SkillResult]:
         """One skill's results, with all its evidence."""
         if path.name == PIN_FILE:
-            findings = [_ORPHANED.at(path, 1)]
+            fix = "restore the skill, move the pins to where it is now, or delete them with it"
+            findings = [
+                PinBroken.finding(Place(path), f"there is no {MAIN} beside these pins", fix)
+            ]
             return [SkillResult(path, findings=findings, skipped="its skill is gone")]
         try:
             skill = Skill.read(path, repository)
         except InputError as error:
-            findings = [unreadable(path, error)]
+            findings = [UnreadableFile.of_error(path, error)]
             return [SkillResult(path, findings=findings, skipped="it cannot be read")]
         clues, pins = Clues(skill), _saved_pins(skill)
         views = self._views(skill, clues, pins)
-        emptied = check_body(skill)
+        emptied = EmptySkill.in_body(skill)
         if not (views or pins or emptied):
             is_of_team = clues.speaks_of_a_team(modelled_hosts())
             why = _UNRECOGNISED if is_of_team else _NO_TEAM
@@ -117,7 +118,7 @@ class SkillChecker:
         results = results or [SkillResult(path, skipped="it is empty")]
         for result in results:
             result.findings += emptied
-        suppress(skill, results)
+        suppress(skill, results, all_checks)
         return results
 
     @cached_property
@@ -131,7 +132,12 @@ class SkillChecker:
         settings = project_of(skill.path, skill.repository, self._discovery).settings
         hosts = self._hosts_of(settings)
         formats = hosts.choice.for_pins(pins.host) if pins else hosts.choice.for_text(clues)
-        return [hosts.view(skill, clues, skill_format) for skill_format in formats]
+        return [
+            hosts.view(
+                skill, clues, skill_format, self._indexes(skill.repository, skill_format.loader)
+            )
+            for skill_format in formats
+        ]
 
     def _hosts_of(self, settings: Settings) -> ProjectHosts:
         if settings.path not in self._hosts:
@@ -140,36 +146,27 @@ class SkillChecker:
 
     def _texts(self, views: Sequence[SkillView]) -> list[SkillResult]:
         first = views[0]
-        path = first.skill.path
-        key = first.skill.repository.real(path)
-        self._teammates |= teammate_skills(first, self._index(first))
-        if key not in self._teammates and any(map(acts_as_lead, views)):
-            self._leads[key] = {path.parent.name, *self._index(first).listing(path).names}
+        path = first.main.path
+        key = first.repository.real(path)
+        self._teammates |= teammate_skills(first)
+        if key not in self._teammates and any(view.acts_as_lead for view in views):
+            self._leads[key] = {path.parent.name, *first.listing.names}
         results = [self._text(view, key in self._teammates) for view in views]
-        _mark_upgrades(results, runs_examples=bool(first.format.board))
+        _mark_upgrades(results, runs_examples=bool(first.format.example_host))
         return results
 
     def _text(self, view: SkillView, is_for_teammates: bool) -> SkillResult:
-        skill, skill_format, index = view.skill, view.format, self._index(view)
-        examples, refusals = run_examples(view)
-        findings = [
-            *check_loading(skill, skill_format.loader, index, self._roots),
-            *skill.link_findings,
-            *check_tools(view),
-            *check_facts(view),
-            *refusals,
-            *check_team(view, index, is_for_teammates=is_for_teammates),
-        ]
+        view.is_for_teammates = is_for_teammates
         return SkillResult(
-            skill.path,
-            skill_format.label,
+            view.main.path,
+            view.format.label,
             ["text"],
-            in_order(findings),
-            basis=skill_format.basis,
-            calls=sum(1 for _ in view.calls()),
+            run_checks(view),
+            basis=view.format.basis,
+            calls=len(view.calls()),
             counter_examples=list(view.counter_examples()),
-            examples=examples,
-            files=len(skill.pages),
+            examples=len(view.examples),
+            files=len(view.pages),
         )
 
     def _naming_a_lead(
@@ -191,10 +188,7 @@ class SkillChecker:
     def _note_teammates(self, path: Path, repository: Repository) -> None:
         skill = Skill.read(path, repository)
         for view in self._views(skill, Clues(skill), _saved_pins(skill))[:1]:
-            self._teammates |= teammate_skills(view, self._index(view))
-
-    def _index(self, view: SkillView) -> SkillIndex:
-        return self._indexes(view.skill.repository, view.format.loader)
+            self._teammates |= teammate_skills(view)
 
 
 def _saved_pins(skill: Skill) -> "PinFile | None":

@@ -6,11 +6,12 @@ from pathlib import Path
 from ..errors import InputError
 from ..project.discovery import Discovery, Project
 from ..project.settings import Settings
+from ..skills.checks.pins_missing import PinsMissing
 from ..skills.files.repository import MAIN, real
-from ..skills.findings import Problem
+from ..skills.findings import Place
 from .results import SkillResult
 
-_UNPINNED = Problem("pins-missing", "the settings require pins of this skill, and none were played")
+_UNPINNED = "the settings require pins of this skill, and none were played"
 
 
 def add_missing_pins(
@@ -26,7 +27,7 @@ def add_missing_pins(
     played = {result.path for result in results if "policy" in result.evidence}
     for result in results:
         if required and result.path not in played and real(result.path) in required:
-            result.findings.append(_UNPINNED.at(result.path, 1))
+            result.findings.append(PinsMissing.finding(Place(result.path), _UNPINNED))
 
 
 def _required(settings: Settings, discovery: Discovery) -> Iterator[Path]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..omissions import Omission, Weight
-from ..skills.findings import ERROR, CounterExample, SkillFinding
+from ..rules.base import Severity
+from ..skills.findings import CounterExample, SkillFinding
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class SkillResult:
 
     @property
     def failed(self) -> bool:
-        return any(finding.severity is ERROR for finding in self.findings)
+        return any(finding.severity is Severity.ERROR for finding in self.findings)
 
 
 @dataclass

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from ..hosts.skill_formats import all_checks
 from ..omissions import Omission
-from ..skills.checks import CHECKS
 from ..skills.findings import SkillFinding
 from ..text import printable
 from .report import in_repository, merged, sentence
@@ -27,11 +27,12 @@ def as_sarif(report: Report) -> str:
     rules = [
         {
             "id": check.name,
-            "shortDescription": _message(check.description),
-            "fullDescription": _message(check.description),
+            "shortDescription": _message(check.paragraphs()[0]),
+            "fullDescription": _message(" ".join(check.paragraphs())),
+            "defaultConfiguration": {"level": str(check.severity)},
             "help": _message(f"Fix: {check.fix}."),
         }
-        for check in CHECKS.values()
+        for check in all_checks().values()
     ]
     driver = {"name": "agentteams", "version": version("pytest-agentteams"), "rules": rules}
     invocation = {
@@ -50,7 +51,7 @@ def as_sarif(report: Report) -> str:
 def _result(finding: SkillFinding, hosts: Sequence[str]) -> dict[str, Any]:
     return {
         "ruleId": finding.rule,
-        "ruleIndex": list(CHECKS).index(finding.rule),
+        "ruleIndex": list(all_checks()).index(finding.rule),
         "level": str(finding.severity),
         "message": _message(sentence(finding, hosts)),
         "locations": [_location(finding.path, finding.line)],

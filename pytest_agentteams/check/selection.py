@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
+from ..hosts.skill_formats import modelled_hosts
 from ..omissions import Omission, Weight
-from ..project.detection import modelled_hosts, skill_roots
+from ..project.detection import skill_roots
 from ..project.discovery import Contents, Discovery, Project
 from ..project.settings import SETTINGS_FILE
 from ..skills.files.repository import MAIN, PIN_FILE, Repository, real, work_tree

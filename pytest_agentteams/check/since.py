@@ -10,8 +10,9 @@ from typing import Any
 from ..errors import InputError, canonical
 from ..files import read_text
 from ..omissions import Omission, Weight
+from ..skills.checks.pins_missing import PinsMissing
 from ..skills.files.repository import MAIN, MAX_SIZE, PIN_FILE, real
-from ..skills.findings import Problem, SkillFinding
+from ..skills.findings import Place, SkillFinding
 from ..yamlfile import parse_yaml
 from .history import Revision
 from .results import Report, SkillResult
@@ -94,7 +95,7 @@ def add_lost_pins(report: Report, revision: Revision, places: Sequence[Path]) ->
 def _lost(skill: Path, practices: Iterable[str], ref: str) -> SkillFinding:
     message = f"at {ref} this skill had pins that are now gone: {', '.join(sorted(practices))}"
     fix = "restore them; to drop a pin on purpose, let this change in without --since"
-    return Problem("pins-missing", message, fix).at(skill, 1)
+    return PinsMissing.finding(Place(skill), message, fix)
 
 
 def _successor(main: Path, passages: Iterable[str], new_skills: Sequence[Path]) -> Path | None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from ..errors import InputError, pick
 from ..files import read_text, shown, write_text
 from ..hosts import find_host
-from ..project.detection import Clues, modelled_hosts
+from ..hosts.skill_formats import modelled_hosts
+from ..project.detection import Clues
 from ..project.settings import load_settings
 from ..scenario.foreign import pick_practice
 from ..skills.files.repository import MAIN, PIN_FILE, real

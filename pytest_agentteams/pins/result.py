@@ -1,6 +1,7 @@
 """What a skill's pins come to on one host: the findings and figures that reports show."""
 
 import shlex
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,9 +12,12 @@ from ..report.data import Record
 from ..report.terminal import headline
 from ..rules.base import Severity
 from ..scenario.run import Run
-from ..skills.checks import CHECKS
+from ..skills.checks.base import Check
+from ..skills.checks.pin_broken import PinBroken
+from ..skills.checks.practice_unpinned import PracticeUnpinned
+from ..skills.checks.scenario_lost import ScenarioLost
 from ..skills.files.repository import MAIN
-from ..skills.findings import SkillFinding
+from ..skills.findings import Place, SkillFinding
 from ..skills.quotes.finder import Citation
 from ..skills.quotes.words import word_diff
 from ..text import count
@@ -100,7 +104,7 @@ class PinResult:
             section = skill.section_start(pin)
             file, line = (section.file, section.lines.start) if section else (MAIN, 1)
         message = f"the passage pinned to {practice} {found.why}; {self._cost(practice)}"
-        return self._finding("pin-broken", Severity.ERROR, file, line, message, *details)
+        return self._finding(PinBroken, Severity.ERROR, file, line, message, *details)
 
     def _unsure(self, practice: str, found: Citation) -> SkillFinding:
         message = (
@@ -109,7 +113,7 @@ class PinResult:
         )
         command = pin_command(self.skill.folder, practice, f"--at={found.file}:{found.line}")
         detail = f"if it was: {command}"
-        return self._finding("pin-broken", self._lenient, found.file, found.line, message, detail)
+        return self._finding(PinBroken, self._lenient, found.file, found.line, message, detail)
 
     def _unpinned(self, practice: str) -> SkillFinding:
         message = f"no passage is pinned to {practice}; {self._cost(practice)}"
@@ -117,7 +121,7 @@ class PinResult:
             f"the practice: {self.profile.practices[practice].does}",
             f"to pin it: {pin_command(self.skill.folder, practice, 'QUOTE')}",
         )
-        return self._finding("practice-unpinned", self._lenient, MAIN, 1, message, *details)
+        return self._finding(PracticeUnpinned, self._lenient, MAIN, 1, message, *details)
 
     def _lost(self, run: Run) -> SkillFinding:
         known, held = self.profile.practices, self.skill.held
@@ -135,19 +139,23 @@ class PinResult:
         command = ["pytest", *(f"--agentteams-{key}={value}" for key, value in options.items())]
         message = f"{team} loses the scenario {run.scenario.name}: {_reason(run)}"
         detail = f"to see the run: {shlex.join(command)}"
-        return self._finding("scenario-lost", Severity.ERROR, file, line, message, detail)
+        return self._finding(ScenarioLost, Severity.ERROR, file, line, message, detail)
 
     @property
     def _lenient(self) -> Severity:
         return Severity.ERROR if self._strict else Severity.WARNING
 
     def _finding(
-        self, check: str, severity: Severity, file: str, line: int, message: str, *details: str
+        self,
+        check: type[Check],
+        severity: Severity,
+        file: str,
+        line: int,
+        message: str,
+        *details: str,
     ) -> SkillFinding:
-        path = self.skill.folder / file
-        return SkillFinding(
-            check, severity, path, line, message, CHECKS[check].fix, details=details
-        )
+        place = Place(self.skill.folder / file, line)
+        return replace(check.finding(place, message, details=details), severity=severity)
 
     def _cost(self, practice: str) -> str:
         run = self._runs.losses.get(practice)

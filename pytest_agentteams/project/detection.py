@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
-from functools import cache
 from pathlib import Path
 
 from ..errors import InputError, canonical, unknown
-from ..hosts import all_hosts, find_host
+from ..hosts import find_host
+from ..hosts.skill_formats import modelled_hosts
 from ..skills.files.markdown import Page, per_page
 from ..skills.files.repository import placement
 from ..skills.format import SkillFormat
@@ -25,12 +25,6 @@ _OF_TEAMMATES = re.compile(
 _OF_AGENTS = re.compile(r"\b(?:sub-?)?agents\b|\bworkers\b", re.IGNORECASE)
 _OF_SHARED_WORK = re.compile(r"\bspawn|\btask (?:board|list)|\bteam of\b", re.IGNORECASE)
 ENOUGH = 3  # the points that it takes to detect a host
-
-
-@cache
-def modelled_hosts() -> Hosts:
-    hosts = all_hosts().values()
-    return {host.name: host.skill_formats() for host in hosts if host.skill_formats}
 
 
 def skill_roots(hosts: Hosts) -> tuple[str, ...]:

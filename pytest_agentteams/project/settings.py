@@ -153,9 +153,9 @@ def _value(key: str, given: object, folder: Path) -> object:
                 known = all_rules()
             return _by_name("rule", given, known, _level)
         case "checks":
-            from ..skills.checks import CHECKS
+            from ..hosts.skill_formats import all_checks
 
-            return _by_name("check", given, CHECKS, _level)
+            return _by_name("check", given, all_checks(), _level)
         case "limits":
             limits = _by_name("limit", given, all_limits(), _limit)
             return {name.replace("-", "_"): limit for name, limit in limits.items()}

@@ -9,11 +9,12 @@ from typing import Any
 
 from ..errors import InputError, canonical
 from ..files import MEGABYTE, read_exactly, write_text
+from ..hosts.skill_formats import modelled_hosts
 from ..skills.files.repository import MAIN, PIN_FILE
 from ..skills.index import is_skill_file
 from ..skills.skill import Skill
 from ..yamlfile import parse_yaml
-from .detection import Clues, modelled_hosts, skill_roots
+from .detection import Clues, skill_roots
 from .discovery import Discovery
 
 _HEADER = re.compile(r"^\ufeff?[ \t]*\[[ \t]*tool\.agentteams[ \t]*\][^\r\n]*", re.MULTILINE)

@@ -10,9 +10,7 @@ from ..errors import canonical
 from ..schema import Many, Schema, one_of
 from ..yamlfile import Document
 from .files.frontmatter import Frontmatter
-from .findings import Problem
-from .format import Listing, Loader, Signs, SkillFormat
-from .front_checks import invalid_yaml
+from .format import Flaw, Listing, Loader, Signs, SkillFormat, invalid_yaml
 from .prose.names import is_compound
 
 _TYPES = {kind.name.lower(): kind for kind in Type}
@@ -54,7 +52,7 @@ def load_catalogue(path: Path) -> SkillFormat:
         covers=spec.version.__eq__,
         catalogue=Catalogue.of(*tools, others=spec.others),
         signs=Signs(likely=set(filter(is_compound, (*spec.tools, *spec.removed)))),
-        loader=Loader(_listing, _problems),
+        loader=Loader(_listing, minor_flaws=_minor_flaws),
         removed={
             name: f"use `{new}`" if new in spec.tools else new or "remove it"
             for name, new in spec.removed.items()
@@ -82,6 +80,6 @@ def _listing(path: Path, front: Frontmatter) -> Listing:
     return Listing((str(front.data.get("name", path.parent.name)),))
 
 
-def _problems(path: Path, front: Frontmatter) -> list[Problem]:
+def _minor_flaws(front: Frontmatter) -> list[Flaw]:
     """How that host takes broken YAML is not known, so it is only a warning."""
     return [invalid_yaml(front)] if front.error else []

@@ -1,42 +1,49 @@
 """What checking a skill yields."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from ..rules.base import Severity
-from .checks import CHECKS
+from .files.markdown import Page
 
-ERROR, WARNING = Severity.ERROR, Severity.WARNING
+
+class Place(NamedTuple):
+    """Where a finding points."""
+
+    path: Path
+    line: int = 1
+    source: str = ""  # the text of that line
+    key: str = ""  # the argument or frontmatter key at fault
+
+    @classmethod
+    def at_line(cls, page: Page, line: int, key: str = "") -> "Place":
+        line = min(line, len(page.lines))
+        text = page.lines[line - 1][:1000]  # a line can hold megabytes, and many findings
+        return cls(page.path, line, text.strip()[:400], key)
+
+    @classmethod
+    def in_frontmatter(cls, page: Page, key: str = "") -> "Place":
+        """The line of a key, or the first line if the key is not there."""
+        return cls.at_line(page, page.front.lines.get(key, 1), key)
 
 
 @dataclass(frozen=True)
 class SkillFinding:
-    rule: str  # a key of CHECKS
+    """One mistake in a skill's files. `Check.finding` makes it."""
+
+    rule: str  # the name of the check
     severity: Severity
     path: Path
     line: int
     message: str  # holds no line number or absolute path, so that it outlives edits elsewhere
     fix: str
     source: str = ""  # the text of that line
+    key: str = field(default="", compare=False)  # the argument or frontmatter key at fault
     reason: str = ""  # why it is suppressed
     is_upgrade: bool = False  # the oldest host version that was checked does not have it
     details: tuple[str, ...] = ()  # more lines, which are never cut short
-
-
-class Problem(NamedTuple):
-    """A finding that is not yet placed. `key` is the argument or frontmatter key at fault."""
-
-    rule: str
-    message: str
-    fix: str = ""
-    key: str = ""
-    severity: Severity = ERROR
-
-    def at(self, path: Path, line: int, source: str = "") -> SkillFinding:
-        fix = self.fix or CHECKS[self.rule].fix
-        return SkillFinding(self.rule, self.severity, path, line, self.message, fix, source)
 
 
 class CounterExample(NamedTuple):

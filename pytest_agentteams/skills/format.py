@@ -1,24 +1,23 @@
 """What the checks know about one version of one host.
 
-A host's `skill_format` facet lists these as `FORMATS`, newest first.
+It is all data. What cannot be said as data is a check in the host's own folder.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from operator import eq
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.catalogue import Catalogue, Tool
-from ..core.chooser import Chooser
 from ..core.events import Intent
-from ..core.host import Host, Setup
 from .files.frontmatter import Frontmatter
-from .files.markdown import Page
-from .files.repository import Repository
-from .findings import Problem, SkillFinding
+
+if TYPE_CHECKING:
+    from ..core.chooser import Chooser
+    from ..core.host import Host, Setup
 
 Args = Mapping[str, Any]
 _WORK = (Intent.READ, Intent.WRITE, Intent.SEARCH, Intent.COMMAND, Intent.SKILL)
@@ -28,8 +27,7 @@ def _nothing(*_: object) -> tuple[()]:
     return ()
 
 
-@dataclass(frozen=True)
-class Signs:
+class Signs(NamedTuple):
     """The words by which a host's skills are known. Tool names collide, so sets decide."""
 
     own: Set[str] = frozenset()  # one is enough
@@ -45,15 +43,45 @@ class Listing(NamedTuple):
     is_manual: bool = False  # a model may not load it
 
 
-@dataclass(frozen=True)
-class Loader:
+class Flaw(NamedTuple):
+    """Something in a frontmatter that a host's loader cannot take."""
+
+    message: str
+    fix: str
+    key: str = ""
+
+
+class Loader(NamedTuple):
     """How a host finds and reads skills."""
 
     listing: Callable[[Path, Frontmatter], Listing]
-    problems: Callable[[Path, Frontmatter], Iterable[Problem]] = _nothing
+    fatal_flaws: Callable[[Path, Frontmatter], Iterable[Flaw]] = _nothing  # it drops the skill
+    minor_flaws: Callable[[Frontmatter], Iterable[Flaw]] = _nothing  # it loses part of it
+    name_clash: str = ""  # what it does with a skill whose name is not its folder's
+    max_body: int | None = None  # in bytes; it cuts the middle out of a longer skill
     roots: tuple[str, ...] = ()  # where a project keeps NAME/SKILL.md; the first wins a clash
     flat_roots: tuple[str, ...] = ()  # where NAME.md is a skill
     home: str = ""  # the root that no other host reads
+
+    def finds(self, root: str, below: tuple[str, ...]) -> bool:
+        """Whether it looks for a skill at the path that has these parts below a root."""
+        if len(below) == 1:
+            return root in self.flat_roots
+        return len(below) == 2 and root in self.roots
+
+
+def invalid_yaml(front: Frontmatter) -> Flaw:
+    key = front.error_key
+    is_quotable = front.written.get(key) and "twice" not in front.error
+    fix = f"put the value of `{key}` in quotes" if is_quotable else "correct the YAML"
+    return Flaw(f"the frontmatter is not valid YAML: {front.error}", fix, key)
+
+
+def cut_at_comment(front: Frontmatter) -> Iterator[Flaw]:
+    written, value = front.written.get("description", ""), front.data.get("description")
+    if isinstance(value, str) and written.startswith(f"{value} #") and "agentteams:" not in written:
+        message = "an unquoted ` #` starts a comment, which cuts the description short"
+        yield Flaw(message, "put it in quotes", "description")
 
 
 class Limit(NamedTuple):
@@ -70,40 +98,37 @@ class Limit(NamedTuple):
     unset: int | None = None  # its value where the host's settings leave it out
 
 
-class Claim(NamedTuple):
-    """Words that are untrue of this version, wherever they are not denied."""
+class AbsentResult(NamedTuple):
+    """A field or value that a tool returns on some version, but not on this one."""
 
     pattern: str  # its last group, if it has one, is the part that a denial would stand beside
-    problem: Problem
+    message: str
+    fix: str
 
 
 @dataclass(frozen=True)
 class Codes:
+    """The error codes that the host's tools answer with."""
+
     known: Set[str]
     pattern: str  # what else looks like a code
     wrong: Mapping[str, str] = field(default_factory=dict)  # with what to write instead
     are_hidden: bool = False  # from the model
 
 
-@dataclass(frozen=True)
-class Board:
+class ExampleHost(NamedTuple):
     """What it takes to run a worked example."""
 
-    build: Callable[[Setup, Chooser], Host]
+    build: "Callable[[Setup, Chooser], Host]"
     task_id: str  # a format for the id of the nth task
     links: tuple[str, ...]  # the arguments that list other tasks
     opening: tuple[tuple[str, Args], ...] = ()  # calls that have to come first
 
 
-class Spawn(NamedTuple):
-    args: Args
-    needs: Set[str]  # the tools that its prompt says to use
-    repository: Repository
-    skill: Path
-
-
 @dataclass(frozen=True, eq=False)
 class SkillFormat:
+    """The tools, loader, codes and limits of one host version, and how skills get them wrong."""
+
     name: str
     version: str
     basis: str  # how its facts are known
@@ -122,17 +147,13 @@ class SkillFormat:
     harmless: Set[str] = frozenset()  # each `tool.argument` that is dropped at no cost
     shapes: Mapping[frozenset[str], str] = field(default_factory=dict)  # keys that imply a tool
     result_keys: Set[str] = frozenset()  # keys that show an object to be no call
-    # The problems in a call's literal arguments, given the names that the skill spawns.
-    values: Callable[[str, Args, Set[str]], Iterable[Problem]] = _nothing
     also_required: Callable[[str, Args], Iterable[str]] = _nothing  # given the other arguments
     is_lead_only: Callable[[str, Args], bool] = lambda tool, args: False
-    role_problems: Callable[[Spawn], Iterable[Problem]] = _nothing
-    # What else is wrong with the team that a skill's main page declares, in whichever file.
-    team_findings: Callable[[Page, Repository], Iterable[SkillFinding]] = _nothing
     codes: Codes | None = None
     limits: tuple[Limit, ...] = ()
-    claims: tuple[Claim, ...] = ()
-    board: Board | None = None
+    absent_results: tuple[AbsentResult, ...] = ()
+    example_host: ExampleHost | None = None
+    checks: str = ""  # the module of the host's own checks, imported only for its skills
 
     @property
     def label(self) -> str:

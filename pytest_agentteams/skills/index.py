@@ -100,3 +100,8 @@ def is_skill_file(path: Path, roots: Iterable[str]) -> bool:
     """Whether a Markdown file is a skill's main file, or was meant to be."""
     is_flat = any(path.parent.as_posix().endswith(f"/{root}") for root in roots)
     return path.name.lower() == MAIN.lower() or (is_flat and path.name.lower() != "readme.md")
+
+
+def is_miscased(path: Path) -> bool:
+    """Whether a file was meant to be a SKILL.md, but is not spelt so."""
+    return path.name != MAIN and path.name.lower() == MAIN.lower()

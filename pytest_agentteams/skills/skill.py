@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..core.paths import MAX_PATH
 from ..errors import InputError
-from ..rules.base import Severity
 from .files.markdown import Page, per_page
 from .files.repository import MAIN, Repository
-from .findings import ERROR, WARNING, Problem, SkillFinding
+from .findings import Place
 from .prose.stance import Stance
 
 _LINK = re.compile(r"(?<=\])\(\s*+(?:<([^<>\n]++)>|([^\s()]++))(?:\s++\"[^\"\n]*+\")?\s*+\)")
@@ -21,11 +21,23 @@ _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[#/~]|.*[<>{}$*…\0]|.*\.\.\.|[^./]
 _RESOURCES = ("references", "reference")
 
 
+class DeadLink(NamedTuple):
+    """A path in a skill's text that leads to no file of the repository."""
+
+    name: str  # as written
+    target: Path
+    place: Place
+    is_bare: bool = False  # a path in inline code, and not a Markdown link
+
+
 @dataclass
 class Skill:
+    """A skill's pages, and what could not be read on the way to them."""
+
     repository: Repository
     pages: list[Page]  # the main file first
-    link_findings: list[SkillFinding] = field(default_factory=list)
+    dead_links: list[DeadLink] = field(default_factory=list)
+    unreadable: dict[Path, InputError] = field(default_factory=dict)
 
     @property
     def main(self) -> Page:
@@ -51,14 +63,14 @@ class Skill:
         try:
             page = Page(path, repository.read(path)) if is_own else repository.shared_page(path)
         except InputError as error:
-            self.link_findings.append(unreadable(path, error))
+            self.unreadable[path] = error
         else:
             self.pages.append(page)
 
     def _is_part(self, path: Path) -> bool:
-        return _is_prose(path) and self._is_near(path) and self.repository.has_file(path)
+        return _is_prose(path) and self.is_near(path) and self.repository.has_file(path)
 
-    def _is_near(self, path: Path) -> bool:
+    def is_near(self, path: Path) -> bool:
         repository = self.repository
         home = repository.root if repository.is_git else repository.real(self.path.parent)
         return repository.real(path).is_relative_to(home)
@@ -68,15 +80,8 @@ class Skill:
             if found := self._find(name, page):
                 yield found
             else:
-                self.link_findings.append(page.finding(self._dead_link(name, page), line))
-
-    def _dead_link(self, name: str, page: Page) -> Problem:
-        path = page.path.parent / name
-        if not self.repository.holds(path):
-            message = f"`{name}` is outside the repository, and was not read"
-            return Problem("outside-link", message, severity=WARNING)
-        # Outside Git, the skill may be a copy that has left its neighbours behind.
-        return _missing(name, ERROR if self._is_near(path) else WARNING)
+                place = Place.at_line(page, line)
+                self.dead_links.append(DeadLink(name, page.path.parent / name, place))
 
     def _named(self, page: Page) -> Iterator[Path]:
         """Skills also point to their files by a bare path, which may as well be an example."""
@@ -85,21 +90,14 @@ class Skill:
             if found and found.is_relative_to(self.path.parent):
                 yield found
             elif not found and is_resource and page is self.main:
-                self.link_findings.append(page.finding(_missing(name, WARNING), line))
+                place = Place.at_line(page, line)
+                self.dead_links.append(DeadLink(name, page.path.parent / name, place, is_bare=True))
 
     def _find(self, name: str, page: Page) -> Path | None:
         """A model tries a path from the file, the skill's folder, the project, or past a link."""
         behind = self.repository.real(page.path).parent
         bases = dict.fromkeys((page.path.parent, self.path.parent, self.repository.root, behind))
         return next(filter(None, (_existing(base / name, self.repository) for base in bases)), None)
-
-
-def unreadable(path: Path, error: InputError) -> SkillFinding:
-    return Problem("unreadable-file", error.message).at(path, error.line or 1)
-
-
-def _missing(name: str, severity: Severity) -> Problem:
-    return Problem("broken-link", f"`{name}` does not exist", severity=severity)
 
 
 def _is_prose(path: Path) -> bool:

@@ -1,16 +1,25 @@
-"""A skill as one host version reads it."""
+"""A skill as one host version would take it. This is what a check is given."""
 
-from collections.abc import Iterator, Mapping, Set
+import re
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from ..core.catalogue import Tool
 from ..core.events import Intent
 from .files.markdown import Page, per_page
-from .findings import CounterExample
-from .format import SkillFormat
-from .prose.calls import Finder, Use
-from .prose.names import Vocabulary
+from .files.repository import placement
+from .findings import CounterExample, Place
+from .format import Listing, SkillFormat
+from .index import SkillIndex, is_miscased
+from .prose.calls import NAME, Finder, Use
+from .prose.names import Meaning, Vocabulary
 from .skill import Skill
+
+MAX_EXAMPLE = 1000  # calls
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,31 +31,179 @@ class Declared:
     limits: Mapping[str, int] = field(default_factory=dict)
 
 
-class SkillView:
-    def __init__(self, skill: Skill, vocabulary: Vocabulary, declared: Declared) -> None:
+class ToolCall:
+    """A call of one of the host's tools that the skill means to be made."""
+
+    def __init__(self, skill: "SkillView", page: Page, use: Use, tool: Tool) -> None:
         self.skill = skill
-        self.vocabulary = vocabulary
+        self.page = page
+        self.use = use
+        self.tool = tool
+        # Of some tools we know only a few parameters, so only a misnamed one is a sure mistake.
+        self.is_partly_known = tool.name in skill.format.partial
+
+    def place(self, key: str = "") -> Place:
+        """The line of an argument, or of the tool's name."""
+        return Place.at_line(self.page, self.use.line(key), key)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether it may have arguments that it does not show by name."""
+        arguments = self.use.arguments
+        return arguments is None or arguments.is_cut or bool(arguments.unnamed)
+
+    @cached_property
+    def right_names(self) -> dict[str, str | None]:
+        """For each argument, the parameter that it is or was surely meant to be."""
+        return {key: self.skill.format.right_name(self.tool, key) for key in self.use.args}
+
+    @cached_property
+    def ignored(self) -> dict[str, tuple[str, str]]:
+        """Arguments that count only where another has a value that it lacks here: those two."""
+        ignored = {}
+        for key in self.use.args:
+            param = self.tool.params.get(key)
+            if param and param.only_with:
+                switch, wanted = param.only_with
+                given = self.use.literals.get(switch)
+                if given != wanted and given in self.tool.params[switch].choices:
+                    ignored[key] = switch, wanted
+        return ignored
+
+    @cached_property
+    def used_args(self) -> dict[str, Any]:
+        """The arguments that the tool looks at, placeholders among them."""
+        if self.is_partly_known:
+            return {}
+        used = self.tool.params.keys() - self.ignored.keys()
+        return {key: value for key, value in self.use.args.items() if key in used}
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """Those of `used_args` that are spelt out, and have their parameter's type."""
+        return {
+            key: value
+            for key, value in self.use.literals.items()
+            if key in self.used_args and not self.tool.params[key].problem(value)
+        }
+
+
+class Example(NamedTuple):
+    """The calls of a code block that creates its own tasks, or spawns several members."""
+
+    calls: Sequence[ToolCall]
+    may_go_on: bool  # from the tasks of an earlier block
+
+
+class SkillView:
+    """A skill's pages and calls, with the host's facts and the repository's other skills."""
+
+    def __init__(
+        self,
+        skill: Skill,
+        vocabulary: Vocabulary,
+        declared: Declared,
+        index: SkillIndex,
+        roots: Sequence[str],
+    ) -> None:
+        self.files = skill
+        self.main = skill.main
+        self.pages = skill.pages
+        self.repository = skill.repository
         self.format: SkillFormat = vocabulary.format
+        self.vocabulary = vocabulary
         self.declared = declared
+        self.index = index
+        self.roots = roots  # where any host looks for skills
+        self.is_for_teammates = False  # another skill has its teammates load this one
+        # Every call and mention of a tool, right or wrong, meant or not.
         self.uses = {page: _uses(page, vocabulary) for page in skill.pages}
 
-    def calls(self, intent: Intent | None = None) -> Iterator[tuple[Page, Use]]:
-        """The calls of the host's tools that the skill means."""
+    @cached_property
+    def listing(self) -> Listing:
+        return self.format.loader.listing(self.main.path, self.main.front)
+
+    def placements(self) -> Iterator[tuple[str, Path, tuple[str, ...]]]:
+        """If the host could load the skill: each root above it, with the project and the rest."""
+        if self.format.loader.roots and self.listing.names and not is_miscased(self.main.path):
+            for root in self.roots:
+                if placed := placement(self.main.path, root):
+                    yield root, *placed
+
+    def allowed_tools(self) -> Iterator[tuple[str, Meaning]]:
+        """The names under `allowed-tools` that are the host's tools, or mistakes for them."""
+        front = self.main.front
+        listed = front.data.get("allowed-tools") or front.written.get("allowed-tools", "")
+        for name in NAME.findall(re.sub(r"\([^()]*\)", "", str(listed))):
+            if meaning := self.vocabulary.meaning(name):
+                yield name, meaning
+
+    def wrong_names(self) -> Iterator[tuple[Page, Use, bool]]:
+        """Meant uses of tools that the host lacks, with whether its page doubts the name."""
         for page, uses in self.uses.items():
-            for use in uses:
-                if use.tool and use.arguments and intent in (None, use.intent) and use.is_meant:
-                    yield page, use
+            wrong = [use for use in uses if use.meaning.is_wrong]
+            mentions = (use for use in wrong if use.arguments is None)
+            doubted = {use.name for use in mentions if use.stance.doubts(use.start, use.end)}
+            for use in wrong:
+                if use.is_meant:
+                    yield page, use, use.name in doubted
+
+    def calls(self, intent: Intent | None = None) -> list[ToolCall]:
+        return [call for call in self._calls if intent in (None, call.tool.intent)]
+
+    @cached_property
+    def _calls(self) -> list[ToolCall]:
+        return [
+            ToolCall(self, page, use, use.tool)
+            for page, uses in self.uses.items()
+            for use in uses
+            if use.tool and use.arguments and use.is_meant
+        ]
 
     def counter_examples(self) -> Iterator[CounterExample]:
         """The calls that no check looks at, since the text disowns them."""
         for page, uses in self.uses.items():
             for use in uses:
-                if (use.arguments or (use.meaning.problem and use.is_ordered)) and not use.is_meant:
+                is_call = use.arguments or (use.meaning.is_wrong and use.is_ordered)
+                if is_call and not use.is_meant:
                     yield CounterExample(page.path, use.line(), use.name)
 
     @cached_property
     def spawned(self) -> set[str]:
-        return {use.subject for _, use in self.calls(Intent.SPAWN) if use.subject}
+        """The names that the skill gives to teammates."""
+        return {call.use.subject for call in self.calls(Intent.SPAWN) if call.use.subject}
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        """Those that the host can run."""
+        if not self.format.example_host:
+            return []
+        steps = [
+            call
+            for call in self._calls
+            if call.use.block.kind == "code" and not call.use.parent and not call.is_partly_known
+        ]
+        examples = []
+        pages_with_tasks = set()
+        for (page, _), group in groupby(steps, key=lambda call: (call.page, call.use.block)):
+            calls = list(group)[:MAX_EXAMPLE]
+            may_go_on = page in pages_with_tasks
+            if any(call.tool.intent is Intent.CREATE_TASK for call in calls):
+                pages_with_tasks.add(page)
+            else:  # a roster alone can still be too large
+                spawns = (call for call in calls if call.tool.intent is Intent.SPAWN)
+                calls = list({call.use.subject: call for call in spawns}.values())
+            if len(calls) > 1:
+                examples.append(Example(calls, may_go_on))
+        return examples
+
+    def is_lead_only(self, use: Use) -> bool:
+        return use.tool is not None and self.format.is_lead_only(use.tool.name, use.literals)
+
+    @property
+    def acts_as_lead(self) -> bool:
+        """Whether it matters if teammates load the skill."""
+        return any(map(self.is_lead_only, self.uses[self.main]))
 
 
 @per_page

@@ -6,7 +6,7 @@ def test_the_guide_has_its_known_flaws_and_no_error(shared):
     assert result.host.startswith("captain@")
     assert not result.failed
     found = {finding.rule for finding in result.findings}
-    assert found == {"frontmatter", "wrong-result", "missing-argument"}
+    assert found == {"frontmatter"}
 
 
 def test_the_antigravity_skills_are_recognised_and_pass(shared):

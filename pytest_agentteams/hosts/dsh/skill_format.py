@@ -1,39 +1,40 @@
 """What a skill for DSH has to get right."""
 
 import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from ...core.chooser import Chooser
-from ...core.events import LEAD
-from ...core.host import Host, RefusalError, Setup
+from ...core.host import Host, Setup
 from ...skills.files.frontmatter import Frontmatter
-from ...skills.findings import WARNING, Problem
-from ...skills.format import Args, Board, Claim, Codes, Limit, Listing, Loader, Signs, SkillFormat
-from ...skills.front_checks import cut_at_comment, name_mismatch
-from . import older
-from . import validation as checks
+from ...skills.format import (
+    AbsentResult,
+    Args,
+    Codes,
+    ExampleHost,
+    Flaw,
+    Limit,
+    Listing,
+    Loader,
+    Signs,
+    SkillFormat,
+    cut_at_comment,
+)
+from . import older, validation
 from .catalogue import CATALOGUE, LIMITS, REASONS, TIMEOUT, VERSION, covers
 from .skills import PROJECT_ROOTS, loaded, reasons_to_drop
 
 MAX_DESCRIPTION = 500
 MAX_BODY = 50_000
 
-_NO_BROADCAST = "call `send_message` once for each teammate"
+NO_BROADCAST = "call `send_message` once for each teammate"
 _NO_TEARDOWN = "remove it; a teammate just stops, and the team ends with the session"
 _NO_NOTES = "a task has no notes; use `send_message`, or `edit` its description"
 _NO_READY = "a pending task becomes ready by itself, once its blockers are completed"
 _CHARACTERS = r"\s*(?:char|字|文字|자|zeichen|caract)"
 _NO_UNIT = r"(?!\s*(?:s|sec\w*|min\w*|h|hours?|k|ki?b)\b|\s*[秒分*])"
 _SHORTEST_WAIT, _LONGEST_WAIT = TIMEOUT.bounds or (0, 0)
-_TEXT_LIMITS = {
-    ("spawn_teammate", "description"): checks.MAX_MEMBER_DESCRIPTION,
-    ("team_task_create", "subject"): checks.MAX_SUBJECT,
-    ("team_task_create", "description"): checks.MAX_TASK_DESCRIPTION,
-    ("team_task_update", "subject"): checks.MAX_SUBJECT,
-    ("team_task_update", "description"): checks.MAX_TASK_DESCRIPTION,
-}
 
 
 def _build(setup: Setup, choose: Chooser) -> Host:
@@ -47,72 +48,16 @@ def _listing(path: Path, front: Frontmatter) -> Listing:
     return Listing((skill.name,), skill.hidden) if skill else Listing(())
 
 
-def _load_problems(path: Path, front: Frontmatter) -> Iterator[Problem]:
-    if reasons := list(reasons_to_drop(front)):
-        yield from reasons
+def _minor_flaws(front: Frontmatter) -> Iterator[Flaw]:
+    if not loaded(front):
         return
-    yield from name_mismatch(path, front, "this host goes by the name")
     yield from cut_at_comment(front)
     if len(" ".join(front.data["description"].split())) > MAX_DESCRIPTION:
         message = f"the model sees only the first {MAX_DESCRIPTION} characters of the description"
-        yield Problem("frontmatter", message, "shorten it", "description", WARNING)
+        yield Flaw(message, "shorten it", "description")
     if "whenToUse" in front.data:
         message = "the model never sees `whenToUse`"
-        yield Problem("frontmatter", message, "say it in the description", "whenToUse", WARNING)
-    if len(front.body.encode()) > MAX_BODY:
-        message = "the host cuts the middle out of a skill of more than about 50 KB"
-        yield Problem("truncated-skill", message, severity=WARNING)
-
-
-def _values(tool: str, args: Args, spawned: Set[str]) -> Iterator[Problem]:
-    if tool == "spawn_teammate" and "name" in args and (why := checks.name_problem(args["name"])):
-        yield Problem("bad-value", f'the name "{args["name"]}" is refused', why, "name")
-    for key in args.keys() & {"target", "owner"}:
-        yield from _member_problems(tool, key, checks.trim(args[key]), spawned)
-    for key, value in args.items():
-        if limit := _TEXT_LIMITS.get((tool, key)):
-            yield from _refused("bad-value", key, checks.checked_text, key, value, limit)
-    for key, ids in (
-        ("task_id", [args.get("task_id", "")]),
-        ("blocked_by", args.get("blocked_by", ())),
-    ):
-        for number in filter(None, map(re.compile(r"(?:#|t|task_?)?(\d+)", re.I).fullmatch, ids)):
-            message = f'no task has the id "{number[0]}"'
-            yield Problem("bad-value", message, f'write "task-{number[1]}"', key)
-    for scope in args.get("write_scopes", ()):
-        yield from _refused("bad-scope", "write_scopes", checks.checked_scopes, [scope])
-        if glob := re.search(r"[*?]", scope):
-            message = f'the scope "{scope}" is taken literally, so it covers no file'
-            folder = scope[: glob.start()].rpartition("/")[0]
-            fix = f'write "{folder}", which covers all that is under it' if folder else ""
-            yield Problem("bad-scope", message, fix, "write_scopes")
-
-
-def _member_problems(tool: str, key: str, name: str, spawned: Set[str]) -> Iterator[Problem]:
-    problem = Problem("bad-value", f'no member is named "{name}"', key=key)
-    if name in spawned:
-        return
-    if name == LEAD and tool == "interrupt_agent":
-        yield Problem("bad-value", "the Lead cannot be interrupted", "name a teammate", key)
-    elif name in ("*", "all", "everyone", "broadcast"):
-        yield problem._replace(fix=_NO_BROADCAST)
-    elif name != LEAD and name.lower().lstrip("@") in (
-        LEAD,
-        "team-lead",
-        "team_lead",
-        "leader",
-        "main",
-    ):
-        yield problem._replace(fix=f'the Lead is "{LEAD}"')
-    elif re.fullmatch(r"@?[\w-]+", name, re.ASCII) and not checks.KEBAB_CASE.fullmatch(name):
-        yield problem._replace(fix="names are lower-kebab-case")
-
-
-def _refused(rule: str, key: str, check: Callable[..., object], *args: object) -> Iterator[Problem]:
-    try:
-        check(*args)
-    except RefusalError as refusal:
-        yield Problem(rule, refusal.sentence.removeprefix("Error: "), key=key)
+        yield Flaw(message, "say it in the description", "whenToUse")
 
 
 def _is_lead_only(tool: str, args: Args) -> bool:
@@ -151,8 +96,10 @@ _LIMITS = (
         unit=_NO_UNIT,
     ),
     Limit("a message's kilobytes", 66, field="messages?", unit=r"\s*ki?b"),
-    Limit("a subject", checks.MAX_SUBJECT, field="subjects?", unit=_CHARACTERS),
-    Limit("a description", checks.MAX_TASK_DESCRIPTION, field="descriptions?", unit=_CHARACTERS),
+    Limit("a subject", validation.MAX_SUBJECT, field="subjects?", unit=_CHARACTERS),
+    Limit(
+        "a description", validation.MAX_TASK_DESCRIPTION, field="descriptions?", unit=_CHARACTERS
+    ),
     Limit("`timeout_ms`", _LONGEST_WAIT, _SHORTEST_WAIT, field="`timeout_ms`", unit=_NO_UNIT),
 )
 
@@ -180,7 +127,16 @@ _CURRENT = SkillFormat(
             *("agent_teams_create", "agent_teams_add_member", "agent_teams_claim_task"),
         },
     ),
-    loader=Loader(_listing, _load_problems, PROJECT_ROOTS, PROJECT_ROOTS, PROJECT_ROOTS[0]),
+    loader=Loader(
+        _listing,
+        lambda path, front: reasons_to_drop(front),
+        _minor_flaws,
+        name_clash="this host goes by the name",
+        max_body=MAX_BODY,
+        roots=PROJECT_ROOTS,
+        flat_roots=PROJECT_ROOTS,
+        home=PROJECT_ROOTS[0],
+    ),
     removed={"followup_task": "use `send_message`, which now wakes its target"},
     invented={
         **dict.fromkeys(("spawn_agent", "create_teammate", "add_teammate"), "use `spawn_teammate`"),
@@ -193,7 +149,7 @@ _CURRENT = SkillFormat(
             "use `interrupt_agent`",
         ),
         **dict.fromkeys(("claim_task", "complete_task", "assign_task"), "use `team_task_update`"),
-        **dict.fromkeys(("broadcast", "broadcast_message", "team_broadcast"), _NO_BROADCAST),
+        **dict.fromkeys(("broadcast", "broadcast_message", "team_broadcast"), NO_BROADCAST),
         **dict.fromkeys(("team_create", "create_team"), "remove it; the team is already there"),
         **dict.fromkeys(
             (
@@ -246,41 +202,19 @@ _CURRENT = SkillFormat(
         "nextCursor",
         "sent",
     },
-    values=_values,
+    checks=f"{__package__}.skill_checks",
     is_lead_only=_is_lead_only,
     codes=_CODES,
     limits=_LIMITS,
-    claims=(
-        Claim(
+    absent_results=(
+        AbsentResult(
             r"(?i:deliver|send|sent|messag|消息|投递)[^.\n]{0,80}?[`\"](queued)[`\"]"
             r"|`(queued)`(?=[^.\n]{0,60}(?:deliver|send|messag|durable|消息|投递))|\bmessageId\b",
-            Problem(
-                "wrong-result",
-                "a message has no id and is never `queued` on this version",
-                "`send_message` returns only {sent: true}; cite task ids",
-            ),
-        ),
-        Claim(
-            r"(?i)\bcite\b[^.\n]{0,60}\b(message ids?)\b",
-            Problem(
-                "wrong-result",
-                "a message has no id on this version",
-                "cite task ids",
-                severity=WARNING,
-            ),
-        ),
-        Claim(
-            r"maxActiveSubagents(?:(?!\bnot\b)[^.]){0,40}?"
-            r"(?:unrelated|irrelevant|no effect|does not (?:apply|affect|limit)|无关)",
-            Problem(
-                "wrong-limit",
-                "`maxActiveSubagents` does limit a team: it refuses spawns and wake-ups",
-                "say that it caps the teammates that are loaded at one time",
-                severity=WARNING,
-            ),
+            "a message has no id and is never `queued` on this version",
+            "`send_message` returns only {sent: true}; cite task ids",
         ),
     ),
-    board=Board(_build, "task-{}", ("blocked_by",)),
+    example_host=ExampleHost(_build, "task-{}", ("blocked_by",)),
 )
 
 
@@ -291,12 +225,12 @@ def _older(version: str) -> SkillFormat:
         basis="read from source",
         covers=lambda asked: bool(re.fullmatch(rf"{re.escape(version)}(-?[a-z]+\.?\d+)?", asked)),
         codes=Codes(_CODES.known | _CODES.wrong.keys(), _CODES.pattern),
-        claims=(),
+        absent_results=(),
     )
 
 
 FORMATS = (
     _CURRENT,
     replace(_older("0.1.5"), catalogue=older.CATALOGUE_0_1_5),  # its board has the same rules
-    replace(_older("0.1.1"), catalogue=older.CATALOGUE_0_1_1, removed={}, board=None),
+    replace(_older("0.1.1"), catalogue=older.CATALOGUE_0_1_1, removed={}, example_host=None),
 )

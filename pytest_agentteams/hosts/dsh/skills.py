@@ -9,8 +9,7 @@ from ...core import paths
 from ...core.events import Event, SkillLoaded
 from ...core.workspace import Workspace
 from ...skills.files.frontmatter import Frontmatter, read_frontmatter
-from ...skills.findings import Problem
-from ...skills.front_checks import invalid_yaml
+from ...skills.format import Flaw, invalid_yaml
 from ..toolkit import Args
 from .catalogue import refusal
 from .validation import KEBAB_CASE
@@ -76,9 +75,9 @@ class Skills:
         return found
 
 
-def reasons_to_drop(front: Frontmatter) -> Iterator[Problem]:
-    def dropped(why: str, fix: str, key: str = "") -> Problem:
-        return Problem("wont-load", f"the host drops this skill: {why}", fix, key)
+def reasons_to_drop(front: Frontmatter) -> Iterator[Flaw]:
+    def dropped(why: str, fix: str, key: str = "") -> Flaw:
+        return Flaw(f"the host drops this skill: {why}", fix, key)
 
     if not front.is_exact:
         why = "its frontmatter is missing, unclosed, or not at the very top"

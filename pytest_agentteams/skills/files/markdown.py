@@ -13,7 +13,6 @@ from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
 from ...errors import InputError
-from ..findings import Problem, SkillFinding
 from .frontmatter import read_frontmatter
 
 MAX_BLOCKS = 100_000  # with table cells, at three tokens each
@@ -99,11 +98,6 @@ class Page:
             (str(link["href"]), link["map"][0] + 1) for link in found.get("references", {}).values()
         ]
         self.derived: dict[Hashable, Any] = {}  # see `per_page`
-
-    def finding(self, problem: Problem, line: int | None = None) -> SkillFinding:
-        """Without a line, the problem lies at its key in the frontmatter."""
-        line = min(line or self.front.lines.get(problem.key, 1), len(self.lines))
-        return problem.at(self.path, line, self.lines[line - 1][:1000].strip()[:400])
 
 
 def blank(pattern: re.Pattern[str], text: str) -> str:

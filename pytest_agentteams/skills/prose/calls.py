@@ -74,7 +74,7 @@ class Use:
 
     @property
     def tool(self) -> Tool | None:
-        return None if self.meaning.problem else self.meaning.tool
+        return None if self.meaning.is_wrong else self.meaning.tool
 
     @property
     def intent(self) -> Intent | None:
@@ -319,7 +319,7 @@ class Finder:
             ]
             names = [name for name in names if name not in self._format.partial]
             meanings = filter(None, map(self._vocabulary.meaning, names))
-            if tools := [found.tool for found in meanings if found.tool and not found.problem]:
+            if tools := [found.tool for found in meanings if found.tool and not found.is_wrong]:
                 return tools
         return []
 

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...core.catalogue import Tool
-from ..findings import Problem
 from ..format import SkillFormat, is_typo
 
 _PART = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
@@ -14,13 +13,20 @@ _FILLERS = {"for", "to", "all", "new"}
 
 
 class Meaning(NamedTuple):
+    """What one name stands for."""
+
     tool: Tool | None = None  # the tool that it is, or that was meant
-    problem: Problem | None = None
+    is_wrong: bool = False  # the host has no tool of this name
+    fix: str = ""
+    is_removed: bool = False  # another version of the host has it
+    other_host: str = ""  # the host whose tool it is
     is_sure: bool = True  # if not, it takes a fitting argument to show that the tool was meant
     needs_call: bool = False  # the name alone proves nothing
 
 
 class Vocabulary:
+    """Looks names up among the tools of one host version."""
+
     def __init__(
         self, skill_format: SkillFormat, own: Set[str], foreign: Iterable[SkillFormat]
     ) -> None:
@@ -47,47 +53,42 @@ class Vocabulary:
             )
         if name in self._exempt or name.isupper() or len(name) > 40:
             return None
-        if advice := skill_format.removed.get(name):
-            return Meaning(None, Problem("removed-tool", f"this version has no `{name}`", advice))
-        unknown = Problem("unknown-tool", f"the host has no tool named `{name}`")
-        if advice := skill_format.invented.get(name):
-            return Meaning(None, unknown._replace(fix=advice), needs_call=True)
+        if fix := skill_format.removed.get(name):
+            return Meaning(is_wrong=True, fix=fix, is_removed=True)
+        if fix := skill_format.invented.get(name):
+            return Meaning(is_wrong=True, fix=fix, needs_call=True)
         if name in self._foreign and is_compound(name):
             other, theirs = self._foreign[name]
-            ours = [f"`{one.name}`" for one in self._tools if one.intent is theirs.intent]
+            ours = [f"`{tool.name}`" for tool in self._tools if tool.intent is theirs.intent]
             fix = f"use {' or '.join(ours)}" if ours else ""
-            problem = Problem(
-                "unknown-tool", f"`{name}` is a tool of {other.name}, not of this host", fix
-            )
-            return Meaning(None, problem, needs_call=True)
-        return self._near(name, unknown)
+            return Meaning(is_wrong=True, fix=fix, other_host=other.name, needs_call=True)
+        return self._near(name)
 
-    def _near(self, name: str, unknown: Problem) -> Meaning | None:
-        parts = _parts(name) - _FILLERS
+    def _near(self, name: str) -> Meaning | None:
+        """A tool's name misspelt, its words reordered, or a name that begins as several do."""
         for tool in self._tools:
             if is_compound(tool.name) and is_typo(name, tool.name):
-                is_alike = ("_" in name, name[0].isupper()) == (
-                    "_" in tool.name,
-                    tool.name[0].isupper(),
-                )
-                return Meaning(
-                    tool, unknown._replace(fix=f"use `{tool.name}`"), is_alike, not is_alike
-                )
+                is_alike = _style(name) == _style(tool.name)
+                fix = f"use `{tool.name}`"
+                return Meaning(tool, True, fix, is_sure=is_alike, needs_call=not is_alike)
+        parts = _parts(name) - _FILLERS
         for tool in self._tools:
             if len(parts) > 1 and parts <= _parts(tool.name):
-                is_reworded = "_" in name and parts == _parts(tool.name)
-                return Meaning(tool, unknown._replace(fix=f"use `{tool.name}`"), is_reworded, True)
+                has_all = "_" in name and parts == _parts(tool.name)
+                return Meaning(tool, True, f"use `{tool.name}`", is_sure=has_all, needs_call=True)
         stem = name.rpartition("_")[0]
-        family = [f"`{one.name}`" for one in self._tools if one.name.rpartition("_")[0] == stem]
+        family = [f"`{tool.name}`" for tool in self._tools if tool.name.rpartition("_")[0] == stem]
         if "_" in stem and len(family) > 2:
-            return Meaning(
-                None, unknown._replace(fix=f"use one of {', '.join(family)}"), True, True
-            )
+            return Meaning(is_wrong=True, fix=f"use one of {', '.join(family)}", needs_call=True)
         return None
 
     @cached_property
     def _tools(self) -> list[Tool]:
         return list(self.format.team_tools.values())
+
+
+def _style(name: str) -> tuple[bool, bool]:
+    return "_" in name, name[0].isupper()
 
 
 def is_compound(name: str) -> bool:

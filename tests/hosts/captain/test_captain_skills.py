@@ -17,13 +17,9 @@ def spawn(fields):
         (spawn('"Model": "inherit"'), ["missing-argument"]),
         (spawn('"TypeName": "self", "Model": "opus"'), ["bad-value"]),
         (spawn('"type_name": "self"'), ["unknown-argument"]),
-        ("Give each a `Role`, `Prompt` and `Model`.", ["missing-argument"]),
-        ("Give each a `TypeName`, `Role`, `Prompt` and `Model`.", []),
         ('Call `manage_subagents(Action="stop")`.', ["bad-value"]),
         ('Call `send_message(to="ada", Message="Go.")`.', ["unknown-argument"]),
         ('Call `kill_subagent("ada")`.', ["unknown-tool"]),
-        ("The host has machine-enforced quality gates.", ["wrong-result"]),
-        ("These are not machine-enforced gates.", []),
     ],
 )
 def test_a_skill_is_held_to_the_subagent_tools(tmp_path, body, rules):

@@ -254,7 +254,6 @@ def test_without_a_repository_it_warns_and_without_agents_it_refuses(project):
     ("line", "rule"),
     [
         ('Call `subagent({prompt: "Go.", run_in_background: true})`.', "bad-value"),
-        ("`synapse_claim_and_brief` launches the doer.", "wrong-result"),
         ("Call `synapse_release(job)`.", "unknown-tool"),
     ],
 )

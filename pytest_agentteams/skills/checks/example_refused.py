@@ -1,27 +1,25 @@
 """Runs worked examples on the simulated host.
 
-An example is a code block that creates its own tasks. It seldom shows all that happens, so a
-refusal counts only if nothing that it leaves out could explain it.
+An example seldom shows all that happens. So the run fills in placeholders and members, tracks which
+tasks may have changed out of sight, and reports a refusal only if nothing left out explains it.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 from typing import Any
 
-from ..core.catalogue import Tool
-from ..core.chooser import first
-from ..core.events import LEAD, Called, Intent, Reason
-from ..core.host import Setup
-from .files.markdown import Page
-from .findings import Problem, SkillFinding
-from .format import Board
-from .prose.calls import Use
-from .prose.labels import REACH
-from .tool_checks import call_problems
-from .view import SkillView
+from ...core.catalogue import Tool
+from ...core.chooser import first
+from ...core.events import LEAD, Called, Intent, Reason
+from ...core.host import Setup
+from ..findings import SkillFinding
+from ..format import ExampleHost
+from ..prose.calls import Use
+from ..prose.labels import REACH
+from ..view import Example, SkillView, ToolCall
+from .base import CallCheck, Check
+from .registry import own_checks
 
-MAX_CALLS = 1000  # of one example
 _CAPS = (Reason.MEMBER_CAP, Reason.ACTIVE_CAP, Reason.TASK_CAP)
 _STORY = re.compile(
     r"^[ \t]*+(?!#|//|→|->|=>|[)}\];]).+|\.\.\.|…|\b(?:or|later|after|once|when)\b", re.M | re.I
@@ -32,42 +30,39 @@ _FILLER = "Example"
 _ACTOR = re.compile(r"\W*+([\w-]++)\s*+(?:[:\]>→]|->)")
 
 
-def run_examples(reading: SkillView) -> tuple[int, list[SkillFinding]]:
-    """How many examples were run, and what they showed."""
-    board, count = reading.format.board, 0
-    findings: list[SkillFinding] = []
-    for page, uses in reading.uses.items() if board else ():
-        has_tasks = False  # from an earlier block, which this one may go on from
-        steps = (
-            use for use in uses if use.block.kind == "code" and use.arguments and not use.parent
-        )
-        for _, group in groupby(steps, key=lambda use: use.block):
-            meant = (use for use in group if use.tool and use.is_meant)
-            calls = [use for use in meant if use.name not in reading.format.partial][:MAX_CALLS]
-            creates = any(use.intent is Intent.CREATE_TASK for use in calls)
-            if not creates:  # a roster alone can still be too large
-                calls = list(
-                    {use.subject: use for use in calls if use.intent is Intent.SPAWN}.values()
-                )
-            if board and len(calls) > 1:
-                count += 1
-                findings += _Example(reading, board, page, calls, has_tasks).run()
-            has_tasks |= creates
-    return count, findings
+class ExampleRefused(Check):
+    """A worked example was run on the simulated host, and one of its calls was refused.
+
+    An example is a code block that creates its own tasks, or spawns several members.
+    """
+
+    name = "example-refused"
+    fix = "correct the example, or say beside the call that it is refused"
+
+    def run(self, skill: SkillView) -> Iterator[SkillFinding]:
+        if setting := skill.format.example_host:
+            for example in skill.examples:
+                for call, complaint in _ExampleRun(skill, setting, example).refusals():
+                    message = f"this example's `{call.use.name}` fails: {complaint}"
+                    yield self.finding(call.place(), message)
 
 
-class _Example:
-    def __init__(
-        self, reading: SkillView, board: Board, page: Page, calls: Sequence[Use], may_go_on: bool
-    ) -> None:
-        self._reading, self._board, self._page, self._calls = reading, board, page, calls
-        self._host = board.build(Setup(reading.declared.limits), first)
+class _ExampleRun:
+    """One example, played on a fresh host."""
+
+    def __init__(self, skill: SkillView, setting: ExampleHost, example: Example) -> None:
+        self._skill, self._setting, self._calls = skill, setting, example.calls
+        self._host = setting.build(Setup(skill.declared.limits), first)
+        self._checks = [
+            check() for check in own_checks(skill.format) if issubclass(check, CallCheck)
+        ]
+        calls = [call.use for call in example.calls]
         self._spawns = {use.subject for use in calls if use.intent is Intent.SPAWN}
         labels = [self._label(use) for use in calls if use.intent is Intent.CREATE_TASK]
-        self._own = [board.task_id.format(number + 1) for number in range(len(labels))]
+        self._own = [setting.task_id.format(number + 1) for number in range(len(labels))]
         self._ids = {label: own for label, own in zip(labels, self._own, strict=True) if label}
         self._starts_afresh = bool(labels) and labels[0] == self._own[0]
-        self._owns_ids = self._starts_afresh or not (may_go_on or self._ids)
+        self._owns_ids = self._starts_afresh or not (example.may_go_on or self._ids)
         self._has_actors = all(
             self._actor(use) for use in calls if use.intent is Intent.UPDATE_TASK
         )
@@ -75,14 +70,15 @@ class _Example:
         self._hidden: set[str] = set()  # tasks that may have changed out of sight
         self._has_gap = False
 
-    def run(self) -> Iterator[SkillFinding]:
+    def refusals(self) -> Iterator[tuple[ToolCall, str]]:
         self._host.prompt("Run the example.")
-        for name, opening in self._board.opening:
+        for name, opening in self._setting.opening:
             self._host.call(LEAD, name, opening)
-        for previous, use in zip((None, *self._calls), self._calls, strict=False):
-            if use.intent is Intent.WAIT or (previous and _has_story(previous, use)):
+        for previous, shown in zip((None, *self._calls), self._calls, strict=False):
+            use = shown.use
+            if use.intent is Intent.WAIT or (previous and _has_story(previous.use, use)):
                 self._skip()
-            args = self._arguments(use) if use.intent in _ACTIONS else None
+            args = self._arguments(shown) if use.intent in _ACTIONS else None
             if args is None:
                 if use.intent is Intent.UPDATE_TASK:
                     self._skip()
@@ -90,8 +86,7 @@ class _Example:
             call = self._call(use, args)
             complaint = _complaint(call)
             if complaint and self._is_certain(call):
-                message = f"this example's `{use.name}` fails: {complaint}"
-                yield self._page.finding(Problem("example-refused", message), use.line())
+                yield shown, complaint
             if complaint and use.intent is not Intent.SEND:
                 return
 
@@ -113,24 +108,23 @@ class _Example:
 
     def _seat_unshown(self, name: str | None) -> None:
         """Spawn a member that the example takes for granted."""
-        is_granted = not self._spawns or None in self._spawns or name in self._reading.spawned
+        is_granted = not self._spawns or None in self._spawns or name in self._skill.spawned
         if name and is_granted and name not in self._spawns and name not in self._host.seats:
-            tools = self._reading.format.team_tools.values()
+            tools = self._skill.format.team_tools.values()
             spawn = next(tool for tool in tools if tool.intent is Intent.SPAWN)
             self._host.call(LEAD, spawn.name, _filled(spawn, {spawn.subject: name}))
 
-    def _arguments(self, use: Use) -> dict[str, Any] | None:
+    def _arguments(self, call: ToolCall) -> dict[str, Any] | None:
         """The call with its placeholders filled in, and without what other checks report."""
-        tool, reading = use.tool, self._reading
-        assert tool is not None
-        faulty = {problem.key for problem in call_problems(use, reading.format, reading.spawned)}
+        tool, use = call.tool, call.use
+        faulty = {finding.key for check in self._checks for finding in check.judge(call)}
         args = {
             key: value
             for key, value in use.literals.items()
             if key in tool.params and key not in faulty and not tool.params[key].problem(value)
         }
-        for key in args.keys() & self._board.links:
-            args[key] = [self._ids.get(one, one) for one in args[key]]
+        for key in args.keys() & self._setting.links:
+            args[key] = [self._ids.get(label, label) for label in args[key]]
         if use.intent is Intent.CREATE_TASK:
             return _filled(tool, dict.fromkeys(tool.shown, _FILLER) | args)
         if tool.subject not in args:
@@ -141,8 +135,7 @@ class _Example:
         if tool.revision:
             args.setdefault(tool.revision, self._revisions.get(task, 1))
         is_whole = all(key in args for key in use.args if key in tool.params)
-        is_cut = use.arguments is None or use.arguments.is_cut or bool(use.arguments.unnamed)
-        return args if is_whole and not is_cut and not any(tool.problems(args)) else None
+        return args if is_whole and not call.is_cut and not any(tool.problems(args)) else None
 
     def _is_certain(self, call: Called) -> bool:
         reason = call.refusal.reason if call.refusal else Reason.NOT_FOUND
@@ -151,7 +144,7 @@ class _Example:
         if call.intent is Intent.SEND:
             return reason is Reason.UNKNOWN_MEMBER and call.subject in self._spawns
         if reason is Reason.NOT_FOUND:
-            linked = (one for key in self._board.links for one in call.args.get(key, ()))
+            linked = (task for key in self._setting.links for task in call.args.get(key, ()))
             unknown = {*linked, call.subject} - {None, *self._revisions}
             is_first = call.intent is Intent.CREATE_TASK and not self._revisions
             return self._starts_afresh or (self._owns_ids and unknown <= set(self._own[is_first:]))
@@ -172,7 +165,7 @@ class _Example:
 
     def _label(self, use: Use) -> str | None:
         """The id that a remark beside the call gives the new task."""
-        pattern = _LABEL.format(self._board.task_id.format(r"\d{1,6}"))
+        pattern = _LABEL.format(self._setting.task_id.format(r"\d{1,6}"))
         match = re.match(pattern, use.block.text[use.end : use.end + REACH])
         return match[1] if match else None
 

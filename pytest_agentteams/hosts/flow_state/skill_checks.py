@@ -1,9 +1,10 @@
-"""Checks the `agents:` of a skill's frontmatter, and the prompt files that they refer to."""
+"""The checks that only a skill for flow-state is held to, most of them on its `agents:`."""
 
 import os
 import re
 from collections.abc import Hashable, Iterator
-from itertools import takewhile
+from difflib import get_close_matches
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,11 +13,21 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from ...errors import InputError
+from ...skills.checks.bad_value import BadValue
+from ...skills.checks.broken_link import BrokenLink
+from ...skills.checks.dropped_argument import DroppedArgument
+from ...skills.checks.frontmatter import LostFrontmatter
+from ...skills.checks.unreadable_file import UnreadableFile
+from ...skills.checks.wont_load import WontLoad
+from ...skills.checks.wrong_result import WrongResult
 from ...skills.files.markdown import Page
 from ...skills.files.repository import Repository
-from ...skills.findings import WARNING, Problem, SkillFinding
-from ...skills.skill import unreadable
-from .catalogue import AGENT_KEY
+from ...skills.findings import Place, SkillFinding
+from ...skills.prose.stance import Stance
+from ...skills.prose.syntax import is_literal
+from ...skills.view import SkillView, ToolCall
+from .catalogue import ADD, AGENT_KEY, GRANT, PATCH, RUN
+from .skill_format import MAX_NAME, NO_WAY_BACK
 
 PERSONAS = ("prompt", "prompt-ref", "agent-ref")
 TUNING = ("tools", "model", "visibility", "context-supply")
@@ -24,6 +35,36 @@ OVERRIDES = "agent-overrides"
 _OVERRIDABLE = ("tools", "model", "visibility")
 _IN_BLOCK = re.compile(r"[\s#]|- |$")
 _NULLS = ("", "~", "null")
+_COMPARED = 50  # names, in the search for the one that was meant
+# Unquoted, only a name that fills its inline code or has a hyphen is surely no variable.
+_ASSIGNEE = re.compile(
+    r"""\bassignee["'`]?[ \t]*+(?:[:=]|set to)[ \t]*+"""
+    r"""(?:`?["']([^"'\n]*+)["']|`([\w-]++)`|(\w++(?:-\w++)++|\w++(?=`)))"""
+)
+
+
+class DeclaredTeam(WontLoad):
+    """The agents that a skill declares. One walk over them serves several checks."""
+
+    def run(self, skill: SkillView) -> Iterator[SkillFinding]:
+        page = skill.main
+        team = Team(page, skill.repository)
+        yield from team.findings
+        yield from _assignees(page, team)
+        if team.names and ADD in page.front.body and RUN not in page.front.body:
+            message = "the skill has tasks added, and never has them run"
+            fix = "tell the coordinator to call `runBoard`, and to read its result"
+            place = Place.in_frontmatter(page, "agents")
+            yield WrongResult.finding(place, message, fix, as_warning=True)
+
+
+class DroppedPatch(DroppedArgument):
+    """A key of `patch` that changes nothing."""
+
+    def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
+        for key in PATCH.unused(call.values.get("patch", {})):
+            message = f"`{call.tool.name}` silently drops `patch.{key}`"
+            yield self.finding(call.place("patch"), message, NO_WAY_BACK)
 
 
 class Field(NamedTuple):
@@ -88,8 +129,9 @@ class Team:
                 message = (
                     f"the agent `{last.key}` is declared again below, and only that one counts"
                 )
-                problem = Problem("frontmatter", message, "remove one", severity=WARNING)
-                yield self._page.finding(problem, line)
+                yield LostFrontmatter.finding(
+                    Place.at_line(self._page, line), message, "remove one"
+                )
         for agent in agents.values():
             yield from self._check_agent(agent)
 
@@ -157,14 +199,14 @@ class Team:
         path = Path(os.path.normpath(folder / str(reference.text).replace("\0", "")))
         if not path.is_relative_to(folder) or not self._repository.has_file(path):
             message = f"the prompt file `{reference.text}` is not in the skill's folder"
-            yield self._page.finding(Problem("broken-link", message), reference.line)
+            yield BrokenLink.finding(Place.at_line(self._page, reference.line), message)
             return
         if not self._is_new(path):
             return
         try:
             page = Page(path, self._repository.read(path))
         except InputError as error:
-            yield unreadable(path, error)
+            yield UnreadableFile.of_error(path, error)
             return
         for key, line in page.front.lines.items():
             if key not in (known := ("description", *TUNING)):
@@ -173,8 +215,26 @@ class Team:
                 yield from self._check_value(page, field)
 
 
+def _assignees(page: Page, team: Team) -> Iterator[SkillFinding]:
+    """Without a roster, the skill alone does not say which names the board takes."""
+    seats = page.front.data.get("allowed-tools") or page.front.written.get("allowed-tools")
+    tool_seats = re.findall(r"[\w.:-]+", str(seats)) if seats else team.tools - {GRANT}
+    known = dict.fromkeys((*team.names, *tool_seats))
+    for block in page.blocks if team.names else ():
+        stance = Stance(block)
+        for match in _ASSIGNEE.finditer(block.visible):
+            name = match[match.lastindex or 0]
+            if name not in known and is_literal(name) and not stance.disowns(*match.span()):
+                close = get_close_matches(name[:MAX_NAME].lower(), islice(known, _COMPARED), n=1)
+                message = f'the assignee "{name}" is not among `agents` or `allowed-tools`'
+                fix = f'write "{close[0]}"' if close else "declare it, or leave the assignee unset"
+                yield BadValue.finding(
+                    Place.at_line(page, block.line_at(match.start())), message, fix
+                )
+
+
 def _drop(page: Page, field: Field, message: str, fix: str) -> SkillFinding:
-    return page.finding(Problem("wont-load", message, fix), field.line)
+    return WontLoad.finding(Place.at_line(page, field.line), message, fix)
 
 
 def _unknown(page: Page, field: Field, owner: str, known: tuple[str, ...]) -> SkillFinding:

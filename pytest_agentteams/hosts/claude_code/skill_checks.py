@@ -1,0 +1,122 @@
+"""The checks that only a skill for Claude Code is held to."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+
+from ...core.events import Intent
+from ...errors import InputError
+from ...skills.checks.bad_value import BadValue
+from ...skills.checks.role_mismatch import RoleMismatch
+from ...skills.files.repository import Repository
+from ...skills.findings import SkillFinding
+from ...skills.prompts import tools_needed
+from ...skills.view import SkillView, ToolCall
+from .catalogue import FORMS, LEAD_ADDRESS, LEGACY_VERSION
+from .definitions import READ_ONLY_TYPES, AgentType, agent_types
+from .names import RESERVED, name_problem
+from .skill_format import NO_BROADCAST
+
+
+class WrongNameOrId(BadValue):
+    """A teammate's name that is refused, or an id in another form than the tool takes."""
+
+    def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
+        tool, args = call.tool.name, call.values
+        reserved = () if call.skill.format.version == LEGACY_VERSION else RESERVED
+        if tool == "Agent" and "name" in args and (why := name_problem(args["name"], reserved)):
+            yield self.finding(call.place("name"), f'the name "{args["name"]}" is refused', why)
+        if number := re.fullmatch(r"(?:#|task-)(\d+)", args.get("taskId", "")):
+            message = f'no task has the id "{number[0]}"'
+            yield self.finding(call.place("taskId"), message, f'write "{number[1]}"')
+        if tool == "TaskStop" and args.get("task_id", "").isdigit():
+            message = "`TaskStop` takes no board id"
+            yield self.finding(call.place("task_id"), message, "give the teammate's name")
+
+
+class WrongAddress(BadValue):
+    """A recipient that reaches nobody."""
+
+    def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
+        to = call.values.get("to", "")
+        if call.tool.name != "SendMessage" or to in call.skill.spawned:
+            return
+        place, nobody = call.place("to"), f'no member is named "{to}"'
+        use_lead = f'the Lead is "{LEAD_ADDRESS}"'
+        if to.lower() in ("*", "all", "everyone", "broadcast"):
+            message = f'there is no broadcast, so "{to}" reaches nobody'
+            yield self.finding(place, message, NO_BROADCAST)
+        elif "@" in to:
+            yield self.finding(place, nobody, "write the bare name")
+        elif to.lower() in ("lead", "leader", "team_lead", "teamlead"):
+            yield self.finding(place, nobody, use_lead)
+        elif to.lower() in ("orchestrator", "coordinator"):  # another skill may spawn one
+            yield self.finding(place, f'"{to}" does not reach the Lead', use_lead, as_warning=True)
+
+
+class WrongMessageType(BadValue):
+    """A structured message that the host does not have, or that goes to the wrong member."""
+
+    def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
+        body = call.values.get("message")
+        if call.tool.name != "SendMessage" or not isinstance(body, Mapping):
+            return
+        kind = body.get("type")
+        if isinstance(kind, str) and re.fullmatch(r"[a-z_]+", kind) and kind not in FORMS:
+            fix = f"send plain text, or use {', '.join(FORMS)}"
+            yield self.finding(
+                call.place("message"), f'a message cannot have the type "{kind}"', fix
+            )
+        if kind == "shutdown_response" and call.values.get("to") not in (None, LEAD_ADDRESS):
+            message = "a `shutdown_response` goes only to the Lead"
+            yield self.finding(call.place("to"), message, f'send it to "{LEAD_ADDRESS}"')
+
+
+class WrongAgentType(RoleMismatch):
+    """A spawn whose agent type is not what it seems, or lacks a tool that the prompt needs."""
+
+    def run(self, skill: SkillView) -> Iterator[SkillFinding]:
+        for spawn in skill.calls(Intent.SPAWN):
+            kind = spawn.use.literals.get("subagent_type")
+            if not isinstance(kind, str) or ":" in kind:  # a plugin's, which is installed elsewhere
+                continue
+            place, needs = spawn.place("subagent_type"), tools_needed(spawn)
+            agent = _agent_types(skill.repository).get(kind)
+            if "name" in spawn.use.literals and (surprise := _surprise(kind, agent, needs)):
+                yield self.finding(place, *surprise, as_warning=True)
+            for tool in sorted(needs):
+                if agent is not None and not agent.has(tool):
+                    message = (
+                        f"the prompt needs `{tool}`, which the agent type `{kind}` does not have"
+                    )
+                    yield self.finding(place, message, f"add {tool} to its `tools`")
+
+
+def _surprise(kind: str, agent: AgentType | None, needs: set[str]) -> tuple[str, str] | None:
+    """How a teammate differs from what its type suggests, and the fix."""
+    if kind in READ_ONLY_TYPES:
+        message = f"a named `{kind}` agent is a teammate with full write access"
+        return message, "use an agent file that lists its `tools`"
+    if agent is None:
+        message = f"no agent file here defines `{kind}`; without one, it is a general teammate"
+        return message, f"add .claude/agents/{kind}.md"
+    if agent.lists_skills and "Skill" not in needs:
+        message = f"a teammate does not get the `skills` that the agent type `{kind}` lists"
+        return message, "have the prompt load them"
+    return None
+
+
+@lru_cache(maxsize=8)
+def _agent_types(repository: Repository) -> Mapping[str, AgentType]:
+    """Those of the project and of its plugins, read as the simulated host reads them."""
+    found = [
+        path
+        for path in repository.markdown
+        if "agents" in path.relative_to(repository.root).parts[:-1]
+    ]
+    texts = []
+    for path in (*found, *repository.markdown_under(repository.root / ".claude/agents")):
+        with suppress(InputError):
+            texts.append(repository.read(path))
+    return agent_types(texts)

@@ -1,0 +1,1 @@
+"""The checks. To add one, define a `Check` with a `name` in a new module of this package."""

@@ -1,0 +1,35 @@
+"""The check `missing-argument`."""
+
+from collections.abc import Iterator
+
+from ..findings import SkillFinding
+from ..prose.syntax import Opaque
+from ..view import ToolCall
+from .base import CallCheck, listed
+
+
+class MissingArgument(CallCheck):
+    """A call that is written out in full lacks a required argument.
+
+    It is a warning if most of the required ones are missing, since the call is then likely to be
+    shorthand.
+    """
+
+    name = "missing-argument"
+    fix = "add the argument, or write `...` in the call to show that it is cut short"
+
+    def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
+        use, tool = call.use, call.tool
+        given = set(filter(None, call.right_names.values()))
+        required = [name for name, param in tool.params.items() if param.required]
+        required += call.skill.format.also_required(tool.name, use.args)
+        missing = [name for name in required if name not in given]
+        if not missing or not given or call.is_cut or call.is_partly_known:
+            return
+        is_signature = all(value == Opaque(key) for key, value in use.args.items())
+        is_mostly_there = 2 * len(missing) <= len(required)
+        is_in_full = use.is_statement or (is_mostly_there and len(use.args) > 1)
+        if is_in_full and not is_signature:
+            message = f"`{use.name}` is refused without {listed(missing)}"
+            fix = f"add {listed(missing)}, or `...` if the call is cut short on purpose"
+            yield self.finding(call.place(), message, fix, as_warning=not is_mostly_there)

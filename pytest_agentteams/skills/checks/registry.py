@@ -1,0 +1,58 @@
+"""Finds the checks: in this package, in a host's folder, and in other packages."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+from ...errors import InputError
+from ...extensions import extensions
+from ..findings import SkillFinding, in_order
+from ..format import SkillFormat
+from ..view import SkillView
+from .base import Check
+
+
+def run_checks(skill: SkillView) -> list[SkillFinding]:
+    checks = [*own_checks(skill.format), *_added_checks()]
+    return in_order(finding for check in checks for finding in check().run(skill))
+
+
+def own_checks(host: SkillFormat) -> list[type[Check]]:
+    """Those that every host has, and then this host's."""
+    return _common_checks() + (_checks_in(host.checks) if host.checks else [])
+
+
+def named_checks(hosts: Iterable[SkillFormat]) -> Mapping[str, type[Check]]:
+    """By name, the class that declares each check."""
+    checks = [check for host in hosts for check in own_checks(host)]
+    named: dict[str, type[Check]] = {}
+    for check in [*checks, *_added_checks()]:
+        if "name" in vars(check) and named.setdefault(check.name, check) is not check:
+            raise InputError(f"{check.__module__} adds a second check named {check.name!r}")
+    return dict(sorted(named.items()))
+
+
+@cache
+def _common_checks() -> list[type[Check]]:
+    modules = iter_modules([str(Path(__file__).parent)])
+    return [check for module in modules for check in _checks_in(f"{__package__}.{module.name}")]
+
+
+@cache
+def _checks_in(module: str) -> list[type[Check]]:
+    defined = vars(import_module(module)).values()
+    return [item for item in defined if _is_check(item) and item.__module__ == module]
+
+
+def _added_checks() -> tuple[type[Check], ...]:
+    for added in extensions("checks"):
+        if not (_is_check(added) and hasattr(added, "fix")):
+            wanted = "a subclass of Check with a `name` and a `fix`"
+            raise InputError(f"an entry point of agentteams.checks gives {added!r}, not {wanted}")
+    return extensions("checks")
+
+
+def _is_check(item: object) -> bool:
+    return isinstance(item, type) and issubclass(item, Check) and hasattr(item, "name")

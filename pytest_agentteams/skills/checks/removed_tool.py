@@ -1,0 +1,38 @@
+"""The check `removed-tool`."""
+
+from collections.abc import Iterator
+
+from ..findings import Place, SkillFinding
+from ..prose.names import Meaning
+from ..view import SkillView
+from .base import Check
+
+
+class RemovedTool(Check):
+    """Another version of the host has the tool, and this one does not.
+
+    A call or an order to call is an error. A bare mention is a warning, since the text may deny
+    the tool in words that we do not know.
+    """
+
+    name = "removed-tool"
+    fix = "use its replacement, or check against the version that you run"
+
+    def run(self, skill: SkillView) -> Iterator[SkillFinding]:
+        place = Place.in_frontmatter(skill.main, "allowed-tools")
+        for name, meaning in skill.allowed_tools():
+            if meaning.is_removed:
+                yield self._removed(place, name, meaning, as_warning=True)
+        by_line: dict[tuple[Place, str], SkillFinding] = {}  # once a line, at its gravest
+        for page, use, is_doubted in skill.wrong_names():
+            if not use.meaning.is_removed:
+                continue
+            place = Place.at_line(page, use.line())
+            if use.is_ordered or not (is_doubted or (place, use.name) in by_line):
+                finding = self._removed(place, use.name, use.meaning, as_warning=not use.is_ordered)
+                by_line[place, use.name] = finding
+        yield from by_line.values()
+
+    def _removed(self, place: Place, name: str, meaning: Meaning, as_warning: bool) -> SkillFinding:
+        message = f"this version has no `{name}`"
+        return self.finding(place, message, meaning.fix, as_warning=as_warning)

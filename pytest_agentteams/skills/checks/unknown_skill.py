@@ -1,0 +1,40 @@
+"""The check `unknown-skill`."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from ..findings import SkillFinding
+from ..prompts import loads
+from ..view import SkillView
+from .base import Check
+
+
+class UnknownSkill(Check):
+    """A skill that is to be loaded is not in the repository, or a model may not load it.
+
+    It is a warning where the Lead loads a name that is like none here, which may well be installed
+    elsewhere.
+    """
+
+    name = "unknown-skill"
+    fix = "correct the name, or list skills installed elsewhere under `skills` in the settings"
+
+    def run(self, skill: SkillView) -> Iterator[SkillFinding]:
+        nearest = cache(skill.index.nearest)
+        for load in loads(skill):
+            name = load.name
+            if not load.filed:
+                close = nearest(name, skill.main.path)
+                message = f"the repository has no skill that loads as `{name}`"
+                fix = f"write `{close}`" if close else ""
+                is_sure = load.is_for_teammate or close
+                yield self.finding(load.place, message, fix, as_warning=not is_sure)
+            elif skill.repository.is_empty(load.filed):
+                continue  # which is `empty-skill`
+            elif not load.is_listed:
+                message = f"the skill `{name}` is there, but the host does not load it"
+                fix = "correct that skill's file; checking it says what is wrong"
+                yield self.finding(load.place, message, fix)
+            elif load.is_for_teammate and skill.index.listing(load.filed).is_manual:
+                fix = "remove `disable-model-invocation` from that skill"
+                yield self.finding(load.place, f"a model may not load the skill `{name}`", fix)

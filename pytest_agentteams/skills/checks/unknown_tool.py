@@ -1,0 +1,45 @@
+"""The check `unknown-tool`."""
+
+from collections.abc import Iterator
+
+from ..findings import Place, SkillFinding
+from ..prose.calls import Use
+from ..prose.names import Meaning
+from ..view import SkillView
+from .base import Check
+
+
+class UnknownTool(Check):
+    """The host has no such tool: it is misspelt, made up, or another host's.
+
+    A call, an order to call, or a misspelling in inline code is an error. A name under
+    `allowed-tools` is a warning.
+    """
+
+    name = "unknown-tool"
+    fix = "use one of the host's tools, or list your own under `tools` in the settings"
+
+    def run(self, skill: SkillView) -> Iterator[SkillFinding]:
+        place = Place.in_frontmatter(skill.main, "allowed-tools")
+        for name, meaning in skill.allowed_tools():
+            if meaning.is_wrong and not meaning.is_removed and not meaning.needs_call:
+                yield self.finding(place, _message(name, meaning), meaning.fix, as_warning=True)
+        for page, use, is_doubted in skill.wrong_names():
+            if not use.meaning.is_removed and _is_taken_for_a_tool(use, is_doubted):
+                place = Place.at_line(page, use.line())
+                yield self.finding(place, _message(use.name, use.meaning), use.meaning.fix)
+
+
+def _is_taken_for_a_tool(use: Use, is_doubted: bool) -> bool:
+    if use.arguments is not None:
+        return True
+    is_quoted = use.block.span_at(use.start) == (use.start, use.end)
+    if use.is_ordered and (is_quoted or "_" in use.name):
+        return True
+    return is_quoted and not use.meaning.needs_call and not is_doubted
+
+
+def _message(name: str, meaning: Meaning) -> str:
+    if meaning.other_host:
+        return f"`{name}` is a tool of {meaning.other_host}, not of this host"
+    return f"the host has no tool named `{name}`"
