@@ -256,6 +256,7 @@ class Spawned(Event):
     model: str = ""  # an alias such as "haiku" or a full id, where it is known
     agent_type: str = ""  # with the name and the description, it tells the member's role
     description: str = ""
+    inherits_model: bool = False  # the host says that `model` is the Lead's own
 
 
 @dataclass(slots=True, eq=False)

@@ -132,6 +132,9 @@ class Moves(FileMoves):
     def annotate(self, card: Card, note: str) -> Script[Card | Reason]: ...
 
     @abstractmethod
+    def add_blocker(self, card: Card, blocker: str) -> Script[Card | Reason]: ...
+
+    @abstractmethod
     def repoint(self, card: Card, old: str, new: str) -> Script[Card | Reason]:
         """Make a task wait for `new`, so that its blocker `old` can be deleted."""
 

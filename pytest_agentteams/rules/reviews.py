@@ -72,7 +72,8 @@ class ModelNotInherited(Rule):
     @on(ev.Spawned)
     def spawned(self, event: ev.Spawned) -> None:
         self.exercised = True
-        if event.model not in ("", "inherit", self.team.declared.model):
+        inherited = ("", "inherit", self.team.declared.model)
+        if event.model not in inherited and not event.inherits_model:
             self.fire(event, f"{event.member} runs on {event.model}, not on the user's model")
 
 

@@ -15,7 +15,7 @@ from .scope_index import ScopeIndex
 class TwoWriters(Rule):
     """Two members write one file for different tasks that no dependency orders.
 
-    A task that was completed before the other was created counts as ordered.
+    A task that was completed before the other was created or reopened counts as ordered.
     """
 
     name = "two-writers"
@@ -26,11 +26,14 @@ class TwoWriters(Rule):
         super().__init__(team)
         self.writes: dict[str, dict[str, tuple[FileWritten, str]]] = {}  # path: member: latest
         self.started_at: dict[str, int] = {}  # by task: the step of its first start
+        self.reopened_at: dict[str, int] = {}  # and of its latest reopening
 
     @on(TaskChanged)
     def changed(self, event: TaskChanged) -> None:
         if event.task.status is Status.IN_PROGRESS:
             self.started_at.setdefault(event.task.id, event.step)
+        if event.before and event.before.status is Status.COMPLETED and event.task.is_open:
+            self.reopened_at[event.task.id] = event.step
 
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
@@ -54,7 +57,8 @@ class TwoWriters(Rule):
             return True
         done = team.completed.get(other)
         for earlier in self.upstream(task, toward=other):
-            if earlier == other or (done and done.step < team.created_at[earlier]):
+            opened_at = self.reopened_at.get(earlier, team.created_at[earlier])
+            if earlier == other or (done and done.step < opened_at):
                 return True
         return task in self.upstream(other, toward=task)
 

@@ -96,10 +96,24 @@ def test_approval_uses_up_none_of_the_answers(host):
     assert run_gated(host, plan, answers=["No."]).outcome == "delivered"
 
 
+@pytest.mark.parametrize("host", ["dsh", "claude-code", "captain"])
+def test_the_reference_team_keeps_the_whole_style(host):
+    run = run_scenario(host=host, plan=reviewed(ONCE), styles=["quality-gates"])
+    assert (run.outcome, run.findings) == ("delivered", [])
+
+
 def test_an_author_is_not_reused_as_reviewer_when_the_seats_are_full():
     run = run_gated("dsh", reviewed(ONCE), limits={"members": 1})
     assert (run.outcome, run.errors) == ("delivered", [])
     assert {event.actor for event in events(run, Reviewed)} == {"lead"}
+
+
+def test_the_human_is_asked_if_only_authors_are_left_to_review():
+    plan = reviewed(["pass"])
+    plan["cart"]["after"] = "draft"
+    plan["draft"] = {"by": "lead", "writes": "c.py"}
+    run = run_gated("dsh", plan, limits={"members": 1})
+    assert (run.outcome, run.errors, events(run, Reviewed)) == ("escalated", [], [])
 
 
 def test_a_reviewer_counts_rounds_itself_under_a_lead_of_the_users_own():
@@ -143,6 +157,7 @@ def test_any_plan_with_reviews_is_delivered_in_any_order(host, seed):
         "files": {"src/a.py": ""},
         "rules": GATES,
         "answers": ["Go on."] * 20,
+        "limits": {"tasks": random.choice([5, 100])},
     }
     scenario = build("random", Document(keys), Settings())
     for _ in range(3):

@@ -115,7 +115,7 @@ class ClaudeCode(Messenger):
         self._set_model(name, model)
         if kind in READ_ONLY_TYPES and not self._has_stated_role(name):
             self.emit(RoleDeclared(name, read_only=True))
-        self.emit(Spawned(actor, name, prompt, model, kind, description))
+        self.emit(Spawned(actor, name, prompt, model, kind, description, model == self._model))
         self.post(Mail(MailKind.PROMPT, actor, name, prompt))
         return {
             "status": "teammate_spawned",

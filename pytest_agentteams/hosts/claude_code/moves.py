@@ -108,6 +108,9 @@ class ClaudeCodeMoves(Moves):
         description = f"{card.description}\n{note}"
         return _update(replace(card, description=description), description=description)
 
+    def add_blocker(self, card: Card, blocker: str) -> Script[Card | Reason]:
+        return _update(replace(card, blockers=[*card.blockers, blocker]), addBlockedBy=[blocker])
+
     def repoint(self, card: Card, old: str, new: str) -> Script[Card | Reason]:
         """An edge cannot be removed, but goes when its blocker is deleted."""
         blockers = [new if blocker == old else blocker for blocker in card.blockers]

@@ -75,6 +75,9 @@ class DshMoves(Moves):
     def annotate(self, card: Card, note: str) -> Script[Card | Reason]:
         return _update(card, "edit", description=f"{card.description}\n{note}")
 
+    def add_blocker(self, card: Card, blocker: str) -> Script[Card | Reason]:
+        return _update(card, "set_dependencies", blocked_by=[*card.blockers, blocker])
+
     def repoint(self, card: Card, old: str, new: str) -> Script[Card | Reason]:
         blockers = [new if blocker == old else blocker for blocker in card.blockers]
         return _update(card, "set_dependencies", blocked_by=blockers)

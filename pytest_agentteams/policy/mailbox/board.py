@@ -75,6 +75,12 @@ class BoardSteps:
         elif isinstance(outcome, Card):
             record.card = outcome
 
+    def make_wait(self, record: JobRecord, blocker: JobRecord) -> Script[None]:
+        """Have one job wait for another, in the notes and on the board."""
+        self.notes.make_wait(record, blocker)
+        if record.card and blocker.card and blocker.card.id not in record.card.blockers:
+            yield from self.change(record, partial(self.moves.add_blocker, blocker=blocker.card.id))
+
     def replan(self, record: JobRecord, failed: Card) -> Script[None]:
         """Give a job whose approach failed a new task, and point its dependents at that."""
         notes, job = self.notes, record.job

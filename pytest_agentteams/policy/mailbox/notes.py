@@ -36,6 +36,7 @@ class JobRecord:
     needs_consent: bool = False  # and the answer has to be a yes
     decision: str | None = None  # the human's answer
     round_number: int = 1  # of a review
+    asked_to_self_review: bool = False
     dropped: bool = False
 
     @property

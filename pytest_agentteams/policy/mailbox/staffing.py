@@ -41,7 +41,12 @@ class StaffingSteps:
             if name is None or not notes.has_free_slot:
                 return
             if name == LEAD:
-                yield from self.do_alone(record)
+                if LEAD in self.authors_under_review(record) and not record.asked_to_self_review:
+                    record.asked_to_self_review = True
+                    question = f"Only an author is left to do {record.job.name}. May I do it?"
+                    yield from self.board.park(record, question, needs_consent=True)
+                else:
+                    yield from self.do_alone(record)
                 return
             send = self.wake if name in notes.roster else self.spawn
             refusal = yield from send(name, self.order(record))

@@ -230,7 +230,7 @@ class SupervisionSteps:
                 continue
             for source in list(sources):
                 if (yield from self.reopen_for_repair(source)):
-                    notes.make_wait(failed, source)
+                    yield from self.board.make_wait(failed, source)
                     sources.remove(source)
             if not sources:
                 del notes.to_repair[failed]
@@ -247,12 +247,12 @@ class SupervisionSteps:
         notes.rounds.count_repair(source.job)
         notes.reopen(source)
         source.stalls.reminders = 0
+        yield from self.board.reopen(source)
         # The later job of the plan always waits for the earlier, so no cycle can form.
         position = list(notes.records.values()).index
         for other in sharing:
             earlier, later = sorted((source, other), key=position)
-            notes.make_wait(later, earlier)
-        yield from self.board.reopen(source)
+            yield from self.board.make_wait(later, earlier)
         return True
 
     def open_jobs_on_paths_of(self, source: JobRecord) -> list[JobRecord]:
