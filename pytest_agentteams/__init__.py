@@ -43,6 +43,10 @@ if TYPE_CHECKING:
     from .rules.rule import Rule as Rule
     from .scenario.run import Run as Run
     from .scenario.team import Team as Team
+    from .skills.checks.base import CallCheck as CallCheck
+    from .skills.checks.base import Check as Check
+    from .skills.checks.base import PageCheck as PageCheck
+    from .skills.findings import Place as Place
     from .wire.chat import Cut as Cut
     from .wire.chat import Finish as Finish
     from .wire.chat import HttpError as HttpError
@@ -80,6 +84,8 @@ _EXPORTS = {
     ),
     ".fuzz.runner": ("FuzzReport", "fuzz_board", "replay_calls"),
     ".wire.chat": ("Cut", "Finish", "HttpError", "Reply", "ToolCall"),
+    ".skills.checks.base": ("CallCheck", "Check", "PageCheck"),
+    ".skills.findings": ("Place",),
     ".rules.base": ("Finding", "Severity", "on"),
     ".rules.rule": ("Rule",),
     ".scenario.run": ("Run",),

@@ -1,7 +1,7 @@
 """One run of `agentteams check`, from the paths to the verdict."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..omissions import Weight
 from ..project.discovery import Discovery
-from ..project.settings import Settings
 from ..rules.base import Severity
-from ..skills.findings import SkillFinding, in_order
+from ..rules.levels import at_levels
+from ..skills.findings import in_order
 from .checker import SkillChecker
 from .left_out import account
 from .required import add_missing_pins
@@ -44,14 +44,6 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
     return report
 
 
-def _levelled(findings: Iterable[SkillFinding], settings: Settings) -> Iterator[SkillFinding]:
-    """The findings at the levels that the settings give them, without those that are off."""
-    for finding in findings:
-        level = Severity(settings.checks.get(finding.rule, finding.severity))
-        if level is not Severity.OFF:
-            yield replace(finding, severity=level)
-
-
 def _judge(selection: Selection, options: Options, discovery: Discovery) -> Report:
     results = SkillChecker(options, discovery).check(selection)
     return Report(results, account(selection, results, discovery))
@@ -62,7 +54,7 @@ def _set_levels(report: Report, selection: Selection, discovery: Discovery) -> N
     for result in report.results:
         if result.findings:
             project = project_of(result.path, repositories[result.path], discovery)
-            result.findings = in_order(_levelled(result.findings, project.settings))
+            result.findings = in_order(at_levels(result.findings, project.settings.checks))
 
 
 def _make_strict(report: Report) -> None:

@@ -1,7 +1,6 @@
 """Runs a set of rules over the events of a run."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ from ..core.events import Called, Event, Intent
 from . import discussion
 from .base import Finding, Severity, Unjudged
 from .ledger import Ledger, Outcome
+from .levels import at_levels
 from .rule import Rule
 
 
@@ -72,7 +72,7 @@ class Judge:
                 rule.at_rest()
         findings = sorted(team.findings, key=lambda finding: finding.step)
         return Judgement(
-            findings=[self._at_chosen_level(finding) for finding in findings],
+            findings=at_levels(findings, self._levels),
             outcome=team.outcome_at_rest() if at_rest else Outcome.RUNNING,
             exercised=[rule.name for rule in rules if rule.exercised],
             unexercised=[rule.name for rule in rules if not rule.exercised],
@@ -80,10 +80,6 @@ class Judge:
             off=self.off,
             team=team,
         )
-
-    def _at_chosen_level(self, finding: Finding) -> Finding:
-        level = self._levels.get(finding.rule)
-        return replace(finding, severity=level) if level else finding
 
 
 def _is_temporary_or_log(path: str) -> bool:
