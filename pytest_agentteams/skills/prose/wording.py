@@ -28,7 +28,7 @@ DISOWNS = words(
     r"|no longer|(?:do(?:es)?|will|wo)\W*(?:not|n.t) (?:exist|work)|(?<!never )fails?|throws"
     r"|(?:refuses|rejects)(?= (?:this|these|it|them|the following))"
     r"|nicht|nie(?:mals)?|n.existe|no existe|não existe|échoue|falla|не существует|удал[её]н\w*",
-    "移除|已删除|废弃|弃用|不存在|不支持|拒绝|失败|报错|是错|无效|禁止"
+    "(?:移除|已删除|废弃|弃用|不存在|不支持|拒绝|失败|报错|是错|无效|禁止)(?![时時则則后後就])"
     "|ないで|ません|(?:わ|ば|し|け|ら|さ)ない|廃止|削除され|拒否|エラー"
     "|지 ?[마말않]|금지|안 ?[됩된돼]|제거|삭제[되됐]|없(?!으면|다면|을 때)|거부",
 )

@@ -23,6 +23,9 @@ _WORD = re.compile(
 )
 _MARKUP = re.compile(r"(?<=\])\([^\s()]*\)|</?(?:b|i|u|em|strong|code|kbd|br) ?/?>|&[a-z]{2,6};")
 
+_Path = tuple[int, "_Path | None"]  # the places of the words that were found, last first
+_Paths = dict[int, tuple[int, _Path]]  # by the latest place: the fewest added words, and that path
+
 
 def split(text: str) -> list[re.Match[str]]:
     return list(_WORD.finditer(blank(_MARKUP, text)))
@@ -67,8 +70,7 @@ class WordIndex:
         openings = set(accumulate(map(len, sentences)))
         allowed = min(len(wanted), MAX_GAP) + len(wanted) // 4
         for start in self._places[wanted[0]][:_MAX_STARTS]:
-            # For each place of the latest word: the fewest additions, and the path, last first.
-            paths: dict[int, tuple[int, _Path]] = {start: (0, (start, None))}
+            paths: _Paths = {start: (0, (start, None))}
             for position, word in enumerate(wanted[1:], 1):
                 paths = self._extend(paths, word, position in openings, allowed)
                 if not paths:
@@ -76,11 +78,9 @@ class WordIndex:
             else:
                 yield _unwind(min(paths.values(), key=lambda path: path[0])[1])
 
-    def _extend(
-        self, paths: "dict[int, tuple[int, _Path]]", word: str, opens_sentence: bool, allowed: int
-    ) -> "dict[int, tuple[int, _Path]]":
+    def _extend(self, paths: _Paths, word: str, opens_sentence: bool, allowed: int) -> _Paths:
         places, reach = self._places[word], MAX_BETWEEN_SENTENCES if opens_sentence else MAX_GAP
-        longer: dict[int, tuple[int, _Path]] = {}
+        longer: _Paths = {}
         for last, (added, path) in paths.items():
             for place in places[
                 bisect_left(places, last + 1) : bisect_left(places, last + reach + 2)
@@ -92,6 +92,7 @@ class WordIndex:
 
     def nearest(self, wanted: Sequence[str]) -> range | None:
         """The stretch that is most like the words, if it shares about half of them."""
+        # Only the windows that have the most of the words are compared with care.
         width = len(wanted) + MAX_GAP
         votes: Counter[int] = Counter()
         for word in dict.fromkeys(wanted):
@@ -116,9 +117,6 @@ class WordIndex:
         return best
 
 
-_Path = tuple[int, "_Path | None"]
-
-
 def _unwind(path: _Path | None) -> list[int]:
     places = []
     while path:
@@ -130,9 +128,9 @@ def _unwind(path: _Path | None) -> list[int]:
 def word_diff(old: str, new: str) -> str:
     """One line, as `git diff --word-diff` has it: `claim [-the-] {+any+} task`."""
     before, after = split(old), split(new)
-    folded = [[fold(word[0]) for word in side] for side in (before, after)]
+    old_words, new_words = ([fold(word[0]) for word in side] for side in (before, after))
     parts = []
-    for change, i1, i2, j1, j2 in SequenceMatcher(None, *folded).get_opcodes():
+    for change, i1, i2, j1, j2 in SequenceMatcher(None, old_words, new_words).get_opcodes():
         if change == "equal" and j2 - j1 > 3 * _CONTEXT:
             parts += [_text(after[j1 : j1 + _CONTEXT]), "...", _text(after[j2 - _CONTEXT : j2])]
         elif change == "equal":
