@@ -12,7 +12,7 @@ from .findings import Place
 from .index import MAX_NAME
 from .prose import wording
 from .prose.calls import Use
-from .prose.stance import Stance
+from .prose.context import TextContext
 from .view import SkillView, ToolCall
 
 _SKILL_NAME = r"[`'\"\\*]{0,3}(?<![\w:/-])([a-z0-9]++(?:-[a-z0-9]++)++)(?![:/]\w)[`'\"\\*]{0,3}"
@@ -52,10 +52,10 @@ def _named_skills(skill: SkillView) -> Iterator[tuple[str, Place, bool]]:
         use = call.use
         if use.subject and re.fullmatch(r"[\w-]+", use.subject):
             yield (use.subject, call.place(), is_in_spawn(use) or _is_prompt(use.block))
-    stance_of = cache(Stance)
+    context_of = cache(TextContext)
     for page, block, start, end in _prompts(skill):
         for match in re.compile(_LOADS).finditer(block.visible, start, end):
-            if not stance_of(block).disowns(*match.span()):
+            if not context_of(block).is_counter_example(*match.span()):
                 name = next(filter(None, match.groups()))
                 yield (name, Place.at_line(page, block.line_at(match.start())), True)
 
@@ -71,14 +71,14 @@ def tools_needed(spawn: ToolCall) -> set[str]:
     """The tools that a spawn's prompt tells its teammate to use."""
     prompt = str(spawn.use.args.get(spawn.tool.text, ""))
     tools = spawn.skill.format.catalogue.tools
-    stance = Stance(Block("paragraph", prompt, 1, 1, ()))
+    context = TextContext(Block("paragraph", prompt, 1, 1, ()))
     names = "|".join(map(re.escape, tools))
     verbs = f"(?i:{wording.COMMANDS.pattern})|with"
     needed = set()
     for order in re.finditer(
         rf"\b({names})(?:\(|`? tool)|(?:{verbs}) (?:the )?`?({names})\b", prompt
     ):
-        if not stance.disowns(*order.span()):
+        if not context.is_counter_example(*order.span()):
             needed.add(order[1] or order[2])
     if re.search(_LOADS, prompt):
         needed |= {name for name, tool in tools.items() if tool.intent is Intent.SKILL}

@@ -13,7 +13,7 @@ from ..errors import InputError
 from .files.markdown import Page, per_page
 from .files.repository import MAIN, Repository
 from .findings import Place
-from .prose.stance import Stance
+from .prose.context import TextContext
 
 _LINK = re.compile(r"(?<=\])\(\s*+(?:<([^<>\n]++)>|([^\s()]++))(?:\s++\"[^\"\n]*+\")?\s*+\)")
 _PATH = re.compile(r"(?<![\w./~$}>*-])(?:\./)?[\w.-]++(?:/[\w.-]++)*+(?<=\.md)")
@@ -134,13 +134,13 @@ def _bare_paths(page: Page) -> list[tuple[str, int, bool]]:
     """Each with its line, and whether it is surely meant as a file of the skill."""
     paths = []
     for block in (block for block in page.blocks if ".md" in block.visible):
-        stance = Stance(block)
+        context = TextContext(block)
         for match in _PATH.finditer(block.visible):
             path = Path(match[0])
             is_resource = (
                 path.parts[0] in _RESOURCES
                 and block.span_at(match.start()) == match.span()
-                and not stance.disowns(*match.span())
+                and not context.is_counter_example(*match.span())
             )
             if is_resource or _is_prose(path):
                 paths.append((match[0], block.line_at(match.start()), is_resource))

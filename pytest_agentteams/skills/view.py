@@ -15,7 +15,7 @@ from .files.repository import placement
 from .findings import CounterExample, Place
 from .format import Listing, SkillFormat
 from .index import SkillIndex, is_miscased
-from .prose.calls import NAME, Finder, Use
+from .prose.calls import NAME, CallFinder, Use
 from .prose.names import Meaning, Vocabulary
 from .skill import Skill
 
@@ -143,7 +143,9 @@ class SkillView:
         for page, uses in self.uses.items():
             wrong = [use for use in uses if use.meaning.is_wrong]
             mentions = (use for use in wrong if use.arguments is None)
-            doubted = {use.name for use in mentions if use.stance.doubts(use.start, use.end)}
+            doubted = {
+                use.name for use in mentions if use.context.is_near_negative(use.start, use.end)
+            }
             for use in wrong:
                 if use.is_meant:
                     yield page, use, use.name in doubted
@@ -208,4 +210,4 @@ class SkillView:
 
 @per_page
 def _uses(page: Page, vocabulary: Vocabulary) -> list[Use]:
-    return [use for block in page.blocks for use in Finder(block, vocabulary).uses()]
+    return [use for block in page.blocks for use in CallFinder(block, vocabulary).uses()]

@@ -23,7 +23,7 @@ from ...skills.checks.wrong_result import WrongResult
 from ...skills.files.markdown import Page
 from ...skills.files.repository import Repository
 from ...skills.findings import Place, SkillFinding
-from ...skills.prose.stance import Stance
+from ...skills.prose.context import TextContext
 from ...skills.prose.syntax import is_literal
 from ...skills.view import SkillView, ToolCall
 from .catalogue import ADD, AGENT_KEY, GRANT, PATCH, RUN
@@ -221,10 +221,14 @@ def _assignees(page: Page, team: Team) -> Iterator[SkillFinding]:
     tool_seats = re.findall(r"[\w.:-]+", str(seats)) if seats else team.tools - {GRANT}
     known = dict.fromkeys((*team.names, *tool_seats))
     for block in page.blocks if team.names else ():
-        stance = Stance(block)
+        context = TextContext(block)
         for match in _ASSIGNEE.finditer(block.visible):
             name = match[match.lastindex or 0]
-            if name not in known and is_literal(name) and not stance.disowns(*match.span()):
+            if (
+                name not in known
+                and is_literal(name)
+                and not context.is_counter_example(*match.span())
+            ):
                 close = get_close_matches(name[:MAX_NAME].lower(), islice(known, _COMPARED), n=1)
                 message = f'the assignee "{name}" is not among `agents` or `allowed-tools`'
                 fix = f'write "{close[0]}"' if close else "declare it, or leave the assignee unset"

@@ -49,7 +49,7 @@ def _is_for_teammates(skill: SkillView) -> bool:
 
 
 def _is_about_the_lead(use: Use) -> bool:
-    context = list(use.stance.sentence(use.start, use.end))
+    context = list(use.context.sentence(use.start, use.end))
     if not use.parent:  # the headings above a prompt are addressed to the Lead who writes it
         context += [lead_in_text(use.block), *use.block.sections]
     return bool(re.search(_OF_LEADS, " ".join(context)))

@@ -8,7 +8,7 @@ from functools import cache
 from ..files.markdown import Block, Page
 from ..findings import Place, SkillFinding
 from ..format import Limit, SkillFormat
-from ..prose.stance import Stance
+from ..prose.context import TextContext
 from ..view import Declared
 from .base import PageCheck
 
@@ -54,10 +54,10 @@ class WrongLimit(PageCheck):
 
 def _wrong_numbers(block: Block, limit: Limit, most: int) -> Iterator[tuple[int, int]]:
     """Each with its line."""
-    stance = Stance(block)
+    context = TextContext(block)
     for match, is_setting in _stated_numbers(block.visible, limit):
         number = int(re.sub(r"\D", "", match["number"]))
-        sentence = " ".join(stance.sentence(*match.span())) + match[0]
+        sentence = " ".join(context.sentence(*match.span())) + match[0]
         if is_setting:  # in a fence, it is the user's own configuration
             is_wrong = number not in (most, limit.most, limit.unset) and block.kind != "code"
         else:
@@ -65,7 +65,7 @@ def _wrong_numbers(block: Block, limit: Limit, most: int) -> Iterator[tuple[int,
             is_wrong = not limit.least <= number <= most and not is_unset
         if not is_wrong or (limit.setting and re.search(_CONFIGURES, sentence)):
             continue
-        if not stance.disowns(*match.span()):
+        if not context.is_counter_example(*match.span()):
             yield block.line_at(match.start("number")), number
 
 

@@ -27,9 +27,9 @@ from ...errors import InputError
 from ..files.frontmatter import read_mapping
 from ..files.markdown import Block
 from . import negation, wording
+from .context import TextContext
 from .labels import REACH
 from .names import Meaning, Vocabulary, is_compound
-from .stance import Stance
 from .syntax import ArgumentReader, Arguments, Opaque, bare, is_literal, whole_value
 
 MAX_NESTING = 3  # a call in a prompt in a call
@@ -65,7 +65,7 @@ class Use:
     name: str
     meaning: Meaning
     block: Block
-    stance: Stance
+    context: TextContext
     start: int
     end: int
     arguments: Arguments | None = None
@@ -98,12 +98,12 @@ class Use:
     @cached_property
     def is_meant(self) -> bool:
         is_in_meant = self.parent is None or self.parent.is_meant
-        return is_in_meant and not self.stance.disowns(self.start, self.end)
+        return is_in_meant and not self.context.is_counter_example(self.start, self.end)
 
     @property
     def is_ordered(self) -> bool:
         """Whether it is a call, follows a verb such as "call", or is itself a numbered step."""
-        before, after = self.stance.sentence(self.start, self.end)
+        before, after = self.context.sentence(self.start, self.end)
         before = before.rstrip("*_` ").removesuffix(" the")
         opens_step = self.block.numbers and not self.block.text[: self.start].strip("*_`")
         if opens_step and re.match(r"[*_`\s]*(?:$|(?:with|to|for)\b)", after):
@@ -134,13 +134,13 @@ def literals(args: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-class Finder:
+class CallFinder:
     """Finds the uses of one host's tools in one block."""
 
     def __init__(self, block: Block, vocabulary: Vocabulary) -> None:
         self._block = block
         self._text = block.visible
-        self._stance = Stance(block)
+        self._context = TextContext(block)
         self._vocabulary = vocabulary
         self._format = vocabulary.format
 
@@ -159,7 +159,7 @@ class Finder:
                 self._text, max(0, match.start() - 12), match.start()
             ):
                 continue
-            use = Use(match[0], meaning, self._block, self._stance, *match.span(), parent=parent)
+            use = Use(match[0], meaning, self._block, self._context, *match.span(), parent=parent)
             span = self._block.span_at(use.start)
             at = self._read_arguments(use, min(end, span[1]) if span else end)
             if use.arguments is None and span in (None, match.span()) and not parent:
@@ -215,7 +215,7 @@ class Finder:
             piece = reader.bracketed() if self._text[span[0]] == "{" else reader.pairs()
             is_tied = bool(_WITH.fullmatch(joiner[0])) and bool(re.search(r"\w", joiner[0]))
             known = [key for key in piece.values if is_tied or key in tool.params]
-            if not known or self._stance.disowns(*span):
+            if not known or self._context.is_counter_example(*span):
                 break
             found.values |= {key: piece.values[key] for key in known}
             found.offsets |= piece.offsets
@@ -262,7 +262,7 @@ class Finder:
             else:
                 name = self._implied(found)
             if name and (meaning := self._vocabulary.meaning(name)):
-                use = Use(name, meaning, self._block, self._stance, start, end, found)
+                use = Use(name, meaning, self._block, self._context, start, end, found)
                 yield use
                 for text in found.texts:
                     yield from self._named(*text, use, 1)

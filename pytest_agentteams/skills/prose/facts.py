@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..files.markdown import Block, Page
 from . import wording
-from .stance import Stance
+from .context import TextContext
 
 _DENIAL_BEFORE = (
     r"(?i)\b(?:no|not|never|nor|without|nicht|kein\w*)\s+(?:[\w`]+\s+){0,2}$|(?:没有|不再\w*) $"
@@ -33,12 +33,12 @@ def statements(page: Page, pattern: re.Pattern[str]) -> Iterator[Statement]:
     A fact is stated even in "never resend on X", so it takes a denial of X itself.
     """
     for block in page.blocks:
-        stance = Stance(block)
+        context = TextContext(block)
         for match in pattern.finditer(block.visible):
             start, end = match.span(match.lastindex or 0)
-            before, after = stance.sentence(start, end)
+            before, after = context.sentence(start, end)
             is_denied = (
-                stance.label_against(start)
+                context.label_against(start)
                 or wording.HISTORY.search(before + after)
                 or re.search(_DENIAL_BEFORE, before[-40:].rstrip("`* ") + " ")
                 or re.match(_DENIAL_AFTER, after)

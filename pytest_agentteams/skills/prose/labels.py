@@ -155,7 +155,7 @@ def is_refused_object(before: str) -> bool:
 def rejects(predicate: str) -> bool:
     """Whether the rest of a sentence says that its subject is wrong or gone, in every case."""
     clause = _NEXT_CLAUSE.split(predicate, maxsplit=1)[0]
-    verdict = wording.DISOWNS.search(clause)
+    verdict = wording.REJECTS.search(clause)
     if verdict is None or wording.SUPPOSES.search(clause) or _ONLY_IF.match(predicate, len(clause)):
         return False
     return not (verdict[0].lower().startswith("fail") and _ONLY_FOR.match(clause, verdict.end()))
@@ -215,7 +215,7 @@ def _condemns(lead_in: str) -> bool:
         if negative:  # "Use a long wait instead of a short one, like this" shows the long one
             return not (negative.start() and negative[0].lower() in ("instead of", "rather than"))
     own = re.sub(r"(?i)\b(this|these|calls?) that\b", r"\1", clause)
-    subject = wording.DISOWNS.split(own, maxsplit=1)[0]
+    subject = wording.REJECTS.split(own, maxsplit=1)[0]
     is_pointed = wording.POINTS.match(subject) and len(subject.split()) <= 3  # "this short wait"
     return rejects(own) and bool(is_pointed or wording.LIKENS.search(subject) or _is_empty(subject))
 

@@ -14,7 +14,7 @@ def words(spaced: str, unspaced: str = "(?!)") -> re.Pattern[str]:
     return re.compile(f"{start}(?:{spaced}){end}|{unspaced}", re.IGNORECASE)
 
 
-DISOWNS = words(
+REJECTS = words(
     r"(?:is|are|was|were|be|been|gets?)\W+(?:\w+\W+)?(?:removed|gone|refused|rejected|wrong|invalid"
     r"|deprecated|ignored|dropped|forbidden|error|mistake|obsolete|unsupported|impossible"
     r"|outdated|out of date|retired|superseded|replaced (?:by|with)|renamed|prohibited|banned"

@@ -15,8 +15,8 @@ from typing import Literal, NamedTuple
 
 from ..files.markdown import COMMENT, Block, Page, blank, in_force, per_page
 from ..prose import negation
+from ..prose.context import TextContext
 from ..prose.labels import SENTENCE_END
-from ..prose.stance import Stance
 from .passages import Passage, passages_of
 from .steps import InlineSteps, Step, steps_of_blocks
 from .words import WordIndex, fold, split, word_diff, words_of
@@ -181,7 +181,7 @@ class _PageText:
             for word in split(text)
         ]
         self.index = WordIndex([word.folded for word in self.words])
-        self._context = cache(Stance)
+        self._context = cache(TextContext)
         self._inline_steps = cache(partial(InlineSteps, page))
 
     @cached_property

@@ -40,13 +40,13 @@ class Negation(NamedTuple):
     words: str
 
 
-class Stance:
+class TextContext:
     """What the text around any part of one block says of that part."""
 
     def __init__(self, block: Block) -> None:
         self._block = block
 
-    def disowns(self, start: int, end: int) -> bool:
+    def is_counter_example(self, start: int, end: int) -> bool:
         """Whether the call or name between two offsets is forbidden, a bad example, or history."""
         before, after = self.sentence(start, end)
         span = self._block.span_at(start)
@@ -59,12 +59,14 @@ class Stance:
             or labels.is_optional(before, after)
         )
 
-    def doubts(self, start: int, end: int) -> bool:
+    def is_near_negative(self, start: int, end: int) -> bool:
         """Whether anything in the sentence is negative. A bare name deserves that much doubt."""
         before, after = self.sentence(start, end)
         whole = self._block.text if self._block.kind == "row" else before + " " + after
-        signs = (negation.NEGATIVE, wording.DISOWNS, wording.HISTORY, _REMOVAL)
-        return self.disowns(start, end) or any(sign.search(whole[: 2 * REACH]) for sign in signs)
+        signs = (negation.NEGATIVE, wording.REJECTS, wording.HISTORY, _REMOVAL)
+        return self.is_counter_example(start, end) or any(
+            sign.search(whole[: 2 * REACH]) for sign in signs
+        )
 
     def sentence(self, start: int, end: int) -> tuple[str, str]:
         """What stands either side, as far as the sentence goes. Other inline code is emptied."""
