@@ -21,6 +21,8 @@ from .yamlfile import Document
 
 
 class Entry(NamedTuple):
+    """One named thing, as `explain` and the reference pages show it."""
+
     name: str
     summary: str
     details: Sequence[str] = ()

@@ -17,6 +17,8 @@ _TYPES = {kind.name.lower(): kind for kind in Type}
 
 
 class _Argument(Schema):
+    """One argument of a tool, as a catalogue file gives it."""
+
     type: Annotated[str, one_of("type", lambda: _TYPES)] = "any"
     required: bool = False
     choices: Many[str] = ()
@@ -29,6 +31,8 @@ class _Argument(Schema):
 
 
 class _File(Schema):
+    """A whole catalogue file."""
+
     format: Literal[1] = 1
     host: str
     version: str = ""

@@ -6,8 +6,7 @@ It is all data. What cannot be said as data is a check in the host's own folder.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
+from os.path import commonprefix
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -176,14 +175,16 @@ class SkillFormat:
 
 
 def is_typo(written: str, right: str) -> bool:
-    """Whether two names differ only in case and separators, and by at most one slip."""
-    one, other = _letters(written), _letters(right)
-    if len(other) < 6 or abs(len(one) - len(other)) > 1:
-        return one == other
-    at = sum(1 for _ in takewhile(bool, map(eq, one, other)))
-    one, other = one[at:], other[at:]
-    is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
-    return one[1:] in (other, other[1:]) or one == other[1:] or is_swap
+    """Whether two names differ only in case and separators, and by at most one wrong letter."""
+    written, right = _letters(written), _letters(right)
+    if len(right) < 6 or abs(len(written) - len(right)) > 1:
+        return written == right
+    same = len(commonprefix([written, right]))  # noqa: RUF071 (these are not paths)
+    written, right = written[same:], right[same:]
+    is_added_or_changed = written[1:] in (right, right[1:])
+    is_left_out = written == right[1:]
+    is_swapped = written[:2] == right[1::-1] and written[2:] == right[2:]
+    return is_added_or_changed or is_left_out or is_swapped
 
 
 def _letters(name: str) -> str:

@@ -44,7 +44,7 @@ class SkillIndex:
         return sibling if is_dropped else self._dropped.get(name)
 
     def nearest(self, name: str, beside: Path) -> str | None:
-        """The skill that a name may be a slip for."""
+        """The skill that a name may be a typo for."""
         if (folder := beside.parent.parent) not in self._spellings:
             self._spellings[folder] = _Spellings(self._folder(folder, False))
         names = {*self._spellings[folder].around(name), *self._all_spellings.around(name)}
@@ -71,7 +71,7 @@ class SkillIndex:
     def _folder(self, folder: Path, is_flat: bool) -> dict[str, Path]:
         if (folder, is_flat) not in self._folders:
             children = self._repository.children(folder)
-            files = (one if is_flat and one.suffix == ".md" else one / MAIN for one in children)
+            files = (path if is_flat and path.suffix == ".md" else path / MAIN for path in children)
             self._folders[folder, is_flat] = self._by_name(filter(self._repository.has_file, files))
         return self._folders[folder, is_flat]
 
@@ -84,7 +84,7 @@ class SkillIndex:
 
 
 class _Spellings:
-    """A slip leaves one end of a name intact, which saves comparing it with thousands."""
+    """Names sorted from both ends. A typo leaves one end intact, so few need comparing."""
 
     def __init__(self, names: Collection[str]) -> None:
         self._forwards = sorted(names)
@@ -93,7 +93,7 @@ class _Spellings:
     def around(self, name: str) -> Iterator[str]:
         for names, step in ((self._forwards, 1), (self._backwards, -1)):
             at = bisect(names, name[::step])
-            yield from (one[::step] for one in names[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS])
+            yield from (near[::step] for near in names[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS])
 
 
 def is_skill_file(path: Path, roots: Iterable[str]) -> bool:

@@ -22,6 +22,8 @@ _SUBAGENT_TOOLS = ("invoke_subagent", "send_message", "manage_subagents")
 
 
 class _Antigravity(SkillFormat):
+    """A format whose team tools are only those for subagents."""
+
     @cached_property
     def team_tools(self) -> dict[str, Tool]:
         """The board's names, such as `create_task`, are too common to be signs of this host."""

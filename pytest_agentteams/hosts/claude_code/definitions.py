@@ -19,11 +19,15 @@ _TOOL_NAME = re.compile(r"(\*|[\w-]+)(?:\([^)]*\))?")
 
 
 class Skill(NamedTuple):
+    """A skill or command that the host has found."""
+
     name: str  # its folder's, whichever name it is loaded by
     is_manual: bool = False
 
 
 class AgentType(NamedTuple):
+    """What an agent file gives to a teammate of its type."""
+
     model: str = ""
     tools: frozenset[str] | None = None  # None for all
     barred: frozenset[str] = frozenset()

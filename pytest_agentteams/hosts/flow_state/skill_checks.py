@@ -68,6 +68,8 @@ class DroppedPatch(DroppedArgument):
 
 
 class Field(NamedTuple):
+    """One key of a YAML mapping, with its line and its value."""
+
     key: str
     line: int
     node: Any  # a YAML node, since values alone lose their style and their repeats
@@ -180,7 +182,7 @@ class Team:
             case "context-supply", _ if field.text != "conversation":
                 wanted = "`conversation`"
             case "visibility", _ if field.text not in ("primary", "sub", "trace"):
-                flags = {key: one.text in ("true", "false") for key, one in field.fields.items()}
+                flags = {key: flag.text in ("true", "false") for key, flag in field.fields.items()}
                 if flags != {"client": True, "history": True}:
                     wanted = "`primary`, `sub`, `trace`, or the booleans `client` and `history`"
             case "agent-overrides", MappingNode():

@@ -30,7 +30,7 @@ NO_WAY_BACK = "cancel the task and add a new one"
 
 
 def _keys(front: Frontmatter) -> Args:
-    """The host's own parser takes YAML that is not valid, line by line."""
+    """Where the YAML is not valid, the keys as each line gives them."""
     return front.written if front.error else front.data
 
 
@@ -52,7 +52,9 @@ def _fatal_flaws(path: Path, front: Frontmatter) -> Iterator[Flaw]:
         message = f"the skill is named `{name}` in the folder `{path.parent.name}`"
         yield Flaw(message, "give both the same name, or leave `name` out", "name")
     retired = [key for key in ("workers", "pattern") if key in data]
-    for key in retired + ["context"] * (data.get("context") in ("fork", "pattern")):
+    if data.get("context") in ("fork", "pattern"):
+        retired.append("context")
+    for key in retired:
         message = f"this use of `{key}` is retired"
         yield Flaw(message, "declare the team under `agents`", key)
 

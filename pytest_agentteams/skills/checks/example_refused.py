@@ -21,13 +21,11 @@ from .base import CallCheck, Check
 from .registry import own_checks
 
 _CAPS = (Reason.MEMBER_CAP, Reason.ACTIVE_CAP, Reason.TASK_CAP)
-_STORY = re.compile(
-    r"^[ \t]*+(?!#|//|→|->|=>|[)}\];]).+|\.\.\.|…|\b(?:or|later|after|once|when)\b", re.M | re.I
-)
+_STORY = r"(?mi)^[ \t]*+(?!#|//|→|->|=>|[)}\];]).+|\.\.\.|…|\b(?:or|later|after|once|when)\b"
 _LABEL = r"[ \t;]*+(?:→|->|=>|//|#)[^\w\n]*+(?:returns |id\W++)?({})\b(?! waits| depends)"
 _ACTIONS = (Intent.CREATE_TASK, Intent.UPDATE_TASK, Intent.SPAWN, Intent.SEND)
 _FILLER = "Example"
-_ACTOR = re.compile(r"\W*+([\w-]++)\s*+(?:[:\]>→]|->)")
+_ACTOR = r"\W*+([\w-]++)\s*+(?:[:\]>→]|->)"
 
 
 class ExampleRefused(Check):
@@ -91,6 +89,7 @@ class _ExampleRun:
                 return
 
     def _skip(self) -> None:
+        """Note that something happens here which the run cannot play."""
         self._hidden = set(self._revisions)
         self._has_gap |= bool(self._hidden)
 
@@ -138,6 +137,7 @@ class _ExampleRun:
         return args if is_whole and not call.is_cut and not any(tool.problems(args)) else None
 
     def _is_certain(self, call: Called) -> bool:
+        """Whether the call would fail whatever the example leaves out."""
         reason = call.refusal.reason if call.refusal else Reason.NOT_FOUND
         if reason in _CAPS or call.intent is Intent.SPAWN:
             return True
@@ -147,7 +147,8 @@ class _ExampleRun:
             linked = (task for key in self._setting.links for task in call.args.get(key, ()))
             unknown = {*linked, call.subject} - {None, *self._revisions}
             is_first = call.intent is Intent.CREATE_TASK and not self._revisions
-            return self._starts_afresh or (self._owns_ids and unknown <= set(self._own[is_first:]))
+            made_later = self._own[1:] if is_first else self._own
+            return self._starts_afresh or (self._owns_ids and unknown <= set(made_later))
         is_own = (
             call.subject in self._ids.values() or self._revisions.get(call.subject or "", 0) > 1
         )
@@ -159,7 +160,7 @@ class _ExampleRun:
         return not self._has_gap if reason is Reason.BLOCKED else call.subject not in self._hidden
 
     def _actor(self, use: Use) -> str | None:
-        match = _ACTOR.match(use.prefix)
+        match = re.match(_ACTOR, use.prefix)
         name = match[1].lower() if match else None
         return name if name == LEAD or name in self._spawns else None
 
@@ -173,7 +174,7 @@ class _ExampleRun:
 def _has_story(previous: Use, use: Use) -> bool:
     """Whether the lines between two calls tell of things that are not shown."""
     start, end = use.block.line_around(previous.end)[1], use.block.line_around(use.start)[0]
-    return bool(_STORY.search(use.block.text[start:end]))
+    return bool(re.search(_STORY, use.block.text[start:end]))
 
 
 def _complaint(call: Called) -> str:

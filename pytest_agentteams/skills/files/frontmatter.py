@@ -29,6 +29,8 @@ _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 
 @dataclass(frozen=True)
 class Frontmatter:
+    """The YAML at the top of a Markdown file, and the body below it."""
+
     body: str
     length: int = 0  # in lines, with its fences; 0 if there is none
     is_exact: bool = False  # nothing follows the dashes of its fences
