@@ -1,5 +1,7 @@
 """The reference doer."""
 
+from dataclasses import replace
+
 from ...core.agent import Say, Script
 from ...policy.member import Member
 from ...policy.messages import listed, number_after
@@ -11,7 +13,16 @@ APPROACH, ANSWER = "Approach: ", "The human says: "
 SEPARATOR = "\n---\n"
 
 
-class Doer(Member[Moves]):
+class HarnessMember(Member[Moves]):
+    """The Lead or a doer at work. On this host, a member searches before all else."""
+
+    def work(self, job: Job) -> Script[None]:
+        if job.search:
+            yield from self.moves.search(job.search)
+        yield from super().work(replace(job, search=None))
+
+
+class Doer(HarnessMember):
     """Each turn is one launch: it reads the task below the briefing, works, and answers."""
 
     role = "teammate"

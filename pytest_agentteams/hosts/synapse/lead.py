@@ -7,13 +7,12 @@ from ...core.agent import Answer, Ask, Call, Say, Script, Think
 from ...core.clock import SECOND
 from ...core.events import LEAD
 from ...policy.leading import Failures, Verifier
-from ...policy.member import Member
 from ...policy.moves import Moves
 from ...policy.plan import Job, Plan
 from . import practices
 from .catalogue import CLAIM, RELEASE
 from .config import JobKeys
-from .doer import ANSWER, APPROACH, DONE, FAILED, QUESTION, SEPARATOR
+from .doer import ANSWER, APPROACH, DONE, FAILED, QUESTION, SEPARATOR, HarnessMember
 from .leases import DEFAULT_TTL
 from .roster import PREFIX
 
@@ -42,7 +41,7 @@ class SynapseLead:
     role = "lead"
 
     def __init__(self, moves: Moves, plan: Plan, followed: frozenset[str]) -> None:
-        self.member = Member(moves, plan, followed)
+        self.member = HarnessMember(moves, plan, followed)
         self.follows = self.member.follows
         self.me = moves.me
         self.plan = plan
