@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import PurePosixPath
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from ..core import paths
 from ..core.events import LEAD
@@ -37,7 +37,7 @@ class Job:
         for keys in self.host_keys:
             if isinstance(keys, shape):
                 return keys
-        return cast(Keys, _defaults(cast(type, shape)))
+        return shape()
 
 
 @dataclass(frozen=True)
@@ -134,11 +134,6 @@ class Plan:
                     below.setdefault(above, {})[job.name] = None
             order[job.name] = list(earlier)
         return order
-
-
-@cache
-def _defaults(shape: type) -> object:
-    return shape()
 
 
 def _new_file(scope: str) -> str:

@@ -55,6 +55,8 @@ class ReviewKeys(Schema):
 
 def is_review(job: Job) -> bool:
     """Whether the scenario says that the job is a review."""
+    if not job.host_keys:  # most jobs have none, and building the defaults is slow
+        return False
     keys = job.keys(ReviewKeys)
     return keys.kind == "review" if keys.kind else bool(keys.verdicts)
 

@@ -133,6 +133,18 @@ def test_a_reviewer_counts_rounds_itself_under_a_lead_of_the_users_own():
     assert reports == ["task-1: NEEDS_REVISION\nFinding: a.py", "task-1: DONE"]
 
 
+def test_rework_is_no_second_writer_beside_a_task_that_was_filed_late_and_is_done():
+    plan = {
+        "draft": {"by": "ada", "writes": "a.py"},
+        "review": {"by": "cy", "after": "draft", "verdicts": ONCE, "takes": 300},
+        "other": {"by": "di", "writes": "b.py", "takes": 60},
+        "polish": {"by": "bo", "writes": "a.py"},
+    }
+    run = run_gated("dsh", plan, limits={"tasks": 3})
+    assert run.files["a.py"].split()[::4] == ["draft", "polish", "draft"]
+    assert (run.outcome, run.errors) == ("delivered", [])
+
+
 def random_plan(random):
     plan = {}
     for number in range(random.randint(2, 8)):

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import count, filterfalse, islice
+from operator import attrgetter
 
 from ...core.events import LEAD, Status
 from ..leading import Failures, Readiness, Stalls, Verifier
@@ -11,7 +12,7 @@ from ..messages import Report
 from ..moves import Card, Presence
 from ..plan import Job
 from ..practices import BOUND_REPAIRS
-from ..review import ReviewRounds
+from ..review import ReviewRounds, is_review
 from .member import MailboxMember
 
 LOOKAHEAD = 8  # of each member's waiting jobs, so that a round costs no more on a long plan
@@ -24,6 +25,7 @@ class JobRecord:
     job: Job
     by: str  # who it is meant for: as planned, unless that would be an author reviewing itself
     wanted: bool  # a backup job is not, until it is asked for or its requester is done
+    is_review: bool
     card: Card | None = None  # its task, as last seen
     worker: str | None = None  # who was told to do it
     authors: tuple[str, ...] = ()  # all who ever were
@@ -71,7 +73,7 @@ class Notes:
         self.readiness = Readiness[JobRecord]()
         blockers = lead.job_blockers()
         for name, job in self.plan.jobs.items():
-            record = self.records[name] = JobRecord(job, job.by, wanted=not job.backs_up)
+            record = self.records[name] = JobRecord(job, job.by, not job.backs_up, is_review(job))
             self.readiness.add(record, [self.records[blocker] for blocker in blockers[name]])
         self.open = dict.fromkeys(self.records.values())  # not accepted
         self.unfiled = dict(self.open)  # not yet on the board
@@ -165,10 +167,10 @@ class Notes:
         """Ready jobs that need a worker, oldest first."""
         records: list[JobRecord] = []
         for member, queue in self._queues.items():
-            waiting = (record for record in queue if record.needs_worker)
+            waiting = filter(attrgetter("needs_worker"), queue)
             # The Lead does all its own in one round.
             records += islice(waiting, None if member == LEAD else LOOKAHEAD)
-        return self._oldest_first(record for record in records if record not in self.to_repair)
+        return self._oldest_first(filterfalse(self.to_repair.__contains__, records))
 
     def _oldest_first(self, records: Iterable[JobRecord]) -> list[JobRecord]:
         return sorted(records, key=self.ready.__getitem__)

@@ -6,7 +6,6 @@ from .. import messages
 from ..messages import NOTE
 from ..moves import Presence
 from ..practices import GREET_AFTER_SPAWN, INDEPENDENT_REVIEW, RESPECT_CAPS, WAKE_ON_UNBLOCK
-from ..review import is_review
 from .board import BoardSteps
 from .member import MailboxMember
 from .notes import JobRecord, Notes
@@ -28,20 +27,17 @@ class StaffingSteps:
         """Order every ready task that has no worker."""
         waiting = self.notes.next_in_line()
         busy = self.notes.busy() if waiting else set()
+        wakes = self.lead.follows(WAKE_ON_UNBLOCK)
         for record in waiting:
-            was_blocked = bool(self.notes.readiness.blockers[record])
-            if not was_blocked or self.lead.follows(WAKE_ON_UNBLOCK):
+            if wakes or not self.notes.readiness.blockers[record]:
                 yield from self.staff(record, busy)
 
     def staff(self, record: JobRecord, busy: set[str | None]) -> Script[None]:
         """Order a ready task, trying one worker after another until one takes it."""
         notes = self.notes
-        while True:
-            name = self.choose_worker(record, busy)
-            if name is None or not notes.has_free_slot:
-                return
+        while (name := self.choose_worker(record, busy)) and notes.has_free_slot:
             if name == LEAD:
-                if LEAD in self.authors_under_review(record) and not record.asked_to_self_review:
+                if self.is_author(LEAD, record) and not record.asked_to_self_review:
                     record.asked_to_self_review = True
                     question = f"Only an author is left to do {record.job.name}. May I do it?"
                     yield from self.board.park(record, question, needs_consent=True)
@@ -64,8 +60,7 @@ class StaffingSteps:
         None while the right member is busy. Busy members get no mail: a crash would lose it.
         """
         notes = self.notes
-        authors = self.authors_under_review(record)
-        if notes.stand_ins.get(record.by, record.by) in authors:
+        if record.is_review and self.is_author(notes.stand_ins.get(record.by, record.by), record):
             record.by = notes.unused_name(record.job.by)
         if record.by == LEAD or record.stalls.falls_to_lead:
             return LEAD
@@ -76,16 +71,21 @@ class StaffingSteps:
             if not notes.is_usable(name):
                 name = notes.stand_ins[record.by] = notes.unused_name(record.by)
             return name
-        barred = authors.union(notes.plan.read_only if record.job.writes else ())
+        barred = self.authors_under_review(record)
+        if record.job.writes:
+            barred |= notes.plan.read_only
         able = [name for name in notes.roster if notes.is_usable(name) and name not in barred]
         if not able:
             return LEAD
         return next((name for name in able if name not in busy), None)
 
+    def is_author(self, member: str, review: JobRecord) -> bool:
+        return member in self.authors_under_review(review)
+
     def authors_under_review(self, record: JobRecord) -> set[str]:
         """Those who may not have a review, because they had a hand in the work."""
         authors: set[str] = set()
-        if is_review(record.job) and self.lead.follows(INDEPENDENT_REVIEW):
+        if record.is_review and self.lead.follows(INDEPENDENT_REVIEW):
             for job in self.notes.plan.writers_before(record.job):
                 authors.update(self.notes.records[job.name].authors or [job.by])
         return authors
@@ -94,7 +94,7 @@ class StaffingSteps:
         assert record.card is not None
         scope = ", ".join(record.job.writes) or "nothing; this task is read-only"
         lines = [f"Take {self.moves.cite(record.card.id)}.", f"{NOTE}you may write {scope}."]
-        if is_review(record.job):
+        if record.is_review:
             lines.append(f"{messages.ROUND}{record.round_number}")
         if record.decision:
             lines.append(f"{NOTE}the human says: {' '.join(record.decision.split())}")
