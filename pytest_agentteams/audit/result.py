@@ -1,5 +1,6 @@
 """One team's logs, judged, and the three forms of its report: text, JSON and a timeline."""
 
+import shlex
 from collections import Counter
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -141,6 +142,8 @@ class Audit:
             self.findings,
             self.notes,
             {step: str(place) for step, place in self.places.items()},
+            file=self.path,
+            replay=shlex.join(["agentteams", "audit", self.path]),
         )
 
     def __repr__(self) -> str:

@@ -11,6 +11,7 @@ from functools import partial
 import pytest
 
 from ..errors import InputError
+from ..files import shown
 from ..hosts.profile import Profile
 from ..models.evidence import ModelRun
 from ..models.report import explain_trials, trials_record
@@ -69,30 +70,35 @@ def publish(item: pytest.Item, runs: Sequence[Run]) -> None:
         record = run_record(run) | trials_record(run)
         record["why_inconclusive"] = _why_inconclusive(run)
         if item.config.option.agentteams_html:
-            record["timelines"] = list(_timelines(run))
+            record["timelines"] = list(_timelines(item, run))
         item.stash.setdefault(RUNS, []).append(record)
         _note_omissions(item, run, record["idle_faults"])
 
 
-def _timelines(run: Run) -> Iterator[Record]:
+def _timelines(item: pytest.Item, run: Run) -> Iterator[Record]:
     """The run's own, and one for each other failure that its search found."""
     from ..report.html import timeline_data  # most sessions write no page
 
     failures = run.search.failures if run.search else []
-    stories = list(dict.fromkeys([run, *(failure.run for failure in failures)]))
-    for number, story in enumerate(stories, 1):
-        which = f" (failure {number} of {len(stories)})" if len(stories) > 1 else ""
+    tokens = {run: run.search.token if run.search else None}
+    tokens |= {failure.run: failure.token for failure in failures}
+    path = run.scenario.document.path
+    for number, (story, token) in enumerate(tokens.items(), 1):
         why = _why_inconclusive(story)
         # What is missing from one schedule is owed by the search, and the first speaks for that.
         unmet = story.unmet if story is run else story.broken
         yield timeline_data(
-            run.scenario.name + which,
+            run.scenario.name,
             run.profile.title,
             run.verdict,
             story.events,
             run.profile.catalogue,
             story.findings,
             [f"Inconclusive: {why}."] if why else unmet,
+            title=run.scenario.spec.title,
+            part=f"failure {number} of {len(tokens)}" if len(tokens) > 1 else "",
+            file=shown(path or item.path),
+            replay="" if isinstance(run, ModelRun) else _replay_command(item, run, token),
         )
 
 
@@ -135,14 +141,19 @@ def failure_text(item: pytest.Item, run: Run) -> str:
     return explain_run(run, partial(_replay_lines, item))
 
 
+def _replay_command(item: pytest.Item, run: Run, token: str | None) -> str:
+    """Without a token, the test is played or searched again as it was."""
+    option = item.config.option
+    if token:
+        how = {"replay": token}
+    else:
+        how = {"explore": option.agentteams_explore, "seed": option.agentteams_seed}
+    last = [f"--agentteams-{name}={value}" for name, value in how.items() if value is not None]
+    return shlex.join(["pytest", _selector(item), *_replay_options(item, run), *last])
+
+
 def _replay_lines(item: pytest.Item, run: Run, token: str) -> Iterator[str]:
-    command = [
-        "pytest",
-        _selector(item),
-        *_replay_options(item, run),
-        f"--agentteams-replay={token}",
-    ]
-    yield printable(f"Replay: {shlex.join(command)}")
+    yield printable(f"Replay: {_replay_command(item, run, token)}")
     if folder := item.config.option.agentteams_save:
         yield printable(_save(item, run, folder))
 

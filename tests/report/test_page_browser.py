@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from page_support import CHROMIUM, chromium, large_team, of_events, of_run
 
 from pytest_agentteams import run_scenario
 from pytest_agentteams.core import events as ev
 from pytest_agentteams.omissions import Omission, Weight
-from pytest_agentteams.report.html import render_page
+from pytest_agentteams.report.html import Costs, render_page
 from pytest_agentteams.rules.base import Finding, Severity
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -35,6 +37,7 @@ def show(tab, tmp_path):
         path.write_text(render_page(timelines, left_out), encoding="utf-8")
         tab.set_viewport_size({"width": width, "height": 800})
         tab.emulate_media(color_scheme=scheme)
+        tab.goto("about:blank")
         tab.goto(path.as_uri() + address)
         return tab
 
@@ -42,7 +45,7 @@ def show(tab, tmp_path):
     for name, listener in listeners.items():
         tab.remove_listener(name, listener)
     assert problems == []
-    assert requests == [path.as_uri()]
+    assert set(requests) == {path.as_uri()}
 
 
 def press(page, *keys):
@@ -52,6 +55,18 @@ def press(page, *keys):
 
 def task(id, status=ev.Status.PENDING, *blockers):
     return ev.TaskChanged("lead", None, ev.Task(id, f"Job {id}", status, None, blockers))
+
+
+def chatter(steps):
+    return [ev.Said("lead", "Hm.") for _ in range(steps)]
+
+
+def error(rule, step, *causes):
+    return Finding(rule, Severity.ERROR, "lead", step, "went wrong", causes)
+
+
+def expect_step(page, step):
+    expect(page.locator(f"{ROW} .number")).to_have_text(str(step))
 
 
 def test_a_tests_reason_and_the_omissions_are_shown_as_text(show):
@@ -77,7 +92,7 @@ def test_a_run_opens_at_its_error_with_cause_fix_and_unread_mail(show):
     expect(page.locator("#step")).to_contain_text(finding.fix)
     expect(page.locator("#lanes .mail.unread")).to_have_count(1)
     step, note = finding.causes[0]
-    page.get_by_role("button", name=f"step {step}").press("Enter")
+    page.locator("#step").get_by_role("button", name=f"step {step}").press("Enter")
     expect(page.locator(ROW)).to_contain_text(note)
     expect(page.locator("#step")).to_be_focused()
 
@@ -104,10 +119,10 @@ def test_the_board_follows_the_selected_step(show):
     press(page, "Home")
     expect(statuses).to_have_text(["pending"])
     press(page, "j")
-    expect(page.locator(".edge.focused")).not_to_have_attribute("d", "")
-    first, second = (card.bounding_box() for card in page.locator(".task").all())
+    expect(page.locator("#graph .edge.open")).not_to_have_attribute("d", "")
+    first, second = (card.bounding_box() for card in page.locator("#graph .task").all())
     assert first["x"] + first["width"] < second["x"]
-    press(page, "Tab", "Tab", "Home")
+    page.locator("#board").press("Home")
     expect(page.locator("#task")).to_contain_text("a: Job a")
     press(page, "Enter")
     expect(page.locator(f"{ROW} .number")).to_have_text("1")
@@ -141,7 +156,133 @@ def test_the_address_names_the_run_and_the_step(show):
     page = show(*runs, address="#run=2&step=9")
     expect(page.locator("h1")).to_have_text("clean-run")
     press(page, "j")
-    page.wait_for_url("**/*#run=2&step=10")
+    page.wait_for_url(re.compile("step=10"))
+
+
+def test_back_and_forward_follow_jumps_and_not_single_steps(show):
+    first = of_events(chatter(90), [error("early", 10), error("late", 70, (40, "why"))], name="a")
+    page = show(first, of_events(chatter(5), name="b"))
+    press(page, "j", "j", "n")
+    page.get_by_role("button", name="step 40").click()
+    press(page, "]")
+    for name, step, rule in [("a", 40, "late"), ("a", 70, "late"), ("a", 12, "early")]:
+        page.go_back()
+        expect(page.locator("h1")).to_have_text(name)
+        expect_step(page, step)
+        expect(page.locator("#findings [aria-selected=true]")).to_contain_text(rule)
+    page.evaluate("history.go(3)")
+    expect(page.locator("h1")).to_have_text("b")
+    expect(page.locator("#stale")).to_be_hidden()
+
+
+def test_a_link_keeps_its_finding_or_says_that_it_is_stale(show):
+    def run(*findings, steps=20, name="a"):
+        return of_events(chatter(steps), findings, name=name)
+
+    chosen = "#findings [aria-selected=true]"
+    page = show(run(error("one", 5), error("two", 5)))
+    press(page, "n")
+    link = page.evaluate("location.hash")
+
+    show(run(name="new"), run(error("one", 5), error("two", 5)), address=link)
+    expect(page.locator(chosen)).to_contain_text("two")
+    expect(page.locator("#stale")).to_be_hidden()
+
+    show(run(error("one", 5)), run(error("one", 5), error("two", 25), steps=30), address=link)
+    expect(page.locator(chosen)).to_contain_text("two")
+    expect_step(page, 25)
+    expect(page.locator("#stale")).to_contain_text("still has this finding")
+
+    show(run(error("one", 5)), address=link)
+    expect(page.locator("#stale")).to_contain_text("its two finding is not in this run")
+    show(run(error("two", 5), name="other"), address=link)
+    expect(page.locator("#stale")).to_contain_text("its run is not in this report")
+    press(page, "j")
+    expect(page.locator("#stale")).to_be_hidden()
+
+
+def test_a_task_is_found_stays_selected_and_links_to_its_changes(show):
+    events = [task(f"t{number}") for number in range(1, 60)]
+    before = events[4].task
+    events += [ev.TaskChanged("ada", before, before._replace(owner="ada")), task("last")]
+    page = show(of_events(events))
+    press(page, "f")
+    page.keyboard.type("t5")
+    expect(page.locator("#task-matches")).to_have_text("1 of 11")
+    expect(page.locator("#selected-task")).to_be_in_viewport()
+    changes = ["step 5 lead: created", "step 60 ada: owned by ada"]
+    expect(page.locator("#task li")).to_have_text(changes)
+    page.get_by_role("button", name="step 5", exact=True).click()
+    expect_step(page, 5)
+    press(page, "k")
+    expect(page.locator("#task")).to_contain_text("t5: Job t5")
+    expect(page.locator("#task")).to_contain_text("does not exist yet")
+    press(page, "j", "j")
+    expect(page.locator("#selected-task")).to_contain_text("Job t5")
+    small = page.locator("#board").bounding_box()
+    press(page, "b")
+    large = page.locator("#board").bounding_box()
+    assert large["width"] > 1.5 * small["width"]
+    assert large["height"] > 1.5 * small["height"]
+    press(page, "b")
+    expect(page.locator(ROW)).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("width", [800, 1000, 1400])
+def test_a_clicked_finding_comes_into_view(show, width):
+    findings = [error(f"rule-{n}", 10 if n < 2 else 150) for n in range(12)]
+    run = of_events(chatter(200), findings, notes=["A note."] * 3)
+    page = show(*[run] * 8, width=width)
+    page.locator("#finding-11").click()
+    expect(page.locator(ROW)).to_be_in_viewport(ratio=0.9)
+    expect(page.locator(".finding", has_text="rule-11")).to_be_in_viewport(ratio=0.9)
+
+
+def test_runs_of_one_name_are_told_apart_and_traced(show):
+    runs = [
+        of_events([], title="A title", file=file, replay=f"pytest {file}")
+        for file in ("x/a", "y/a")
+    ]
+    page = show(*runs, runs[1])
+    expect(page.locator("#run-list li")).to_contain_text(["x/a", "y/a", "y/a · run 2"])
+    press(page, "]")
+    expect(page.locator("#title")).to_have_text("A title")
+    expect(page.locator("#origin dd")).to_have_text(["y/a", "pytest y/a"])
+
+
+def test_faults_costs_and_the_legend(show):
+    call = ev.Called("lead", "read", {}, ev.Intent.READ)
+    events = [ev.TurnStarted("lead"), ev.FaultInjected("ada", "slow-member"), call]
+    events += [ev.Setback("lead", "review", is_lasting=True), task("a"), task("b", "pending", "a")]
+    finding = error("polling", 3, (1, "why"))
+    table = [["member", "tokens"], ["lead", "3,500"]]
+    costs = Costs(
+        "Finished",
+        table,
+        [],
+        [(0, "lead", 1500), (3, "lead", 2000), (4, "nobody", 9)],
+        {finding: 2000},
+    )
+    page = show(of_events(events, [finding], costs=costs))
+    injected = ["injected: slow-member", "injected: setback in review"]
+    expect(page.locator("#lanes .pill.fault")).to_have_text(injected)
+    expect(page.locator("#lanes .diamond")).to_have_count(2)
+    expect(page.locator("#summary > :first-child")).to_contain_text("Finished")
+    expect(page.locator("#findings")).to_contain_text("2K tokens")
+    expect(page.locator("#lanes .tokens")).to_have_text(["1.5K", "2K"])
+    expect(page.locator(f"{ROW} .time")).to_have_text("0:03")
+    expect(page.locator(".total")).to_have_text("0:02 3.5K")
+    press(page, "k")
+    expect(page.locator("#step .fault")).to_contain_text("five minutes")
+
+    def marks(selector):
+        return set(page.locator(selector).evaluate_all("all => all.map(mark => mark.classList[0])"))
+
+    press(page, "End", "l")
+    expect(page.locator("#legend")).to_be_visible()
+    drawn = marks("#lanes svg *, #lanes .pill, #graph svg *, #graph > div")
+    assert len(drawn) > 8
+    assert drawn <= marks("#legend dt *")
 
 
 def test_text_stays_text(show):
@@ -153,9 +294,15 @@ def test_text_stays_text(show):
         ev.MailSent(text, ev.Mail(ev.MailKind.MESSAGE, text, "__proto__", text)),
     ]
     finding = Finding(text, Severity.ERROR, text, 3, text, ((2, text),), text)
-    run = of_events(events, [finding], name=text, verdict=text, notes=[text], sources={3: text})
+    about = dict.fromkeys(["title", "part", "file", "replay"], text)
+    about["costs"] = Costs(text, [[text], [text]], [text], [], {})
+    run = of_events(
+        events, [finding], name=text, verdict=text, notes=[text], sources={3: text}, **about
+    )
     page = show(run, run)
-    places = "h1 #notes #findings #run-list #lane-names .source .finding .letter .task"
+    page.locator("#graph .task").click()
+    places = "h1 #notes #findings #run-list #lane-names .source .finding .letter #graph"
+    places += " #title #origin #bill #task"
     for place in [*places.split(), ROW]:
         expect(page.locator(place)).to_contain_text(shown)
     expect(page.locator("img")).to_have_count(0)
@@ -192,7 +339,7 @@ def test_a_large_run_draws_only_what_is_in_view(show, width):
     press(page, "End")
     expect(page.locator(f"{ROW} .number")).to_have_text("5000")
     expect(page.locator("#lane-names span")).to_have_count(17)
-    assert 0 < page.locator(".task").count() < 60
+    assert 0 < page.locator("#graph .task").count() < 60
     assert page.locator("*").count() < 1000
     assert page.evaluate("document.documentElement.scrollWidth") == width
     page.locator("#lanes").evaluate("lanes => lanes.scrollTo(0, lanes.scrollHeight / 2)")

@@ -1,32 +1,56 @@
 """Puts timelines, styles and scripts into one file."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from ...omissions import Omission
-from .timeline import Timeline
+from .timeline import Timeline, digest
 
-VERSION = 1
-_STYLES = ("base.css", "page.css", "drawings.css")
+VERSION = 2
+_STYLES = ("base.css", "drawings.css", "page.css")
 # Joined into one module, in this order.
-_SCRIPTS = ("dom.js", "lanes.js", "board.js", "panels.js", "runs.js", "main.js")
+_SCRIPTS = (
+    "dom.js",
+    "lanes.js",
+    "board.js",
+    "step.js",
+    "summary.js",
+    "runs.js",
+    "address.js",
+    "main.js",
+)
 
 
 def render_page(timelines: Sequence[Timeline], left_out: Sequence[Omission] = ()) -> str:
     """The page for any number of results of `timeline_data`, and for what they left out."""
-    jinja = Environment(autoescape=True, undefined=StrictUndefined, keep_trailing_newline=True)
+    jinja = Environment(
+        loader=FunctionLoader(_asset),
+        autoescape=True,
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+    )
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     jinja.filters["csp_hash"] = _csp_hash
-    return jinja.from_string(_asset("page.html.j2")).render(
-        report={"version": VERSION, "runs": list(timelines)},
+    return jinja.get_template("page.html.j2").render(
+        report={"version": VERSION, "runs": list(_with_keys(timelines))},
         left_out=left_out,
         style="\n".join(map(_asset, _STYLES)),
         script="\n".join(map(_asset, _SCRIPTS)),
     )
+
+
+def _with_keys(timelines: Sequence[Timeline]) -> Iterator[Timeline]:
+    """Gives each run the name that links know it by, whatever other runs the report has."""
+    seen: Counter[str] = Counter()
+    for run in timelines:
+        key = digest(run["name"], run["host"], run["file"], run.get("test", {}).get("test"))
+        seen[key] += 1
+        yield run | {"key": key, "occurrence": seen[key]}
 
 
 def _asset(name: str) -> str:

@@ -3,21 +3,35 @@
 Everything in it refers to a step by its `row`, and to a member by its `lane`: both are indexes.
 """
 
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from hashlib import sha256
+from typing import Any, NamedTuple
 
 from ...core import events as ev
 from ...core.catalogue import Catalogue
 from ...rules.base import Finding
 from ...text import printable
 from ..lanes import label_of
-from .wording import effect_of, shortened
+from .wording import effect_of, fault_of, news_of, shortened
 
 Timeline = dict[str, Any]
 Record = dict[str, Any]
 
 MAX_NAME = 80
 MAX_LINE = 600
+_DAY = 86_400_000  # in milliseconds
+
+
+class Costs(NamedTuple):
+    """What a real run cost."""
+
+    headline: str
+    table: Sequence[Sequence[str]]  # the first row names the columns
+    notes: Sequence[str]
+    replies: Sequence[tuple[int, str, int]]  # the step, member and tokens of each
+    wasted: Mapping[Finding, int]
 
 
 def timeline_data(
@@ -29,9 +43,19 @@ def timeline_data(
     findings: Iterable[Finding],
     notes: Iterable[str] = (),
     sources: Mapping[int, str] | None = None,
+    *,
+    title: str = "",
+    part: str = "",
+    file: str = "",
+    replay: str = "",
+    costs: Costs | None = None,
 ) -> Timeline:
-    """JSON data for `render_page`. `notes` are lines about the run as a whole, such as unmet
-    expectations; `sources` maps a step to the "file:line" that it came from."""
+    """JSON data for `render_page`.
+
+    `notes` are lines about the run as a whole, such as unmet expectations. `sources` maps a step
+    to the "file:line" that it came from. `part` tells apart the timelines of one test, and
+    `replay` is the command that gives the run again.
+    """
     findings = sorted(findings, key=lambda finding: finding.step)
     # A step that a finding cites gets a row even if nothing visible happened in it.
     cited = [step for finding in findings for step in _cited(finding)]
@@ -42,9 +66,16 @@ def timeline_data(
     drawing = _Drawing(catalogue)
     for step in rows:
         drawing.add_step(step, steps[step], (sources or {}).get(step))
-    marks = [_finding(finding, rows, drawing.lane(finding.actor)) for finding in findings]
+    wasted = costs.wasted if costs else {}
+    marks = [_finding(finding, rows, drawing, wasted.get(finding, 0)) for finding in findings]
+    _count_time_from_start(drawing.steps)
     return {
         "name": printable(name, MAX_LINE),
+        "title": printable(title, MAX_LINE),
+        "part": printable(part, MAX_NAME),
+        "file": printable(file),
+        "replay": printable(replay),
+        "version": digest([(step["step"], step["label"]) for step in drawing.steps]),
         "host": printable(host, MAX_NAME),
         "verdict": printable(verdict, MAX_NAME),
         "notes": [printable(note, MAX_LINE) for note in notes],
@@ -53,7 +84,41 @@ def timeline_data(
         "spans": drawing.spans,
         "mail": list(drawing.mail.values()),
         "changes": drawing.changes,
+        "faults": drawing.faults,
         "findings": marks,
+        "spending": _spending(costs, list(rows), drawing.lanes) if costs else [],
+        "bill": _bill(costs) if costs else None,
+    }
+
+
+def digest(*parts: object) -> str:
+    """A short name for some plain data, for use in links."""
+    return sha256(ascii(parts).encode()).hexdigest()[:8]
+
+
+def _count_time_from_start(steps: Sequence[Record]) -> None:
+    """A log may give times since 1970, and none at all for what it declares at its start."""
+    first = next((step["time"] for step in steps if step["time"]), 0)
+    start = first if first > _DAY else 0
+    for step in steps:
+        step["time"] = max(0, step["time"] - start)
+
+
+def _spending(costs: Costs, steps: Sequence[int], lanes: Mapping[str, int]) -> list[Record]:
+    """Tokens by row and lane. A reply that left no step counts to the one before it."""
+    spent: Counter[tuple[int, int]] = Counter()
+    for step, member, tokens in costs.replies:
+        if member in lanes and steps:
+            row = max(0, bisect_right(steps, step) - 1)
+            spent[row, lanes[member]] += tokens
+    return [{"row": row, "lane": lane, "tokens": n} for (row, lane), n in spent.items() if n]
+
+
+def _bill(costs: Costs) -> Record:
+    return {
+        "headline": printable(costs.headline, MAX_LINE),
+        "table": [[printable(cell, MAX_NAME) for cell in row] for row in costs.table],
+        "notes": [printable(note, MAX_LINE) for note in costs.notes],
     }
 
 
@@ -61,12 +126,16 @@ def _cited(finding: Finding) -> list[int]:
     return [finding.step, *(step for step, _ in finding.causes)]
 
 
-def _finding(finding: Finding, rows: Mapping[int, int], lane: int) -> Record:
+def _finding(finding: Finding, rows: Mapping[int, int], drawing: "_Drawing", wasted: int) -> Record:
     return {
+        "key": f"{printable(finding.rule, MAX_NAME)}.{digest(finding.actor, finding.message)}",
+        "step": finding.step,
         "rule": printable(finding.rule, MAX_NAME),
         "severity": str(finding.severity),
         "row": rows[finding.step],
-        "lane": lane,
+        "lane": drawing.lane(finding.actor),
+        "wasted": wasted,
+        "details": [],
         "message": printable(finding.message, MAX_LINE),
         "causes": [{"row": rows[step], "note": shortened(note)} for step, note in finding.causes],
         "fix": printable(finding.fix, MAX_LINE),
@@ -82,6 +151,7 @@ class _Drawing:
         self.spans: list[Record] = []
         self.mail: dict[ev.Mail, Record] = {}
         self.changes: list[Record] = []
+        self.faults: list[Record] = []
         self._catalogue = catalogue
         self._turns: dict[str, Record] = {}  # by member, while they last
         self._waits: dict[str, int] = {}  # the row of each member's latest wait
@@ -97,6 +167,8 @@ class _Drawing:
                 moves.append((event, label))
             if effect := effect_of(event):
                 effects.append((event, shortened(effect)))
+        # A fault has a mark of its own, so the call that it strikes keeps the row.
+        moves.sort(key=lambda move: isinstance(move[0], ev.FaultInjected))
         idle = ev.Event(ev.LEAD, time=self.steps[-1]["time"] if self.steps else 0)
         main, label = (moves or effects or [(events[0] if events else idle, "")])[0]
         calls = [(event, label) for event, label in moves[1:] if isinstance(event, ev.Called)]
@@ -135,7 +207,11 @@ class _Drawing:
             case ev.MailRead():
                 self._arrow(event.mail)["read"] = row
             case ev.TaskChanged():
-                self.changes.append(self._task(event.task, row))
+                self.changes.append(self._change(event, row))
+            case ev.FaultInjected() | ev.Setback():
+                name, meaning = fault_of(event)
+                lane = self.lane(actor)
+                self.faults.append({"row": row, "lane": lane, "name": name, "meaning": meaning})
 
     def _span(self, kind: str, member: str, start: int, end: int | None) -> Record:
         span = {"kind": kind, "lane": self.lane(member), "start": start, "end": end, "stop": ""}
@@ -159,9 +235,12 @@ class _Drawing:
             }
         return self.mail[mail]
 
-    def _task(self, task: ev.Task, row: int) -> Record:
+    def _change(self, change: ev.TaskChanged, row: int) -> Record:
+        task = change.task
         return {
             "row": row,
+            "lane": self.lane(change.actor),
+            "news": shortened(news_of(change)),
             "id": printable(task.id),
             "subject": shortened(task.subject),
             "status": printable(task.status, MAX_NAME),
@@ -175,4 +254,4 @@ class _Drawing:
 def _kind(event: ev.Event) -> str:
     if isinstance(event, ev.Called):
         return "refused" if event.refusal else "call"
-    return "fault" if isinstance(event, ev.FaultInjected) else "other"
+    return "fault" if isinstance(event, ev.FaultInjected | ev.Setback) else "other"

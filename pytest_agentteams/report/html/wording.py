@@ -3,6 +3,7 @@
 import re
 
 from ...core import events as ev
+from ...core.faults import FAULTS
 from ...text import printable
 
 MAX_BODY = 160
@@ -32,7 +33,7 @@ def shortened(body: str) -> str:
 def effect_of(event: ev.Event) -> str | None:
     """A phrase that follows the actor's name. None if the step's label says all there is."""
     match event:
-        case ev.Called() | ev.Thought() | ev.FaultInjected() | ev.TeamDeclared():
+        case ev.Called() | ev.Thought() | ev.TeamDeclared() | ev.FaultInjected() | ev.Setback():
             return None
         case ev.Refused():
             sentence = f": {event.message}" if event.call.intent in _TEAM_INTENTS else ""
@@ -66,7 +67,9 @@ def effect_of(event: ev.Event) -> str | None:
         case ev.MailRead():
             return f"reads a {event.mail.kind} from {event.mail.sender}"
         case ev.TaskChanged():
-            return _task_change(event.before, event.task)
+            if event.before is None:
+                return f"creates task {event.task.id}: {event.task.subject}"
+            return f"updates task {event.task.id}: {news_of(event)}"
         case ev.FileRead():
             return f"reads {event.path}"
         case ev.FileWritten():
@@ -86,14 +89,24 @@ def effect_of(event: ev.Event) -> str | None:
     return re.sub(r"\B(?=[A-Z])", " ", type(event).__name__).lower()
 
 
-def _task_change(before: ev.Task | None, task: ev.Task) -> str:
+def news_of(change: ev.TaskChanged) -> str:
+    """What is new about a task."""
+    before, task = change.before, change.task
     if before is None:
-        return f"creates task {task.id}: {task.subject}"
+        return "created" + (f", owned by {task.owner}" if task.owner else "")
     changes = [
         (before.status != task.status, str(task.status).replace("_", " ")),
         (before.owner != task.owner, f"owned by {task.owner or 'nobody'}"),
         (before.blockers != task.blockers, f"after {', '.join(task.blockers) or 'nothing'}"),
         (before.scopes != task.scopes, f"writes {', '.join(task.scopes) or 'anywhere'}"),
     ]
-    news = ", ".join(phrase for changed, phrase in changes if changed)
-    return f"updates task {task.id}" + (f": {news}" if news else "")
+    return ", ".join(phrase for changed, phrase in changes if changed) or "edited"
+
+
+def fault_of(event: ev.FaultInjected | ev.Setback) -> tuple[str, str]:
+    """The name of something that the test made go wrong, and what it means."""
+    if isinstance(event, ev.Setback):
+        extent = "now and each time that it is tried again" if event.is_lasting else "this time"
+        return shortened(f"setback in {event.attempt}"), f"The attempt goes badly, {extent}."
+    fault = FAULTS.get(event.fault)
+    return shortened(event.fault), fault.doc if fault else ""

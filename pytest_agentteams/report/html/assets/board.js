@@ -28,31 +28,56 @@ function placeTasks(changes) {
   };
   while (waiting.size) {
     const before = waiting.size;
-    for (const id of waiting)
-      if (![...blockers.get(id)].some((blocker) => waiting.has(blocker))) place(id);
+    for (const id of waiting) {
+      const mustWait = [...blockers.get(id)].some((blocker) => waiting.has(blocker));
+      if (!mustWait) place(id);
+    }
     if (waiting.size === before) place(waiting.values().next().value); // a cycle: break it anywhere
   }
   return places;
 }
 
+function describeTask(task) {
+  return dotted([
+    statusOf(task),
+    task.owner && `owned by ${task.owner}`,
+    task.blockers.length && `after ${task.blockers.join(", ")}`,
+    task.scopes && `writes ${task.scopes}`,
+  ]);
+}
+
 class Board {
-  constructor(onPick) {
+  constructor(onTask, onRow) {
     this.pane = $("board");
+    this.onTask = onTask;
+    this.onRow = onRow;
     onViewChange(this.pane, () => this.tasks && this.draw());
     onListKeys(this.pane, (distance) => {
       const ids = [...this.tasks.keys()];
-      this.focus(ids[clamp(0, ids.indexOf(this.focused) + distance, ids.length - 1)]);
+      onTask(ids[clamp(0, ids.indexOf(this.selected) + distance, ids.length - 1)]);
     });
-    const goToChange = () =>
-      this.tasks.has(this.focused) && onPick(this.tasks.get(this.focused).row);
-    this.pane.addEventListener("keydown", (event) => event.key === "Enter" && goToChange());
-    this.pane.addEventListener("dblclick", goToChange);
+    const goToChange = () => {
+      if (this.tasks.has(this.selected)) onRow(this.tasks.get(this.selected).row);
+    };
+    this.pane.ondblclick = goToChange;
+    this.pane.onkeydown = (event) => {
+      if (event.key === "Enter") goToChange();
+      if (event.key === "Escape") onTask(undefined);
+    };
+    $("task-search").oninput = () => this.search();
+    $("task-search").onkeydown = (event) => {
+      if (event.key !== "Enter" || !this.matches?.length) return;
+      onTask(this.matches[(this.matches.indexOf(this.selected) + 1) % this.matches.length]);
+    };
   }
 
   open(run) {
-    this.changes = run.changes;
+    this.run = run;
+    this.histories = Map.groupBy(run.changes, (change) => change.id);
     this.places = placeTasks(run.changes);
-    this.focused = undefined;
+    this.matches = undefined;
+    $("task-search").value = "";
+    $("task-tools").hidden = !run.changes.length;
     const extent = (axis, size) =>
       Math.max(0, ...[...this.places.values()].map((at) => at[axis] + size + PAD));
     $("graph").style.width = `${extent("x", CARD.width)}px`;
@@ -60,41 +85,68 @@ class Board {
     this.pane.scrollTo(0, 0);
   }
 
-  select(row) {
-    const past = this.changes.filter((task) => task.row <= row);
+  /** Looks through all tasks of the run, by any id, subject, owner or scope that they ever have. */
+  search() {
+    const search = $("task-search").value.trim().replace(/^#/, "");
+    const fits = (task) => hasWords([task.id, task.subject, task.owner, task.scopes], search);
+    const ids = [...this.histories.keys()].filter((id) => this.histories.get(id).some(fits));
+    ids.sort((a, b) => (b === search) - (a === search)); // the very id comes first
+    this.matches = search ? ids : undefined;
+    this.onTask(this.matches?.[0] ?? this.selected);
+  }
+
+  /** With no task selected, the view follows the one that the step changes. */
+  select(row, selected) {
+    const past = this.run.changes.filter((task) => task.row <= row);
     const latest = new Map(past.map((task) => [task.id, task]));
     const ids = [...this.places.keys()].filter((id) => latest.has(id));
     ids.sort((a, b) => this.places.get(a).column - this.places.get(b).column);
     this.row = row;
+    this.selected = selected;
     this.tasks = new Map(ids.map((id) => [id, latest.get(id)]));
     show($("board-tally"), tally(this.tasks.values(), statusOf));
-    this.focus(past.at(-1)?.row === row ? past.at(-1).id : this.focused);
-  }
-
-  focus(id) {
-    this.focused = id;
-    const task = this.tasks.get(id);
-    const nothing = this.changes.length ? "No task exists yet." : "This team has no tasks.";
-    const hint = this.tasks.size ? "Select a task to see its owner, blockers and scopes." : nothing;
-    show($("task"), task ? this.describe(task) : hint);
-    if (task) {
-      const { x, y } = this.places.get(id);
-      reveal(this.pane, "scrollLeft", x - PAD, CARD.width + 2 * PAD, this.pane.clientWidth);
-      reveal(this.pane, "scrollTop", y - PAD, CARD.height + 2 * PAD, this.pane.clientHeight);
+    show($("task-matches"), this.matches && this.searchResult());
+    this.showSelected();
+    const changed = past.at(-1)?.row === row ? past.at(-1).id : undefined;
+    const place = this.places.get(selected ?? changed);
+    if (place) {
+      reveal(this.pane, "scrollLeft", place.x - PAD, CARD.width + 2 * PAD, this.pane.clientWidth);
+      reveal(this.pane, "scrollTop", place.y - PAD, CARD.height + 2 * PAD, this.pane.clientHeight);
     }
-    this.pane.setAttribute("aria-activedescendant", task ? "focused-task" : "");
+    this.pane.setAttribute("aria-activedescendant", latest.has(selected) ? "selected-task" : "");
     this.draw();
   }
 
-  describe(task) {
-    const facts = [
-      `${task.id}: ${task.subject}`,
-      statusOf(task),
-      task.owner && `owned by ${task.owner}`,
-      task.blockers.length && `after ${task.blockers.join(", ")}`,
-      task.scopes && `writes ${task.scopes}`,
-    ];
-    return facts.filter(Boolean).join(" · ");
+  searchResult() {
+    const position = this.matches.indexOf(this.selected) + 1;
+    return position ? `${position} of ${this.matches.length}` : `${this.matches.length} found`;
+  }
+
+  /** The selected task as it stands, and each of its changes as a link. */
+  showSelected() {
+    const changes = this.histories.get(this.selected);
+    if (!changes) {
+      if (this.tasks.size) return show($("task"), "Select a task to see its changes.");
+      return show($("task"), this.places.size ? "No task exists yet." : "This team has no tasks.");
+    }
+    const task = this.tasks.get(this.selected);
+    const { id, subject } = task ?? changes[0];
+    const entry = (change) =>
+      html(
+        "li",
+        { "aria-current": change === task },
+        stepLink(this.run, change.row, this.onRow),
+        ` ${this.run.members[change.lane]}: ${change.news}`,
+      );
+    const clear = { type: "button", class: "link", onclick: () => this.onTask(undefined) };
+    const hadFocus = $("task").contains(document.activeElement);
+    show(
+      $("task"),
+      html("p", {}, html("b", {}, `${id}: ${subject}`), " ", html("button", clear, "deselect")),
+      html("p", {}, task ? describeTask(task) : "It does not exist yet at this step."),
+      html("ul", {}, changes.map(entry)),
+    );
+    if (hadFocus) $("task").querySelector("[aria-current=true] button")?.focus();
   }
 
   draw() {
@@ -111,17 +163,13 @@ class Board {
       Math.min(a.y, b.y) - PAD < top + height;
     const tasks = [...this.tasks.values()];
     // Edges of one look share a path, which keeps a dense graph quick.
-    const paths = { met: "", open: "", focused: "" };
+    const paths = { met: "", open: "", selected: "" };
     const heads = [];
     for (const task of tasks) {
       const to = this.places.get(task.id);
       const blockers = task.blockers.filter((id) => this.tasks.has(id));
       for (const id of blockers.filter((id) => inView(this.places.get(id), to))) {
-        const isFocused = this.focused === id || this.focused === task.id;
-        paths[isFocused ? "focused" : this.tasks.get(id).open ? "open" : "met"] += route(
-          this.places.get(id),
-          to,
-        );
+        paths[this.edgeLook(id, task.id)] += route(this.places.get(id), to);
       }
       if (blockers.length && inView(to))
         heads.push(`M${to.x - 7} ${to.y + CARD.height / 2 - 4}l7 4l-7 4z`);
@@ -138,23 +186,30 @@ class Board {
     );
   }
 
+  edgeLook(blocker, blocked) {
+    if (this.selected === blocker || this.selected === blocked) return "selected";
+    return this.tasks.get(blocker).open ? "open" : "met";
+  }
+
   card(task) {
     const { x, y } = this.places.get(task.id);
     const isBlocked = task.open && task.blockers.some((id) => this.tasks.get(id)?.open);
+    const isSelected = task.id === this.selected;
+    const isUnmatched = this.matches && !this.matches.includes(task.id);
     const attributes = {
-      ...(task.id === this.focused && { id: "focused-task" }),
+      ...(isSelected && { id: "selected-task" }),
       role: "option",
-      class: `task ${task.row === this.row ? "changed" : ""}`,
-      title: this.describe(task),
+      class: `task ${task.row === this.row ? "changed" : ""} ${isUnmatched ? "unmatched" : ""}`,
+      title: `${task.id}: ${task.subject}\n${describeTask(task)}`,
       "data-status": task.status,
-      "aria-selected": task.id === this.focused,
+      "aria-selected": isSelected,
       style: {
         left: `${x}px`,
         top: `${y}px`,
         width: `${CARD.width}px`,
         height: `${CARD.height}px`,
       },
-      onclick: () => task.id === this.focused || this.focus(task.id),
+      onclick: () => isSelected || this.onTask(task.id),
     };
     return html(
       "div",

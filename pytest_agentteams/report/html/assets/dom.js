@@ -3,6 +3,32 @@
 const $ = (id) => document.getElementById(id);
 const clamp = (low, value, high) => Math.max(low, Math.min(value, high));
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const dotted = (facts) => facts.filter(Boolean).join(" · ");
+const rounded = new Intl.NumberFormat("en", { notation: "compact" }).format;
+const isError = (finding) => finding.severity === "error";
+
+function duration(milliseconds) {
+  const seconds = Math.round(milliseconds / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
+}
+
+/** A length of time as a clock shows it, such as 4:07 or 1:04:07. */
+function clock(milliseconds) {
+  const seconds = Math.round(milliseconds / 1000);
+  const minutes = Math.floor(seconds / 60);
+  const pair = (number) => `${number % 60}`.padStart(2, "0");
+  if (minutes >= 60) return `${Math.floor(minutes / 60)}:${pair(minutes)}:${pair(seconds)}`;
+  return `${minutes}:${pair(seconds)}`;
+}
+
+/** Whether each word of a search is somewhere in the texts. */
+function hasWords(texts, search) {
+  const text = texts.join(" ").toLowerCase();
+  const words = search.toLowerCase().split(/\s+/);
+  return words.every((word) => text.includes(word));
+}
 
 function fill(node, { style = {}, onclick = null, ...attributes }, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -23,6 +49,11 @@ const html = (tag, attributes, ...children) =>
   fill(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS($("markers").namespaceURI, tag), attributes, children);
+
+function stepLink(run, row, onRow) {
+  const attributes = { type: "button", class: "link", onclick: () => onRow(row) };
+  return html("button", attributes, `step ${run.steps[row].step}`);
+}
 
 /** How many items have each key, as in "2 fail, 40 pass". */
 function tally(items, keyOf) {

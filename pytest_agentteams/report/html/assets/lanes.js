@@ -2,8 +2,11 @@
 
 const ROW = 28;
 const GUTTER = 48; // holds the step numbers
+const CLOCK = 52; // holds the times, in a run that has a bill
 const LABEL_ROOM = 400;
 const LANE = { min: 24, roomy: 44 };
+const LANE_WITH_FIGURES = 48;
+const LONG_PAUSE = 60_000;
 const LETTER = 7.5; // about how wide each letter of a name is
 const INBOX = 15; // how far beside a lane its mail waits
 const SPARE_ROWS = 6;
@@ -14,44 +17,70 @@ function colourOf(lane) {
   const hue = HUES[(lane - 1) % HUES.length];
   return lane ? `light-dark(oklch(0.5 0.13 ${hue}), oklch(0.79 0.11 ${hue}))` : "var(--muted)";
 }
-const worst = (findings) =>
-  findings.some((one) => one.severity === "error") ? "error" : "warning";
+const worst = (findings) => (findings.some(isError) ? "error" : "warning");
 const middleOf = (row) => (row + 0.5) * ROW;
 
+/** For each lane, its time in turns and its tokens, up to a row. */
+function totalsAt({ members, steps, spans, spending }, row) {
+  const totals = members.map(() => ({ time: 0, tokens: 0 }));
+  for (const spent of spending) if (spent.row <= row) totals[spent.lane].tokens += spent.tokens;
+  for (const { kind, lane, start, end } of spans) {
+    if (kind !== "turn" || start > row) continue;
+    totals[lane].time += steps[Math.min(end ?? row, row)].time - steps[start].time;
+  }
+  return totals;
+}
+
 class Lanes {
-  constructor(onPick) {
+  constructor(onMove, onJump) {
     this.pane = $("lanes");
-    this.onPick = onPick;
+    this.onMove = onMove;
     onViewChange(this.pane, () => this.run && this.draw());
-    onListKeys(this.pane, (distance) => onPick(this.row + distance));
+    onListKeys(this.pane, (distance) => {
+      const go = Number.isFinite(distance) ? onMove : onJump;
+      go(this.row + distance);
+    });
     $("overview").onclick = (event) => {
       const { top, height } = $("overview").getBoundingClientRect();
-      onPick(Math.floor(((event.clientY - top) / height) * this.run.steps.length));
+      onJump(Math.floor(((event.clientY - top) / height) * this.run.steps.length));
     };
   }
 
   open(run) {
     this.run = run;
-    this.marks = Map.groupBy(run.findings, (finding) => finding.row);
+    this.findings = run.findings.filter((finding) => finding.row !== null);
+    this.marks = Map.groupBy(this.findings, (finding) => finding.row);
+    this.faults = Map.groupBy(run.faults, (fault) => fault.row);
+    this.spending = Map.groupBy(run.spending, (spent) => spent.row);
+    this.gutter = GUTTER + (run.bill ? CLOCK : 0);
+    $("lane-totals").hidden = !run.bill;
     $("lane-rows").style.height = `${run.steps.length * ROW}px`;
     this.pane.scrollTo(0, 0);
   }
 
-  select(row, finding) {
+  select(row, finding, task) {
     this.row = row;
+    this.task = task;
+    this.taskRows = new Set(this.run.changes.filter(({ id }) => id === task).map(({ row }) => row));
+    this.totals = this.run.bill ? totalsAt(this.run, row) : [];
     this.causes = Map.groupBy(finding?.causes ?? [], (cause) => cause.row);
     this.drawNames();
-    const room = this.pane.clientHeight - $("lane-names").offsetHeight;
+    const room =
+      this.pane.clientHeight - $("lane-names").offsetHeight - $("lane-totals").offsetHeight;
     const top = row * ROW - this.pane.scrollTop;
     // After a jump, show more of what led to the step than of what followed it.
     if (top < -ROW || top > room) this.pane.scrollTop = row * ROW - room * 0.65;
     reveal(this.pane, "scrollTop", (row - 1) * ROW, 3 * ROW, room);
+    if (finding?.row === row) {
+      const left = this.x(finding.lane) - this.laneWidth;
+      reveal(this.pane, "scrollLeft", left, 2 * this.laneWidth, this.pane.clientWidth);
+    }
     this.pane.setAttribute("aria-activedescendant", `row-${row}`);
     this.draw();
   }
 
   x(lane) {
-    return GUTTER + (lane + 0.5) * this.laneWidth;
+    return this.gutter + (lane + 0.5) * this.laneWidth;
   }
 
   draw() {
@@ -68,15 +97,17 @@ class Lanes {
       rows.map((row) => this.line(row)),
       rows.length && this.picture(rows),
     );
+    this.drawTotals();
     this.drawOverview();
   }
 
   drawNames() {
     const { members } = this.run;
-    const room = Math.floor((this.pane.clientWidth - GUTTER - LABEL_ROOM) / members.length);
+    const room = Math.floor((this.pane.clientWidth - this.gutter - LABEL_ROOM) / members.length);
     const upright = Math.ceil(Math.max(...members.map(({ length }) => length + 2)) * LETTER);
     this.laneWidth = upright <= room ? upright : clamp(LANE.min, room, LANE.roomy);
-    this.labelsAt = this.x(members.length - 0.5) + 8;
+    if (this.run.bill) this.laneWidth = Math.max(this.laneWidth, LANE_WITH_FIGURES);
+    this.labelsAt = this.x(members.length - 0.5) + (this.run.bill ? 24 : 8);
     this.pane.style.setProperty("--labels-at", `${this.labelsAt}px`);
     $("lane-names").className = upright <= room ? "" : "slanted";
     const name = (member, lane) =>
@@ -88,28 +119,48 @@ class Lanes {
     show($("lane-names"), members.map(name));
   }
 
+  drawTotals() {
+    const total = ({ time, tokens }, lane) =>
+      (time || tokens) &&
+      html(
+        "span",
+        { class: "total", style: { left: `${this.x(lane)}px`, color: colourOf(lane) } },
+        `${time ? clock(time) : "-"}\n${tokens ? rounded(tokens) : "-"}`,
+      );
+    show($("lane-totals"), html("span", {}, "in turns\ntokens"), this.totals.map(total));
+  }
+
   line(row) {
-    const { step, lane, label, kind } = this.run.steps[row];
+    const { step, time, lane, label, kind, skill } = this.run.steps[row];
+    const isAfterPause = time - this.run.steps[row - 1]?.time >= LONG_PAUSE;
     const findings = this.marks.get(row) ?? [];
     const causes = this.causes.get(row) ?? [];
-    const rules =
-      findings.length && findings[0].rule + (findings.length > 1 ? ` +${findings.length - 1}` : "");
+    const more = findings.length > 1 ? ` +${findings.length - 1}` : "";
+    const rules = findings.length && findings[0].rule + more;
+    const tone = rules ? worst(findings) : causes.length ? "cause" : "";
     const attributes = {
       id: `row-${row}`,
       role: "option",
-      class: `row ${kind} ${rules ? worst(findings) : causes.length ? "cause" : ""}`,
+      class: `row ${kind} ${tone}`,
       "aria-selected": row === this.row,
       "aria-posinset": row + 1,
       "aria-setsize": this.run.steps.length,
       style: { top: `${row * ROW}px` },
-      onclick: () => this.onPick(row),
+      onclick: () => this.onMove(row),
     };
     return html(
       "div",
       attributes,
       html("span", { class: "number" }, `${step}`),
+      this.run.bill && html("span", { class: `time ${isAfterPause ? "pause" : ""}` }, clock(time)),
       html("b", { style: { color: colourOf(lane) } }, this.run.members[lane]),
       html("span", { class: "label", title: label }, label),
+      skill !== undefined &&
+        html("span", { class: "line" }, `line ${this.run.skill_lines[skill].line}`),
+      this.taskRows.has(row) && html("span", { class: "pill change" }, this.task),
+      this.faults
+        .get(row)
+        ?.map(({ name }) => html("span", { class: "pill fault" }, `injected: ${name}`)),
       causes.length &&
         html("span", { class: "pill cause" }, causes.map(({ note }) => note).join("; ")),
       rules && html("span", { class: `pill ${worst(findings)}` }, rules),
@@ -135,7 +186,7 @@ class Lanes {
         .map((span) => this.span(span, y)),
       mail
         .filter(({ sent, read }) => crosses(sent ?? read, read ?? sent))
-        .map((one) => this.arrow(one, y)),
+        .map((letter) => this.arrow(letter, y)),
       rows.map((row) => this.dot(row)),
     );
   }
@@ -176,6 +227,14 @@ class Lanes {
     const cy = middleOf(row);
     const ring = (finding) =>
       svg("circle", { class: `ring ${finding.severity}`, cx: this.x(finding.lane), cy, r: 10 });
+    const figure = (spent) =>
+      svg(
+        "text",
+        { class: "tokens", x: this.x(spent.lane) + 11, y: cy - 3 },
+        rounded(spent.tokens),
+      );
+    const diamond = (fault) =>
+      svg("path", { class: "diamond", d: `M${this.x(fault.lane)} ${cy - 8}l8 8l-8 8l-8 -8z` });
     return [
       svg("circle", {
         class: `dot ${kind}`,
@@ -184,7 +243,9 @@ class Lanes {
         r: 3.5,
         style: { color: colourOf(lane) },
       }),
+      this.faults.get(row)?.map(diamond),
       this.marks.get(row)?.map(ring),
+      this.spending.get(row)?.map(figure),
     ];
   }
 
@@ -193,10 +254,10 @@ class Lanes {
     if (this.pane.scrollHeight <= this.pane.clientHeight) return show($("overview"));
     const scale = $("overview").clientHeight / this.run.steps.length;
     const level = (row) => Math.round((row + 0.5) * scale);
-    const levels = Map.groupBy(this.run.findings, (finding) => level(finding.row));
+    const levels = Map.groupBy(this.findings, (finding) => level(finding.row));
     const tick = ([y, findings]) =>
-      svg("rect", { class: worst(findings), x: 2, y: y - 2, width: 8, height: 4 });
-    const here = svg("rect", { class: "here", y: level(this.row) - 1, width: 12, height: 2 });
+      svg("rect", { class: `tick ${worst(findings)}`, x: 2, y: y - 2, width: 8, height: 4 });
+    const here = svg("rect", { class: "tick here", y: level(this.row) - 1, width: 12, height: 2 });
     show($("overview"), [...levels].map(tick), here);
   }
 }

@@ -1,16 +1,18 @@
 // The list of runs: failing ones first, with a filter.
 
 const urgency = (run) => ({ fail: 0, error: 0, pass: 2, skipped: 3 })[run.verdict] ?? 1;
+const nameOf = (run) => (run.part ? `${run.name} (${run.part})` : run.name);
+const headingOf = (run) => `${nameOf(run)} on ${run.host}`;
 
 class RunList {
   constructor(runs, onPick) {
-    this.runs = runs;
     this.onPick = onPick;
-    this.order = [...runs.keys()].sort((a, b) => urgency(runs[a]) - urgency(runs[b]));
+    this.order = runs.toSorted((a, b) => urgency(a) - urgency(b));
+    this.namesakes = Map.groupBy(runs, headingOf);
     $("runs").hidden = runs.length < 2;
     show(
       $("run-tally"),
-      tally(this.order, (index) => runs[index].verdict),
+      tally(this.order, (run) => run.verdict),
     );
     onListKeys($("run-list"), (distance) => this.move(distance));
     $("run-filter").oninput = () => this.draw();
@@ -23,9 +25,9 @@ class RunList {
     this.draw();
   }
 
-  select(index) {
-    this.current = index;
-    markOption($("run-list"), $(`run-${index}`));
+  select(run) {
+    this.current = run;
+    markOption($("run-list"), $(`run-${this.shown.indexOf(run)}`));
   }
 
   move(distance) {
@@ -34,36 +36,43 @@ class RunList {
   }
 
   draw() {
-    const words = $("run-filter").value.toLowerCase().split(/\s+/);
-    this.shown = this.order.filter((index) => {
-      const { name, host, verdict, findings, test } = this.runs[index];
-      const text = [name, host, verdict, test?.test, ...findings.map(({ rule }) => rule)]
-        .join(" ")
-        .toLowerCase();
-      return words.every((word) => text.includes(word));
+    this.shown = this.order.filter((run) => {
+      const rules = run.findings.map(({ rule }) => rule);
+      const texts = [headingOf(run), run.title, run.file, run.verdict, run.test?.test, ...rules];
+      return hasWords(texts, $("run-filter").value);
     });
     show(
       $("run-list"),
-      this.shown.map((index) => this.option(index)),
+      this.shown.map((run, index) => this.option(run, index)),
     );
     $("no-match").hidden = this.shown.length > 0;
     this.select(this.current);
   }
 
-  option(index) {
-    const { name, host, verdict, findings } = this.runs[index];
-    const facts = ` · ${host}${findings.length ? ` · ${count(findings.length, "finding")}` : ""}`;
+  option(run, index) {
+    const { title, host, verdict, findings } = run;
+    const facts = [host, findings.length && count(findings.length, "finding")];
+    const hasNamesake = this.namesakes.get(headingOf(run)).length > 1;
+    const origin = [run.test?.test ?? run.file, run.occurrence > 1 && `run ${run.occurrence}`];
+    const attributes = {
+      id: `run-${index}`,
+      role: "option",
+      title: [nameOf(run), title, run.file].filter(Boolean).join("\n"),
+      "data-verdict": verdict,
+      onclick: () => this.onPick(run),
+    };
     return html(
       "li",
-      {
-        id: `run-${index}`,
-        role: "option",
-        title: name,
-        "data-verdict": verdict,
-        onclick: () => this.onPick(index),
-      },
-      html("b", {}, name),
-      html("span", { class: "muted" }, html("span", { class: "verdict" }, verdict), facts),
+      attributes,
+      html("b", {}, nameOf(run)),
+      title && html("span", { class: "label" }, title),
+      html(
+        "span",
+        { class: "label muted" },
+        html("span", { class: "verdict" }, verdict),
+        ` · ${dotted(facts)}`,
+      ),
+      hasNamesake && html("span", { class: "muted" }, dotted(origin)),
     );
   }
 }
