@@ -7,9 +7,10 @@ from itertools import cycle
 from typing import Any, NamedTuple
 
 from ..core.events import LEAD
-from ..errors import InputError, unknown
+from ..errors import InputError
 from ..fuzzkit.draw import Draw
 from ..fuzzkit.model import BoardCall, BoardModel, Factory, Opening, ProblemError
+from ..scenario.foreign import not_here
 from ..text import count
 from .failure import BoardFailure, failure_of, script_for
 from .session import REAL, SIMULATED, Patches, Session, Target
@@ -152,7 +153,7 @@ def replay_calls(
         raise InputError(f"the first member has to be {LEAD!r}")
     for name in limits:
         if name not in target.profile.limits:
-            raise InputError(unknown("limit", name, target.profile.limits))
+            raise InputError(not_here("limit", name, [target.profile], lambda host: host.limits))
     opening = Opening(list(members), dict(limits))
     with target.on(runtime, patches) as target:
         session = Session(target, opening).play(BoardCall(*call) for call in calls)

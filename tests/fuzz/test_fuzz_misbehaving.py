@@ -213,3 +213,8 @@ def test_a_board_that_refuses_every_update_fails_the_command_and_a_machine(compa
 def test_a_board_can_skip_its_test():
     with pytest.raises(pytest.skip.Exception):
         fuzz_board("dsh", lambda members, limits: pytest.skip("no server"))
+
+
+def test_another_hosts_limit_is_called_that():
+    with pytest.raises(InputError, match="flow-state"):
+        replay_calls("dsh", members=["lead"], limits={"enqueued": 3}, calls=[])
