@@ -84,9 +84,6 @@ def _timelines(item: pytest.Item, run: Run) -> Iterator[Record]:
     tokens |= {failure.run: failure.token for failure in failures}
     path = run.scenario.document.path
     for number, (story, token) in enumerate(tokens.items(), 1):
-        why = _why_inconclusive(story)
-        # What is missing from one schedule is owed by the search, and the first speaks for that.
-        unmet = story.unmet if story is run else story.broken
         yield timeline_data(
             run.scenario.name,
             run.profile.title,
@@ -94,12 +91,25 @@ def _timelines(item: pytest.Item, run: Run) -> Iterator[Record]:
             story.events,
             run.profile.catalogue,
             story.findings,
-            [f"Inconclusive: {why}."] if why else unmet,
+            _timeline_notes(run, story),
             title=run.scenario.spec.title,
             part=f"failure {number} of {len(tokens)}" if len(tokens) > 1 else "",
             file=shown(path or item.path),
             replay="" if isinstance(run, ModelRun) else _replay_command(item, run, token),
         )
+
+
+def _timeline_notes(run: Run, story: Run) -> Iterator[str]:
+    if why := _why_inconclusive(story):
+        yield f"Inconclusive: {why}."
+    else:
+        # What is missing from one schedule is owed by the search, and the first speaks for that.
+        yield from story.unmet if story is run else story.broken
+    search = run.search
+    if search and not search.is_replay and story is run and not search.failures:
+        yield f"The search played {count(search.schedules, 'schedule')}, and this is one of them."
+        for finding in search.findings:
+            yield f"In another schedule: {finding.severity}: {finding.rule}: {finding.message}"
 
 
 def _why_inconclusive(run: Run) -> str | None:

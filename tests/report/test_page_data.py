@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 
 import pytest
 from page_support import of_events, of_run
@@ -121,3 +123,31 @@ def test_a_new_kind_of_event_is_named_without_its_fields():
         plan = SECRET
 
     assert of_events([PlanApproved("lead")])["steps"][0]["label"] == "plan approved"
+
+
+def test_the_host_gets_no_lane_for_clearing_the_board():
+    run = run_scenario("drift-undone", host="claude-code")
+    timeline = of_run(run)
+    assert timeline["members"] == ["user", "lead", "impl-parser", "impl-api", "checker"]
+    assert timeline["changes"][-1]["by"] == "(host)"
+
+
+def test_each_failure_of_a_search_has_a_command_that_replays_it(pytester):
+    def page_of(*args):
+        pytester.runpytest(*args, "--agentteams-html=report.html")
+        page = (pytester.path / "report.html").read_text()
+        return json.loads(re.search(r'id="report".*?>(.*?)</script>', page)[1])["runs"]
+
+    (pytester.path / "my team.scenario.yaml").write_text(
+        "title: Mail goes missing\n"
+        "plan: {parser: {by: impl, writes: [src]}}\n"
+        "faults: [dropped-message, lost-wake, crashed-member]\n"
+        "rules: {polling: error, duplicate-message: error}\n"
+    )
+    failures = page_of("--agentteams-explore=100")
+    assert len(failures) > 1
+    for failure in failures:
+        assert (failure["title"], failure["file"]) == ("Mail goes missing", "my team.scenario.yaml")
+        assert failure["faults"]
+        [replayed] = page_of(*shlex.split(failure["replay"])[1:])
+        assert (replayed["key"], replayed["findings"]) == (failure["key"], failure["findings"])

@@ -48,7 +48,8 @@ def _with_keys(timelines: Sequence[Timeline]) -> Iterator[Timeline]:
     """Gives each run the name that links know it by, whatever other runs the report has."""
     seen: Counter[str] = Counter()
     for run in timelines:
-        key = digest(run["name"], run["host"], run["file"], run.get("test", {}).get("test"))
+        origin = run["test"]["test"] if "test" in run else run["file"]
+        key = digest(run["name"], run["host"], origin)
         seen[key] += 1
         yield run | {"key": key, "occurrence": seen[key]}
 

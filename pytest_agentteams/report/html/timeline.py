@@ -79,7 +79,7 @@ def timeline_data(
         "host": printable(host, MAX_NAME),
         "verdict": printable(verdict, MAX_NAME),
         "notes": [printable(note, MAX_LINE) for note in notes],
-        "members": [printable(member, MAX_NAME) for member in drawing.lanes],
+        "members": [_name(member) for member in drawing.lanes],
         "steps": drawing.steps,
         "spans": drawing.spans,
         "mail": list(drawing.mail.values()),
@@ -180,7 +180,7 @@ class _Drawing:
                 "lane": self.lane(main.actor),
                 "label": label,
                 "kind": _kind(main),
-                "effects": [f"{printable(event.actor, MAX_NAME)} {text}" for event, text in others],
+                "effects": [f"{_name(event.actor)} {text}" for event, text in others],
                 "source": printable(source or "", MAX_LINE),
             }
         )
@@ -239,7 +239,7 @@ class _Drawing:
         task = change.task
         return {
             "row": row,
-            "lane": self.lane(change.actor),
+            "by": _name(change.actor),
             "news": shortened(news_of(change)),
             "id": printable(task.id),
             "subject": shortened(task.subject),
@@ -249,6 +249,11 @@ class _Drawing:
             "blockers": [printable(blocker) for blocker in task.blockers],
             "scopes": shortened(", ".join(task.scopes)),
         }
+
+
+def _name(actor: str) -> str:
+    """What the host does by itself, such as clearing a finished board, has no actor."""
+    return printable(actor or "(host)", MAX_NAME)
 
 
 def _kind(event: ev.Event) -> str:

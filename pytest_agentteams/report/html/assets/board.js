@@ -77,7 +77,7 @@ class Board {
     this.places = placeTasks(run.changes);
     this.matches = undefined;
     $("task-search").value = "";
-    $("task-tools").hidden = !run.changes.length;
+    $("task-search").hidden = !run.changes.length;
     const extent = (axis, size) =>
       Math.max(0, ...[...this.places.values()].map((at) => at[axis] + size + PAD));
     $("graph").style.width = `${extent("x", CARD.width)}px`;
@@ -92,7 +92,7 @@ class Board {
     const ids = [...this.histories.keys()].filter((id) => this.histories.get(id).some(fits));
     ids.sort((a, b) => (b === search) - (a === search)); // the very id comes first
     this.matches = search ? ids : undefined;
-    this.onTask(this.matches?.[0] ?? this.selected);
+    this.onTask(search ? ids[0] : this.selected);
   }
 
   /** With no task selected, the view follows the one that the step changes. */
@@ -136,7 +136,7 @@ class Board {
         "li",
         { "aria-current": change === task },
         stepLink(this.run, change.row, this.onRow),
-        ` ${this.run.members[change.lane]}: ${change.news}`,
+        ` ${change.by}: ${change.news}`,
       );
     const clear = { type: "button", class: "link", onclick: () => this.onTask(undefined) };
     const hadFocus = $("task").contains(document.activeElement);

@@ -52,6 +52,7 @@ class RunList {
   option(run, index) {
     const { title, host, verdict, findings } = run;
     const facts = [host, findings.length && count(findings.length, "finding")];
+    const rules = new Set(findings.filter(isError).map(({ rule }) => rule));
     const hasNamesake = this.namesakes.get(headingOf(run)).length > 1;
     const origin = [run.test?.test ?? run.file, run.occurrence > 1 && `run ${run.occurrence}`];
     const attributes = {
@@ -72,6 +73,7 @@ class RunList {
         html("span", { class: "verdict" }, verdict),
         ` · ${dotted(facts)}`,
       ),
+      verdict === "fail" && html("span", { class: "label" }, [...rules].join(", ")),
       hasNamesake && html("span", { class: "muted" }, dotted(origin)),
     );
   }

@@ -16,7 +16,8 @@ function showSummary(run, onFinding, onRow) {
   show($("facts"), dotted([run.host, ...(run.steps.length ? sizes : [])]));
   showOrigin(run);
   showBill(run.bill);
-  showTest(run.test);
+  // Where a search has several failures, the test's reason is that of the first alone.
+  showTest(run.part && run.verdict === "fail" ? undefined : run.test);
   showNotes(run, onRow);
   showFindings(run, onFinding);
 }
