@@ -10,8 +10,11 @@ from .errors import InputError
 from .explore import search
 from .files import start_of
 from .project.settings import Settings, load_settings
+from .protocols.format import ProtocolFile
+from .protocols.gate import verify
+from .protocols.loader import ProtocolScenario, build_protocol
 from .rules.rule import Rule
-from .scenario.library import in_library, name_of, select
+from .scenario.library import in_library, is_protocol, name_of, select
 from .scenario.loader import Scenario, build
 from .scenario.play import play
 from .scenario.run import Run
@@ -24,9 +27,11 @@ Source = str | Path | None
 def run_scenario(
     scenario: Source = None, /, *, explore: int | None = None, seed: int = 0, **changes: Any
 ) -> Run:
-    """Play a scenario on its first host. Keywords are scenario keys, `lead` and `add_rules`."""
+    """Play a scenario or a protocol on its first host. Keywords: its keys, `lead`, `add_rules`."""
     here = Path.cwd()
     made = compose(scenario, changes, here / "<python>", here, load_settings(here))
+    if isinstance(made, ProtocolScenario):
+        return verify(made, made.hosts[0], explore, seed)
     if explore is None:
         return play(made, made.hosts[0])
     return search.explore(made, made.hosts[0], explore, seed)
@@ -55,18 +60,27 @@ def compose(
     name, document = caller.stem, Document({}, caller)
     if source is not None:
         path = _only(str(source), caller.parent, project)
+        if is_protocol(path):
+            document = Document.read(path)
+            ProtocolFile.parse(document)  # so that the changes are merged into a sound file
+            data = _expecting(merge(document.data, changes), also_expect)
+            return build_protocol(name_of(path), replace(document, data=data), settings, rules)
         stored = build(name_of(path), Document.read(path), settings, rules)
         name, document = stored.name, document if in_library(path) else stored.document
         document = replace(document, data=stored.spec.model_dump(by_alias=True, exclude_unset=True))
     if "lead" in changes:
         changes["team"] = {**changes.get("team", {}), LEAD: changes.pop("lead")}
-    data = merge(document.data, changes)
-    if also_expect:
-        findings = data.get("expect", {}).get("findings", ())
-        findings = [findings] if isinstance(findings, str) else findings
-        data = merge(data, {"expect": {"findings": [*findings, *also_expect]}})
+    data = _expecting(merge(document.data, changes), also_expect)
     made = build(name, replace(document, data=data), settings, rules, by_hand=by_hand)
     return replace(made, is_from_library=source is not None and in_library(path))
+
+
+def _expecting(data: dict[str, Any], rules: Iterable[str]) -> dict[str, Any]:
+    if not rules:
+        return data
+    findings = (data.get("expect") or {}).get("findings", ())
+    findings = [findings] if isinstance(findings, str) else findings
+    return merge(data, {"expect": {"findings": [*findings, *rules]}})
 
 
 def _own_rules(given: Any) -> list[type[Rule]]:

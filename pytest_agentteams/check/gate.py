@@ -33,10 +33,13 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
         _set_levels(report, selection, discovery)
     else:
         from .history import Revision
+        from .protocol_history import add_lost_protocols, add_uncited_passages
         from .since import add_lost_pins
 
         revision = Revision.around(places, since)
         add_lost_pins(report, revision, places)
+        add_lost_protocols(report, revision, places)
+        add_uncited_passages(report, revision)
         _set_levels(report, selection, discovery)
         _keep_new(report, revision, places, options)
     if options.strict:
@@ -46,14 +49,20 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
 
 def _judge(selection: Selection, options: Options, discovery: Discovery) -> Report:
     results = SkillChecker(options, discovery).check(selection)
-    return Report(results, account(selection, results, discovery))
+    unplayed = []
+    if selection.protocols:
+        from .protocols import add_protocols  # the simulator, which text alone does not need
+
+        unplayed = list(add_protocols(selection.protocols, results, discovery))
+    return Report(results, account(selection, results, discovery) + unplayed)
 
 
 def _set_levels(report: Report, selection: Selection, discovery: Discovery) -> None:
     repositories = dict(selection.skills.values())
     for result in report.results:
         if result.findings:
-            project = project_of(result.path, repositories[result.path], discovery)
+            repository = repositories.get(result.path) or discovery.repository(result.path)
+            project = project_of(result.path, repository, discovery)
             result.findings = in_order(at_levels(result.findings, project.settings.checks))
 
 

@@ -105,9 +105,9 @@ def text_lines(report: Report) -> Iterator[str]:
             hosts = findings[finding]
             only = f" (on {', '.join(hosts)})" if 0 < len(hosts) < len(versions) else ""
             yield from finding_lines(finding, only)
-        has_pins = any(result.pins for result in versions)
+        is_played = any(result.pins or result.protocols for result in versions)
         for result in versions:
-            yield f"{printable(shown(path))}: {_outcome(result, has_pins)}"
+            yield f"{printable(shown(path))}: {_outcome(result, is_played)}"
         if findings:
             yield ""
     for omission in report.left_out:
@@ -125,7 +125,7 @@ def finding_lines(finding: SkillFinding, only: str = "") -> Iterator[str]:
     yield from (f"    {printable(detail)}" for detail in finding.details)
 
 
-def _outcome(result: SkillResult, has_pins: bool) -> str:
+def _outcome(result: SkillResult, is_played: bool) -> str:
     if result.skipped:
         return f"skipped, as {result.skipped}"
     verdict = click.style("fail", fg="red") if result.failed else click.style("pass", fg="green")
@@ -139,16 +139,26 @@ def _outcome(result: SkillResult, has_pins: bool) -> str:
     line = f"{verdict} on {printable(result.host)}{basis}; evidence: {evidence}"
     if result.counter_examples:
         line += f"; {count(len(result.counter_examples), 'counter-example')} not checked"
+    own_runs = [run for run in result.runs if "protocol" in run]
+    line += "".join(f"; {_followed(run)}" for run in own_runs)
     if result.pins:
-        line += f"; {result.pins['summary']}; {_played(result.runs, result.pins['helped_by'])}"
-    elif not has_pins:
-        line += "; no pins"
+        runs = [run for run in result.runs if "protocol" not in run]
+        line += f"; {result.pins['summary']}; {_played(runs, result.pins['helped_by'])}"
+    elif not is_played:
+        line += "; no protocol or pins"
     if result.unplayed:
         line += f"; {len(result.unplayed):,} of the project's scenarios not played"
     if result.upgrade_from:
         added = count(sum(finding.is_upgrade for finding in result.findings), "finding")
         line += f"; the upgrade from {printable(result.upgrade_from)} adds {added}"
     return line
+
+
+def _followed(run: dict[str, Any]) -> str:
+    rules = f"{run['rules_played']} of {count(run['rules'], 'rule')}"
+    passages = f"{run['cited_passages']} of {count(run['team_passages'], 'passage')} on the team"
+    played = f"played {rules} in {count(run['schedules'], 'run')}"
+    return f"{printable(Path(run['protocol']).name)} {played}, and cites {passages}"
 
 
 def _played(runs: Sequence[dict[str, Any]], helped_by: Sequence[str]) -> str:

@@ -24,7 +24,7 @@ def add_missing_pins(
         for settings in discovery.settings_around(project.root)
     }
     required = {skill for settings in tables.values() for skill in _required(settings, discovery)}
-    played = {result.path for result in results if "policy" in result.evidence}
+    played = {result.path for result in results if {"policy", "protocol"} & {*result.evidence}}
     for result in results:
         if required and result.path not in played and real(result.path) in required:
             result.findings.append(PinsMissing.finding(Place(result.path), _UNPINNED))

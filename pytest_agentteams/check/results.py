@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..omissions import Omission, Weight
 from ..rules.base import Severity
 from ..skills.findings import CounterExample, SkillFinding
+
+if TYPE_CHECKING:
+    from ..protocols.loader import ProtocolScenario
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +40,9 @@ class SkillResult:
     files: int = 0
     upgrade_from: str | None = None
     older_findings: int = 0  # left out, as they were there before the change
-    pins: dict[str, Any] | None = None  # with the evidence `policy`, as are the runs
-    runs: list[dict[str, Any]] = field(default_factory=list)
+    pins: dict[str, Any] | None = None  # with the evidence `policy`
+    runs: list[dict[str, Any]] = field(default_factory=list)  # of pins, and of protocols
+    protocols: "list[ProtocolScenario]" = field(default_factory=list)
     unplayed: dict[Path, Omission] = field(default_factory=dict)  # its project's scenarios
 
     @property

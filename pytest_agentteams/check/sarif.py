@@ -34,6 +34,16 @@ def as_sarif(report: Report) -> str:
         }
         for check in all_checks().values()
     ]
+    findings = merged(report.results)
+    # A protocol's findings come from rules, which the report describes by what it has at hand.
+    of_rules = {found.rule: found for found in findings if found.rule not in all_checks()}
+    for name in of_rules:
+        summary = f"The skill's protocol breaks the rule {name}."
+        help_text = f"Run `agentteams explain {name}`."
+        rules.append(
+            {"id": name, "shortDescription": _message(summary), "help": _message(help_text)}
+        )
+    names = [*all_checks(), *of_rules]
     driver = {"name": "agentteams", "version": version("pytest-agentteams"), "rules": rules}
     invocation = {
         "executionSuccessful": bool(report.checked),
@@ -42,16 +52,16 @@ def as_sarif(report: Report) -> str:
     run = {
         "tool": {"driver": driver},
         "invocations": [invocation],
-        "results": [_result(finding, hosts) for finding, hosts in merged(report.results).items()],
+        "results": [_result(finding, hosts, names) for finding, hosts in findings.items()],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _result(finding: SkillFinding, hosts: Sequence[str]) -> dict[str, Any]:
+def _result(finding: SkillFinding, hosts: Sequence[str], rules: list[str]) -> dict[str, Any]:
     return {
         "ruleId": finding.rule,
-        "ruleIndex": list(all_checks()).index(finding.rule),
+        "ruleIndex": rules.index(finding.rule),
         "level": str(finding.severity),
         "message": _message(sentence(finding, hosts)),
         "locations": [_location(finding.path, finding.line)],

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..hosts.skill_formats import modelled_hosts
 from ..omissions import Omission, Weight
 from ..project.detection import skill_roots
-from ..project.discovery import Contents, Discovery, Project
+from ..project.discovery import PROTOCOL_SUFFIXES, Contents, Discovery, Project
 from ..project.settings import SETTINGS_FILE
 from ..skills.files.repository import MAIN, PIN_FILE, Repository, real, work_tree
 from ..skills.index import is_skill_file
@@ -30,6 +30,7 @@ class Selection:
     skills: dict[Path, tuple[Path, Repository]] = field(default_factory=dict)
     named: set[Path] = field(default_factory=set)  # skills that a path names by themselves
     scenarios: list[Path] = field(default_factory=list)
+    protocols: list[Path] = field(default_factory=list)  # under the paths, or citing what is
     projects: list[Project] = field(default_factory=list)  # around the paths, and under them
     left_out: list[Omission] = field(default_factory=list)
 
@@ -47,10 +48,14 @@ def select(places: Sequence[Path], discovery: Discovery) -> Selection:
             _add_surroundings(selection, found, discovery)
             skills = [path for path in found.files if _is_checked(path, roots)]
             selection.named.add(place / MAIN)
+        elif place.name.lower().endswith(PROTOCOL_SUFFIXES):
+            selection.protocols.append(place)
+            cited = filter(repository.has_file, files_cited_by(place))
+            skills = [_skill_of(file, repository, roots) for file in cited]
         else:
             skills = [_skill_of(place, repository, roots)]
             selection.named.update(skills)
-        if not skills:
+        if not skills and not any(path.is_relative_to(place) for path in selection.protocols):
             message = "this path was named, and there is no skill under it"
             selection.left_out.append(Omission("path", message, Weight.ERROR, place))
         for path in skills:
@@ -58,7 +63,37 @@ def select(places: Sequence[Path], discovery: Discovery) -> Selection:
                 own = _repository_of(path, repository, discovery)
                 selection.skills.setdefault(repository.real(path), (path, own))
     selection.projects = list(dict.fromkeys(selection.projects))
+    selection.protocols += _protocols_elsewhere(selection, discovery)
+    selection.protocols = list(dict.fromkeys(selection.protocols))
     return selection
+
+
+def _protocols_elsewhere(selection: Selection, discovery: Discovery) -> list[Path]:
+    """Those that cite a selected skill from another folder: it has one verdict, from anywhere."""
+    folders = {path.parent for path in selection.skills if path.name == MAIN}
+    found = []
+    for project in selection.projects:
+        for path in project.contents.protocols:
+            if path not in selection.protocols and not discovery.is_excluded(path):
+                cited = map(real, files_cited_by(path))
+                if any(f in selection.skills or not folders.isdisjoint(f.parents) for f in cited):
+                    found.append(path)
+    return found
+
+
+def files_cited_by(protocol: Path) -> list[Path]:
+    """Read loosely. Whatever is wrong with the file is reported if it is played."""
+    from ..yamlfile import Document  # most checks have no protocol, and need no YAML
+
+    try:
+        data = Document.read(protocol).data
+    except InputError:
+        return []
+    names = data.get("skill") if isinstance(data, dict) else None
+    named = [
+        protocol.parent / str(name) for name in (names if isinstance(names, list) else [names])
+    ]
+    return [real(path / MAIN if os.path.isdir(path) else path) for path in named]  # noqa: PTH112
 
 
 def _add_surroundings(selection: Selection, found: Contents, discovery: Discovery) -> None:
@@ -69,6 +104,7 @@ def _add_surroundings(selection: Selection, found: Contents, discovery: Discover
 
     selection.projects += map(discovery.project, filter(is_included, found.named(SETTINGS_FILE)))
     selection.scenarios += filter(is_included, found.scenarios)
+    selection.protocols += filter(is_included, found.protocols)
     selection.left_out += (omission for omission in found.left_out if is_included(omission.path))
 
 

@@ -67,7 +67,8 @@ def _take(stock: Counter[Any], key: Hashable) -> bool:
 def _identity(result: SkillResult, finding: SkillFinding) -> Hashable:
     """The details of a broken pin quote its passage, so a second edit makes a new finding."""
     file = os.path.relpath(finding.path, result.path.parent)
-    quoted = tuple(detail for detail in finding.details if detail.startswith(("old: ", "new: ")))
+    quotes = ("old: ", "new: ", "diff: ")
+    quoted = tuple(detail for detail in finding.details if detail.startswith(quotes))
     return file, finding.rule, finding.severity, finding.message, quoted
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..errors import InputError, unknown
 from .consent import is_consent
-from .events import LEAD, USER, Asked, Called, UserDecided
+from .events import LEAD, USER, Asked, Called, Event, UserDecided
 from .faults import EARLY_TIMEOUT, Fault
 from .host import Host
 
@@ -43,6 +43,11 @@ class Driver:
             self._has_open_question = True
             self.host.emit(Asked(actor, text))
         self.host.say(actor, text)
+
+    def note(self, fact: Event) -> None:
+        """State something for the rules, such as that a review was passed."""
+        self.host.trace.step += 1
+        self.host.emit(fact)
 
     def inject(self, actor: str, fault: Fault) -> None:
         self._begin(actor, may_wait=fault is EARLY_TIMEOUT)

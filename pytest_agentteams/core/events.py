@@ -167,6 +167,7 @@ class JobPlanned(Event):
     scopes: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()
     scratch: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()  # the jobs that it waits for
 
 
 @dataclass(slots=True, eq=False)
@@ -336,6 +337,13 @@ class FaultInjected(Event):
 
 
 @dataclass(slots=True, eq=False)
+class Halted(Event):
+    """A script has seen enough to know that the run would never end, so it is stopped here."""
+
+    why: str
+
+
+@dataclass(slots=True, eq=False)
 class Setback(Event):
     """The search made an `Attempt` go badly."""
 
@@ -366,6 +374,22 @@ class TaskChanged(Event):
 
     before: Task | None
     task: Task
+
+
+@dataclass(slots=True, eq=False)
+class WorkBegan(Event):
+    """The actor starts on a job. Only a script that says so shows this."""
+
+    task: str
+    reviews: str | None = None  # the job that it judges, if it is a review
+
+
+@dataclass(slots=True, eq=False)
+class WorkEnded(Event):
+    """The actor has come to the end of a job, for better or worse."""
+
+    task: str
+    went_well: bool
 
 
 @dataclass(slots=True, eq=False)

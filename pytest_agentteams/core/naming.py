@@ -2,11 +2,18 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 
 _WORD = re.compile(r"#?\w+(?:-\w+)*")
 _NUMBERED = re.compile(r"\btask[ -]?#?(\d+)", re.IGNORECASE)
 _CODE = re.compile(r"`[^`]*`")
 _QUESTION_MARK = re.compile(r"\?(?!\w)|[\uff1f\u061f]")  # not the one in a URL
+
+
+@lru_cache(maxsize=4096)
+def role_of(member: str) -> str:
+    """A member's name without its number: `dev-2` is a `dev`."""
+    return re.sub(r"-\d+$", "", member)
 
 
 def job_named(subject: str, jobs: Container[str]) -> str | None:

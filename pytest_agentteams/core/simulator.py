@@ -34,7 +34,7 @@ from .agent import (
 from .chooser import CHOICE, LASTING_SETBACK, PROCEED, SETBACK, Option
 from .clock import SECOND, Timer
 from .consent import is_consent
-from .events import USER, Called, Event, Reviewed, Setback, Thought, UserDecided
+from .events import USER, Called, Event, Halted, Reviewed, Setback, Thought, UserDecided
 from .faults import COMPACTION, FAULTS, MODEL_ERROR, NO_FAULTS, FaultPlan
 from .host import Host, Seat
 
@@ -66,6 +66,7 @@ class Simulator:
         self._setbacks_left = faults.setbacks
         self._hopeless: set[str] = set()  # the attempts that have had a lasting setback
         self._players: dict[str, Iterator[None]] = {}
+        self._is_halted = False
         self._has_open_question = False
         self._awaited_decision: str | None = None  # a question that takes a yes or a no
 
@@ -78,6 +79,8 @@ class Simulator:
                 if host.trace.step >= self._budget:
                     return False
                 self._advance()
+                if self._is_halted:
+                    break
             return True
         finally:
             self._players.clear()  # ends the scripts now, not at some later garbage collection
@@ -190,6 +193,9 @@ class Simulator:
                 seen = _as_seen(call)
             elif isinstance(action, (Event, Attempt, Choose, Review)):
                 seen = self._without_a_step(seat.name, action)
+                if isinstance(action, Halted):
+                    self._is_halted = True
+                    yield
             elif isinstance(action, (list, tuple)) and _is_batch(action):
                 seen = yield from self._batch(seat, action)
             else:

@@ -3,8 +3,8 @@
 import io
 import json
 import re
-from collections.abc import Iterator
-from itertools import count, groupby
+from collections.abc import Iterator, Sequence
+from itertools import count, groupby, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,9 @@ from ..core.faults import EARLY_TIMEOUT
 from ..errors import InputError
 from ..files import write_text
 from ..project.settings import Settings
+from ..rules.base import Finding
+from ..rules.protocol import notes
+from ..scenario.facts import step_of
 from ..scenario.library import SUFFIXES
 from ..scenario.loader import build
 from ..scenario.play import play
@@ -28,12 +31,13 @@ _DECLARED = {"by", "writes", "after", "reads", "scratch"}
 Data = dict[str, Any]
 
 
-def save_as_steps(run: Run, folder: Path, settings: Settings) -> Path:
-    """The file expects the finding, so it passes for as long as the host and rules allow it."""
-    if not run.errors:
+def save_as_steps(run: Run, findings: Sequence[Finding], folder: Path, settings: Settings) -> Path:
+    """The file expects the first finding, and passes for as long as the steps show it."""
+    if not findings:
         raise InputError("steps can only show a finding, and this run broke no rule")
-    rule = run.errors[0].rule
-    data = next((one for one in _candidates(run) if _expect(one, rule, settings)), None)
+    rule = findings[0].rule
+    candidates = _candidates(run, findings[0])
+    data = next((data for data in candidates if _expect(data, rule, settings)), None)
     if data is None:
         raise InputError(f"exact steps cannot stage this {rule}; keep the replay token")
     data["steps"] = list(map(_on_one_line, data["steps"]))
@@ -45,15 +49,15 @@ def save_as_steps(run: Run, folder: Path, settings: Settings) -> Path:
     names = (f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIXES[0]}" for number in count(1))
     paths = (folder / name for name in names)
     path = next(
-        one for one in paths if not one.exists() or one.read_bytes() == text.getvalue().encode()
+        path for path in paths if not path.exists() or path.read_bytes() == text.getvalue().encode()
     )
     write_text(path, text.getvalue())
     return path
 
 
-def _candidates(run: Run) -> Iterator[Data]:
+def _candidates(run: Run, error: Finding) -> Iterator[Data]:
     """The shortest and plainest first."""
-    spec, error = run.scenario.spec, run.errors[0]
+    spec = run.scenario.spec
     head = {"version": 1, "title": error.message, "host": run.profile.label}
     head |= spec.model_dump(mode="json", include=_KEPT, exclude_defaults=True)
     jobs = {
@@ -66,7 +70,10 @@ def _candidates(run: Run) -> Iterator[Data]:
     }
     if roles := {name: role for name, role in roles.items() if role}:
         head["team"] = roles
-    for declared in ({}, {"jobs": jobs}):
+    if spec.expect.order:
+        head["expect"] = {"order": spec.expect.order}
+    # The rules of a protocol go by the plan, so without it they would find fault with anything.
+    for declared in [{"jobs": jobs}] if error.place else [{}, {"jobs": jobs}]:
         for last in (error.step, run.steps):
             yield _plain(head | declared | {"steps": list(_steps(run, last))})
 
@@ -77,7 +84,10 @@ def _steps(run: Run, last: int) -> Iterator[Data]:
         events = list(group)
         if not 0 < step <= last:
             continue
-        match event := events[0]:
+        # A script notes its facts just before its move. A host's own come after, and need no step.
+        facts = list(takewhile(_is_from_script, events))
+        yield from filter(None, map(step_of, facts))
+        match event := next(iter(events[len(facts) :]), None):
             case ev.Called():
                 refused = {"refused": event.code or True} if event.refusal else {}
                 args = {"args": event.args} if event.args else {}
@@ -96,8 +106,12 @@ def _steps(run: Run, last: int) -> Iterator[Data]:
                 yield {"wake": event.actor}
             case ev.TaskChanged():  # the host tidied its board, some time after the last change
                 yield {"wait": (event.time - board_changed_at) / SECOND}
-        if any(isinstance(one, ev.TaskChanged) for one in events):
-            board_changed_at = event.time
+        if any(isinstance(event, ev.TaskChanged) for event in events):
+            board_changed_at = events[0].time
+
+
+def _is_from_script(event: ev.Event) -> bool:
+    return isinstance(event, notes.Followed | ev.UserDecided) or step_of(event) is not None
 
 
 def _expect(data: Data, rule: str, settings: Settings) -> bool:
@@ -108,8 +122,9 @@ def _expect(data: Data, rule: str, settings: Settings) -> bool:
     except InputError:
         return False
     found = list(dict.fromkeys(finding.rule for finding in run.findings))
-    others = [one for one in found if one != rule]
-    data["expect"] = _on_one_line({"findings": [rule], **({"may": others} if others else {})})
+    others = [name for name in found if name != rule]
+    expect = {"findings": [rule], **({"may": others} if others else {})}
+    data["expect"] = _on_one_line(data.pop("expect", {}) | expect)
     return rule in found and not run.unmet
 
 

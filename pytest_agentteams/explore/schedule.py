@@ -7,6 +7,7 @@ from functools import cached_property
 from ..core.chooser import SETBACKS, Chooser, Option
 from ..core.events import Called, Said
 from ..hosts.profile import Profile
+from ..rules.protocol.order import OrderExpected
 from ..scenario.loader import Scenario
 from ..scenario.planfile import declarations
 from ..scenario.play import play
@@ -104,6 +105,6 @@ def _without_jobs(scenario: Scenario, dropped: tuple[int, ...]) -> Scenario:
     plan = replace(scenario.plan, jobs=jobs)
     # What was expected of the whole plan says nothing about a part of it.
     expect = scenario.expect.model_copy(update={"outcome": None, "unchanged": ()})
-    return replace(
-        scenario, plan=plan, declarations=list(declarations(plan, scenario.spec)), expect=expect
-    )
+    orders = [event for event in scenario.declarations if isinstance(event, OrderExpected)]
+    declared = [*declarations(plan, scenario.spec), *orders]
+    return replace(scenario, plan=plan, declarations=declared, expect=expect)

@@ -14,6 +14,7 @@ from ..files import start_of
 from ..hosts import find_host
 from ..hosts.profile import Profile
 from ..omissions import Weight
+from ..protocols.loader import ProtocolScenario
 from ..scenario.loader import Scenario
 from ..scenario.run import Run, Verdict
 from ..scenario.team import Team
@@ -66,6 +67,10 @@ class Case:
         hosts = self._hosts(made)
         is_first_only = made.is_from_library and "host" not in keys and not self._context.hosts
         skills = own or (None if wants_model(self._item) else skills_of(self._item.config))
+        if isinstance(made, ProtocolScenario):
+            if own:
+                raise InputError("a protocol names its own skill, so it takes no `skill=`")
+            skills = None
         if skills:
             self._runs += self._play_skills(made, skills, explore, seed)
         if len(self._runs) > first:

@@ -11,7 +11,8 @@ import pytest
 from ..errors import InputError
 from ..hosts.profile import Profile
 from ..omissions import Omission, Weight
-from ..scenario.library import in_library
+from ..protocols.loader import ProtocolScenario, load_protocol
+from ..scenario.library import in_library, is_protocol
 from ..scenario.loader import Scenario, load
 from ..scenario.run import Verdict
 from ..skills.files.repository import real
@@ -40,7 +41,8 @@ class ScenarioItem(pytest.Item):
         self.add_marker("agentteams")
 
     def runtest(self) -> None:
-        skills = None if wants_model(self) else skills_of(self.config)
+        is_own_team = wants_model(self) or isinstance(self.scenario, ProtocolScenario)
+        skills = None if is_own_team else skills_of(self.config)
         team = skills and skills.team_for(self.scenario, self.profile)
         if skills and team:
             run = skills.play(self, self.scenario, team)
@@ -127,6 +129,9 @@ def _plays(config: pytest.Config, path: Path) -> list[tuple[Scenario, Profile]]:
     """The scenario on each host that it is to be played on: the skills' hosts, if it fits any."""
     context, skills = context_of(config), skills_of(config)
     settings = context.settings_for(path)
+    if is_protocol(path):
+        protocol = load_protocol(path, settings)
+        return [(protocol, host) for host in context.hosts_for(protocol)]
     plays = []
     for host in skills.hosts if skills else ():
         # As in `check`, a plan that names no host is for the skill's. If it does not fit that

@@ -122,4 +122,5 @@ def refuse_repeats(config: pytest.Config) -> None:
 
 def is_our_file(name: str) -> bool:
     """Whether a file is a test of ours. Every pytest run asks, so this imports nothing."""
-    return name.lower().endswith((".scenario.yaml", ".scenario.yml"))
+    stem, _, extension = name.lower().rpartition(".")
+    return extension in ("yaml", "yml") and stem.endswith((".scenario", ".protocol"))

@@ -11,13 +11,18 @@ from functools import partial
 import pytest
 
 from ..errors import InputError
+from ..explore.tokens import Token
 from ..files import shown
 from ..hosts.profile import Profile
 from ..models.evidence import ModelRun
 from ..models.report import explain_trials, trials_record
 from ..omissions import Weight
+from ..protocols.gate import verify
+from ..protocols.loader import ProtocolScenario
+from ..protocols.search import SCHEDULES
 from ..report.data import run_record
 from ..report.terminal import explain_run
+from ..rules.base import Finding
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario
 from ..scenario.play import play
@@ -50,6 +55,9 @@ def play_for(
     if token and not token.is_for(scenario, profile):
         token = None
     profile = on_runtime(item, scenario, profile, with_faults=bool(token or budget))
+    seed = seed if option.agentteams_seed is None else option.agentteams_seed
+    if isinstance(scenario, ProtocolScenario):
+        return _verify(item, scenario, profile, budget, seed or 0, token)
     if token:
         from ..explore.search import replay
 
@@ -57,17 +65,37 @@ def play_for(
     if budget is not None:
         from ..explore import search
 
-        seed = seed if option.agentteams_seed is None else option.agentteams_seed
         return search.explore(scenario, profile, budget, seed or 0, _progress(item, budget))
-    if seed is not None:
+    if seed is not None and option.agentteams_seed is None:
         leave_out_of_test(item, "option", "`seed` has no effect without `explore`", Weight.WARNING)
     return play(scenario, profile)
+
+
+def _verify(
+    item: pytest.Item,
+    scenario: ProtocolScenario,
+    profile: Profile,
+    budget: int | None,
+    seed: int,
+    token: Token | None,
+) -> Run:
+    """A protocol is searched unasked. A real runtime is slow, so there it is played just once."""
+    if budget is None:
+        budget = 1 if profile.is_real else SCHEDULES
+    if "coverage" in sys.modules:
+        from ..pins import coverage  # which imports coverage.py
+
+        if coverage.is_measuring():
+            coverage.record(scenario.cited.covered_lines())
+    return verify(scenario, profile, budget, seed, _progress(item, budget), token)
 
 
 def publish(item: pytest.Item, runs: Sequence[Run]) -> None:
     """Hand the runs to the session's reports."""
     for run in runs:
         record = run_record(run) | trials_record(run)
+        if isinstance(run.scenario, ProtocolScenario):
+            record |= {"evidence": "protocol", **run.scenario.cited.record()}
         record["why_inconclusive"] = _why_inconclusive(run)
         if item.config.option.agentteams_html:
             record["timelines"] = list(_timelines(item, run))
@@ -162,10 +190,12 @@ def _replay_command(item: pytest.Item, run: Run, token: str | None) -> str:
     return shlex.join(["pytest", _selector(item), *_replay_options(item, run), *last])
 
 
-def _replay_lines(item: pytest.Item, run: Run, token: str) -> Iterator[str]:
+def _replay_lines(
+    item: pytest.Item, run: Run, token: str, findings: Sequence[Finding]
+) -> Iterator[str]:
     yield printable(f"Replay: {_replay_command(item, run, token)}")
     if folder := item.config.option.agentteams_save:
-        yield printable(_save(item, run, folder))
+        yield printable(_save(item, run, findings, folder))
 
 
 def _replay_options(item: pytest.Item, run: Run) -> Iterator[str]:
@@ -187,13 +217,16 @@ def _selector(item: pytest.Item) -> str:
     )
 
 
-def _save(item: pytest.Item, run: Run, folder: str) -> str:
+def _save(item: pytest.Item, run: Run, findings: Sequence[Finding], folder: str) -> str:
     from ..explore.saving import save_as_steps
 
     config = item.config
     try:
         path = save_as_steps(
-            run, config.invocation_params.dir / folder, context_of(config).settings_for(item.path)
+            run,
+            findings,
+            config.invocation_params.dir / folder,
+            context_of(config).settings_for(item.path),
         )
     except InputError as error:
         return f"Not saved: {error}"

@@ -104,7 +104,7 @@ class Selection:
         patterns[:] = [pattern for pattern in usual if pattern != _HIDDEN]
         try:
             for folder in self._context.folders:
-                for path in self._context.discovery.contents(folder).scenarios:
+                for path in self._context.discovery.contents(folder).playable:
                     way = [step for step in (path, *path.parents) if folder in step.parents]
                     is_hidden = any(step.name.startswith(".") for step in way)
                     if is_hidden and not any(_is_ignored(session, step) for step in way):
@@ -125,7 +125,7 @@ class Selection:
                 place = real(omission.path or Path())
                 if not any(path.is_relative_to(place) for path in collected):
                     yield omission
-            for path in contents.scenarios:
+            for path in contents.playable:
                 if real(path) not in collected and not in_library(path):
                     yield not_played(path, "pytest's own settings or options leave it out")
 

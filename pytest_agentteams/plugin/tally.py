@@ -23,8 +23,10 @@ def tally(
     yield from _verdicts(runs)
     yield from tally_trials(runs)
     if scripted := [run for run in runs if run["source"] != "log" and "model" not in run]:
-        untested = "" if skills else " No skill's text was tested."
+        protocols = [run for run in scripted if run.get("evidence") == "protocol"]
+        untested = "" if skills or protocols else " No skill's text was tested."
         yield f"Scripted models played {_schedules(scripted)}.{untested}"
+        yield from _cut(list(map(_protocol, protocols)), in_full)
     for skill in skills:
         yield from _skill(skill, in_full)
     yield from _idle_rules(runs)
@@ -60,6 +62,12 @@ def _schedules(runs: Sequence[Record]) -> str:
         return "one schedule each"
     complete = f"; exhaustive in {count(exhaustive, 'run')}" if exhaustive else ""
     return f"{count(total, 'schedule')} ({distinct:,} distinct, {capped:,} capped{complete})"
+
+
+def _protocol(run: Record) -> str:
+    rules = f"{run['rules_played']} of {count(run['rules'], 'rule')} played"
+    passages = f"{run['cited_passages']} of {count(run['team_passages'], 'passage')} cited"
+    return printable(f"{run['name']} on {run['host']}: {rules}, {passages}. Evidence: protocol.")
 
 
 def _skill(skill: Record, in_full: bool) -> Iterator[str]:
@@ -100,4 +108,5 @@ def _warnings(runs: Sequence[Record]) -> Iterator[str]:
     for run in runs:
         for finding in run["findings"]:
             if finding["severity"] == "warning" and not finding.get("expected"):
-                yield printable(f"warning: {run['name']}: {finding['rule']}: {finding['message']}")
+                where = f"{finding['path']}:{finding['line']}" if "path" in finding else run["name"]
+                yield printable(f"warning: {where}: {finding['rule']}: {finding['message']}")

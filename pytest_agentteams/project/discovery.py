@@ -34,6 +34,11 @@ class Contents:
         return [path for path in self.files if path.name.lower().endswith(SCENARIO_SUFFIXES)]
 
     @property
+    def playable(self) -> list[Path]:
+        """The files that are tests: scenarios and protocols."""
+        return sorted(self.scenarios + self.protocols)
+
+    @property
     def protocols(self) -> list[Path]:
         return [path for path in self.files if path.name.lower().endswith(PROTOCOL_SUFFIXES)]
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from ..files import shown
 from ..rules.base import Finding
 from ..scenario.run import Failure, Run, Search
 from . import JSON_VERSION
@@ -53,7 +54,9 @@ def _failure_record(failure: Failure) -> Record:
 
 
 def finding_record(finding: Finding) -> Record:
-    return {
+    place = finding.place
+    in_skill = {"path": shown(place.path), "line": place.line, "fix": finding.fix} if place else {}
+    return in_skill | {
         "rule": finding.rule,
         "severity": str(finding.severity),
         "actor": finding.actor,

@@ -54,6 +54,10 @@ def label_of(event: ev.Event, catalogue: Catalogue) -> str | None:
             return f"says {_quote(event.mail.text)}"
         case ev.FaultInjected():
             return printable(event.fault)
+        case ev.WorkBegan():
+            return printable(
+                f"reviews {event.reviews}" if event.reviews else f"works on {event.task}"
+            )
         case ev.Thought() if event.duration:
             return f"is silent for {event.duration / SECOND:g} s"
         case ev.Waited(end=ev.WaitEnd.TIMEOUT):

@@ -12,6 +12,8 @@ from ..extensions import extensions
 from .rule import Rule
 
 STYLES = {
+    "protocol": "Only the rules of protocols judge the run, from the `note` steps that say what "
+    "was really done. A saved failure of a protocol has this.",
     "end-turn": "The Lead waits by ending its turn, so repeated timeouts are an error.",
     "hub-and-spoke": "Teammates talk only to the Lead, which never searches. A team of up to six "
     "has an Explorer and a Reviewer, who goes last, and each is on a model that fits its role.",

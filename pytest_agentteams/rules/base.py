@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from ..core.events import Event, Intent
 
@@ -18,6 +19,14 @@ class Severity(StrEnum):
     ERROR = "error"
 
 
+class CitedLine(NamedTuple):
+    """A line of a skill."""
+
+    path: Path
+    line: int
+    rule: int = 0  # the number of the protocol's rule that cites it, since several may
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """A mistake that a rule found, and the step at which it was made."""
@@ -29,6 +38,10 @@ class Finding:
     message: str
     causes: tuple[tuple[int, str], ...] = ()  # earlier steps, each with what it had to do with it
     fix: str = ""
+    # The rest is for the findings of a protocol.
+    place: CitedLine | None = None  # the passage that is to blame
+    cause: str = ""  # tells apart the findings of one rule
+    details: tuple[str, ...] = ()  # more lines for a report
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,17 +36,17 @@ class Judge:
     ) -> None:
         """`levels` overrides severities, and turns on a style's rule without its style."""
         self._given = {rule.name: rule for rule in rules}
-        self._levels = levels or {}
+        self.levels = levels or {}
         self._styles = frozenset(styles)
         is_discussion = discussion.STYLE in self._styles
         self._is_aside = _is_temporary_or_log if is_discussion else paths.is_temporary
         self.rules = [rule for rule in self._given.values() if self.is_on(rule)]
-        self.off = [name for name in self._given if self._levels.get(name) is Severity.OFF]
+        self.off = [name for name in self._given if self.levels.get(name) is Severity.OFF]
         self._extended: dict[tuple[type[Rule], ...], Judge] = {}
 
     def is_on(self, rule: type[Rule]) -> bool:
-        if rule.name in self._levels:
-            return self._levels[rule.name] is not Severity.OFF
+        if rule.name in self.levels:
+            return self.levels[rule.name] is not Severity.OFF
         return rule.style is None or rule.style in self._styles
 
     def with_rules(self, more: Iterable[type[Rule]]) -> "Judge":
@@ -56,7 +56,7 @@ class Judge:
             return self
         if added not in self._extended:
             rules = sorted([*self._given.values(), *added], key=lambda rule: rule.name)
-            self._extended[added] = Judge(rules, self._levels, self._styles)
+            self._extended[added] = Judge(rules, self.levels, self._styles)
         return self._extended[added]
 
     def __call__(self, events: Sequence[Event], *, at_rest: bool) -> Judgement:
@@ -72,7 +72,7 @@ class Judge:
                 rule.at_rest()
         findings = sorted(team.findings, key=lambda finding: finding.step)
         return Judgement(
-            findings=at_levels(findings, self._levels),
+            findings=at_levels(findings, self.levels),
             outcome=team.outcome_at_rest() if at_rest else Outcome.RUNNING,
             exercised=[rule.name for rule in rules if rule.exercised],
             unexercised=[rule.name for rule in rules if not rule.exercised],

@@ -82,7 +82,7 @@ def part_for(
     given, fake = entry.model_extra or {}, FakeFile(role=role)
     with document.at(*where, "fake"), usable_paths():
         base = document.path.parent if document.path else Path.cwd()
-        if model := _python_model(entry.fake, base):
+        if model := python_model(entry.fake, base):
             if entry.on or entry.off:
                 raise InputError("a Python fake has no practices to switch")
             return Part(model=_bound(model, given))
@@ -148,7 +148,7 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter({str: FilePath, float: Seconds}.get(kind, kind))
 
 
-def _python_model(fake: object, base: Path) -> Callable[..., Any] | None:
+def python_model(fake: object, base: Path) -> Callable[..., Any] | None:
     """A function, or the one that `file.py:name` or `package.module:name` stands for."""
     if callable(fake):
         return fake

@@ -55,6 +55,24 @@ Level = Annotated[
 ]
 
 
+def _as_chains(given: Any) -> Any:
+    """`[a, b]`, `a before b`, or a list of either."""
+    entries = given if isinstance(given, list | tuple) else [given]
+    if all(isinstance(entry, str) and " before " not in entry for entry in entries):
+        return [entries] if entries else []
+    return [entry.split(" before ") if isinstance(entry, str) else entry for entry in entries]
+
+
+def _has_two(chain: tuple[str, ...]) -> tuple[str, ...]:
+    if len(chain) < 2:
+        raise ValueError("an order needs two things or more, as in [yes, work]")
+    return chain
+
+
+Chain = Annotated[tuple[str, ...], AfterValidator(_has_two)]
+Order = Annotated[tuple[Chain, ...], BeforeValidator(_as_chains)]
+
+
 class JobEntry(Schema):
     """A job of `plan`. Any further keys are for the host."""
 
@@ -118,13 +136,17 @@ class Step(Schema):
     fault: FaultName | None = None
     wait: Seconds | None = None
     wake: str | None = None
+    note: str | None = None
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> "Step":
         given = self.model_fields_set
-        if len(given & {"call", "say", "ask", "fault", "wait", "wake"}) != 1:
-            raise ValueError("a step needs exactly one of call, say, ask, fault, wait and wake")
-        if self.call is None and (stray := sorted(given & {"args", "refused", "result"})):
+        if len(given & {"call", "say", "ask", "fault", "wait", "wake", "note"}) != 1:
+            raise ValueError(
+                "a step needs exactly one of call, say, ask, fault, wait, wake and note"
+            )
+        of_call = {"refused", "result"} if self.note else {"args", "refused", "result"}
+        if self.call is None and (stray := sorted(given & of_call)):
             raise ValueError(f"only a call can have {stray[0]!r}")
         if self.wait is None and self.wake is None and self.by is None:
             raise ValueError("the key 'by' is missing")
@@ -151,6 +173,7 @@ class Expect(Schema):
     findings: Many[str] = ()
     may: Many[str] = ()
     refusals: Many[str] = ()
+    order: Order = ()
     unchanged: Many[Scope] = ()
     finished_by: dict[str, MemberName] = {}
     threshold: Annotated[float, Field(gt=0, le=1)] | None = None  # of a real model's trials

@@ -6,14 +6,19 @@ from pathlib import Path
 
 from ..errors import InputError, canonical, unknown
 from ..files import expand_home, shipped, usable_paths
-from ..project.discovery import SCENARIO_SUFFIXES, Discovery
+from ..project.discovery import PROTOCOL_SUFFIXES, SCENARIO_SUFFIXES, Discovery
 
 SUFFIXES = SCENARIO_SUFFIXES
 LIBRARY = shipped("scenarios")
 
 
 def is_scenario(path: Path) -> bool:
-    return path.name.lower().endswith(SUFFIXES)
+    """Whether it is a file that can be played: a scenario or a protocol."""
+    return path.name.lower().endswith(SUFFIXES) or is_protocol(path)
+
+
+def is_protocol(path: Path) -> bool:
+    return path.name.lower().endswith(PROTOCOL_SUFFIXES)
 
 
 def name_of(path: Path) -> str:
@@ -25,7 +30,7 @@ def in_library(path: Path) -> bool:
 
 
 def scenarios_under(folder: Path) -> list[Path]:
-    return Discovery().contents(folder).scenarios
+    return Discovery().contents(folder).playable
 
 
 @cache

@@ -6,9 +6,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ..core import paths
+from ..core.agent import Agent, Script
 from ..core.events import LEAD, Event
 from ..core.faults import FAULTS, NO_FAULTS, FaultPlan
 from ..core.host import Setup
+from ..core.naming import role_of
 from ..core.workspace import Command
 from ..errors import canonical, pick, unknown
 from ..hosts import all_limits, find_host, limits_of, practices_of, rule_name, rules_of
@@ -20,6 +22,8 @@ from ..project.settings import Settings
 from ..rules import general_rules
 from ..rules.base import Severity
 from ..rules.judge import Judge
+from ..rules.protocol import PROTOCOL_RULES, STYLE
+from ..rules.protocol.order import OutOfOrder
 from ..rules.reviews import SpawnBeforeApproval
 from ..rules.rule import Rule
 from ..yamlfile import Document
@@ -27,6 +31,7 @@ from .fakes import default_part, part_for
 from .foreign import check_keys
 from .format import Expect, ScenarioFile
 from .library import in_library, name_of
+from .order import expected_orders
 from .planfile import budget, build_plan, declarations
 
 _PLAN_ONLY = ("acceptance", "answers", "budget", "faults")
@@ -49,17 +54,32 @@ class Scenario:
     declarations: Sequence[Event]
     budget: int
     faults: FaultPlan
+    has_own_rules: bool = False  # that the test added
     is_from_library: bool = False  # and changed from Python
 
     @property
     def has_user_code(self) -> bool:
-        own_rules = any(rule is not general_rules().get(rule.name) for rule in self.judge.rules)
-        return own_rules or any(part.model for part in self.parts.values())
+        return self.has_own_rules or self._has_python_parts
 
     @property
     def has_outcomes(self) -> bool:
         """Whether its scripts may ask the search how something turns out."""
-        return any(part.model for part in self.parts.values())
+        return self._has_python_parts
+
+    @property
+    def _has_python_parts(self) -> bool:
+        return any(part.model for part in (*self.parts.values(), self.default_part))
+
+    def part_of(self, member: str) -> Part:
+        """A key such as `dev-*` casts all the numbered members of a role, replacements too."""
+        part = self.parts.get(member)
+        if part is None and role_of(member) != member:
+            part = self.parts.get(f"{role_of(member)}-*")
+        return part or self.default_part
+
+    def scripted(self, profile: Profile, part: Part, me: Agent) -> Script[None]:
+        """The script of a member that users' Python does not play."""
+        return profile.reference(self.plan, part, me)
 
     def switched(self, on: Iterable[str] = (), off: Iterable[str] = ()) -> "Scenario":
         """The same scenario, with practices switched for the whole team."""
@@ -97,8 +117,9 @@ def build(
     own_rules: Iterable[type[Rule]] = (),
     *,
     by_hand: bool = False,
+    members: Iterable[str] = (),
 ) -> Scenario:
-    """A scenario that is driven `by_hand` gets its moves from a test."""
+    """One that is driven `by_hand` gets its moves from a test. `members` have no job of theirs."""
     spec = ScenarioFile.parse(document)
     if bool(spec.plan) == bool(spec.steps) and not by_hand:
         raise document.error(["steps"], "a scenario needs either a plan or steps, and not both")
@@ -116,6 +137,8 @@ def build(
     added = {rule.name: rule for rule in own_rules}
     rules = rules_of(host.name for host in hosts) | added
     expect = _expect(spec, rules, document)
+    names = [*members, *_members(spec)]
+    orders = expected_orders(expect.order, [*names, *plan.jobs], hosts, document)
     judge = _judge(spec, expect, rules, added, document, settings)
     plan = replace(plan, needs_approval=_needs_approval(spec, expect, judge))
     return Scenario(
@@ -129,9 +152,10 @@ def build(
         default_part(hosts),
         judge,
         expect,
-        list(declarations(plan, spec)),
+        [*declarations(plan, spec), *orders],
         spec.budget or budget(plan),
-        _faults(spec, document),
+        _faults(spec, names, document),
+        has_own_rules=bool(added),
     )
 
 
@@ -172,7 +196,12 @@ def _parts(
     folders = list(_fake_folders(document, settings)) if spec.team else []
     parts = {}
     for name, entry in spec.team.items():
-        if name not in members and (spec.plan or spec.steps):
+        is_role = name.removesuffix("-*") in map(role_of, members)
+        if (
+            name not in members
+            and not (is_role and name.endswith("-*"))
+            and (spec.plan or spec.steps)
+        ):
             raise document.error(["team", name], unknown("member", name, members))
         if spec.steps and (entry.fake or entry.on or entry.off):
             raise document.error(
@@ -183,10 +212,10 @@ def _parts(
     return parts
 
 
-def _faults(spec: ScenarioFile, document: Document) -> FaultPlan:
+def _faults(spec: ScenarioFile, names: Iterable[str], document: Document) -> FaultPlan:
     if spec.faults is None:
         return NO_FAULTS
-    members, named = [LEAD, *_members(spec)], spec.faults.members
+    members, named = [LEAD, *names], spec.faults.members
     for name in named or ():
         if name not in members:
             raise document.error(["faults", "members"], unknown("member", name, members))
@@ -246,8 +275,14 @@ def _judge(
         with document.at("rules", name):
             levels[rule_name(name, rules)] = level
     severities = {name: Severity(level) for name, level in levels.items()}
-    # Each run adds the rules of its own host.
-    judge = Judge({**general_rules(), **added}.values(), severities, spec.styles)
+    usual = general_rules()  # each run adds the rules of its own host
+    if STYLE in spec.styles:
+        asked_for = [rule_name(name, rules) for name in spec.rules]
+        usual = {name: usual[name] for name in asked_for if name in usual}
+        usual |= {rule.name: rule for rule in PROTOCOL_RULES}
+    if expect.order:
+        severities.setdefault(OutOfOrder.name, Severity.ERROR)
+    judge = Judge({**usual, **added}.values(), severities, spec.styles)
     for name in expect.findings:
         if name not in rules:
             raise document.error(["expect", "findings"], f"{name} is a rule of another host")

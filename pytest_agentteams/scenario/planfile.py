@@ -77,7 +77,8 @@ def declarations(plan: Plan, spec: ScenarioFile) -> Iterator[Event]:
     if plan.solo:
         yield SoloRequested(LEAD)
     for job in plan.jobs.values():
-        yield JobPlanned(job.by, job.name, job.writes, tuple(plan.inputs(job)), job.scratch)
+        inputs = tuple(plan.inputs(job))
+        yield JobPlanned(job.by, job.name, job.writes, inputs, job.scratch, job.after)
     for name in dict.fromkeys([*spec.team, *plan.reviewers]):
         entry = spec.team.get(name)
         stated = entry.read_only if entry else None

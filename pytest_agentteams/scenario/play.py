@@ -53,8 +53,8 @@ def _play_plan(
     host, plan, keep = stage(scenario, profile, choose), scenario.plan, time.keep
 
     def cast(me: Agent) -> Script[None]:
-        part = scenario.parts.get(me.name, scenario.default_part)
-        return keep(part.model, me) if part.model else profile.reference(plan, part, me)
+        part = scenario.part_of(me.name)
+        return keep(part.model, me) if part.model else scenario.scripted(profile, part, me)
 
     faults = scenario.faults if with_faults else NO_FAULTS
     simulator = Simulator(

@@ -9,6 +9,7 @@ from ..core.events import LEAD, USER, Called, Reason
 from ..core.faults import FAULTS
 from ..core.host import Host
 from ..errors import InputError, unknown
+from .facts import event_of
 from .format import Step
 from .loader import Scenario
 
@@ -47,6 +48,8 @@ def _perform(driver: Driver, step: Step) -> Called | None:
         driver.wait(round(step.wait * SECOND))
     elif step.wake is not None:
         driver.wake(step.wake)
+    elif step.note is not None:
+        driver.note(event_of(str(step.by), step.note, step.args))
     elif step.by == USER and step.say is not None:
         driver.prompt(step.say)
     elif step.call is not None:

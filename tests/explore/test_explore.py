@@ -261,7 +261,7 @@ def test_a_harmless_failure_does_not_hide_a_deadlock(seed):
 def test_a_story_ends_where_its_report_says():
     run = run_scenario(**GREETING, explore=100, rules={"team-stalled": "off"})
     for failure in run.search.failures:
-        text = explain_failure(failure, lambda run, token: ())
+        text = explain_failure(failure, lambda *told: ())
         assert max(map(int, re.findall(r"(?m)^ +(\d+)  ", text))) == failure.last_step
 
 

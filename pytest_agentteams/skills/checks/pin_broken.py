@@ -8,6 +8,9 @@ class PinBroken(Check):
 
     The finding names a scenario that the team loses without the practice. Pins that have no skill
     beside them are broken too.
+
+    The same goes for a passage that a protocol quotes, and for steps that change places. That is an
+    error if something now goes wrong that did not before, and otherwise a warning.
     """
 
     name = "pin-broken"

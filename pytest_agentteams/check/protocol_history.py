@@ -1,0 +1,55 @@
+"""What a change has done to protocols: files that are gone, and passages that no rule cites."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from ..omissions import Omission, Weight
+from ..project.discovery import PROTOCOL_SUFFIXES
+from ..skills.checks.passage_uncited import PassageUncited
+from ..skills.files.markdown import Page
+from ..skills.files.repository import real
+from ..skills.findings import Place
+from ..skills.quotes.passages import passages_of
+from .history import Revision
+from .results import Report
+
+
+def add_lost_protocols(report: Report, revision: Revision, places: Sequence[Path]) -> None:
+    """Deleting a protocol would otherwise turn its findings green. One that has moved is fine."""
+    played = [scenario for result in report.results for scenario in result.protocols]
+    paths = {real(scenario.document.path) for scenario in played if scenario.document.path}
+    old = [revision.top / p for p in revision.files if p.name.lower().endswith(PROTOCOL_SUFFIXES)]
+    spare = len(paths.difference(old))
+    for path in old:
+        if os.path.lexists(path) or not any(map(path.is_relative_to, places)):
+            continue
+        spare -= 1
+        if spare < 0:
+            # If the skill went with it, that is only worth a look.
+            has_skill = any(result.path.is_relative_to(path.parent) for result in report.results)
+            weight = Weight.ERROR if has_skill else Weight.WARNING
+            message = f"this protocol was there at {revision.ref}, and is gone"
+            report.left_out.append(Omission("protocol", message, weight, path))
+
+
+def add_uncited_passages(report: Report, revision: Revision) -> None:
+    played = [(result, scenario) for result in report.results for scenario in result.protocols]
+    cited = {key for _, scenario in played for key in scenario.cited.cited_passages}
+    for result, scenario in played:
+        for name, page in scenario.cited.pages.items():
+            older = _words_of_passages(page.path, revision)
+            for passage in passages_of(page, name) if older else ():
+                is_cited = (name, passage.lines.start) in cited
+                if passage.speaks_of_team and not is_cited and passage.words not in older:
+                    message = "this passage is new or changed, and no rule of a protocol cites it"
+                    place = Place.at_line(page, passage.lines.start)
+                    result.findings.append(PassageUncited.finding(place, message))
+
+
+def _words_of_passages(path: Path, revision: Revision) -> set[object]:
+    """As they were at the revision. A file that is new has none, and is not compared."""
+    file = PurePosixPath(Path(os.path.relpath(real(path), revision.top)).as_posix())
+    content = revision.read([file]).get(file) if file in revision.files else None
+    text = (content or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return {passage.words for passage in passages_of(Page(path, text), "")}

@@ -1,0 +1,26 @@
+"""The rules that judge the run of a protocol.
+
+They know what was really done from the player's notes, whatever the board says. Three of them mean
+the same as a general rule, and take its name and its place.
+"""
+
+from ..rule import Rule
+from . import stalls, work
+from .base import STYLE as STYLE
+from .calls import RefusedCall
+from .loops import EndlessLoop, NeedlessGiveUp, NeverFires
+from .order import OutOfOrder
+from .work import DoubleWork
+
+PROTOCOL_RULES: tuple[type[Rule], ...] = (
+    stalls.Stall,
+    work.FalseFinish,
+    work.EarlyStart,
+    work.StrayKept,
+    DoubleWork,
+    EndlessLoop,
+    NeedlessGiveUp,
+    NeverFires,
+    OutOfOrder,
+    RefusedCall,
+)

@@ -1,0 +1,176 @@
+"""A protocol's team at rest with no ending, and the likeliest reason why."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...core import events as ev
+from ...core.events import LEAD, MailKind, Status, Stop
+from ..base import CitedLine, on
+from ..ledger import Ledger
+from . import notes
+from .base import WorkRule
+
+_WAIT = "{when: waiting, do: wait}, on a host whose waits time out"
+_ANSWERS = {
+    "stale": "retry",
+    "capped": "reuse",
+    "no": "give-up",
+    "rejected": "order owner, max: 2, then: give-up",
+    "failed": "order owner, max: 2, then: give-up",
+}
+_USUAL_ANSWER = "order sender, max: 2, then: give-up"
+
+
+class Diagnosis(NamedTuple):
+    """One reason for a stall."""
+
+    cause: str  # stalls with the same cause are one finding
+    message: str
+    fix: str
+    place: CitedLine | None = None  # if there is a better one than the Lead's last rule
+    because: tuple[tuple[ev.Event, str], ...] = ()
+
+
+class Stall(WorkRule):
+    """The team is at rest, and the Lead has neither finished nor given up."""
+
+    name = "team-stalled"
+
+    def __init__(self, team: Ledger) -> None:
+        super().__init__(team)
+        self.is_over = False
+        self.unread: dict[ev.Mail, tuple[ev.MailSent, CitedLine | None]] = {}
+        self.sent_by: dict[str, CitedLine | None] = {}  # the passage behind each word's latest use
+        self.noticed_at: dict[str, int] = {}  # the step of the host's latest notice about a member
+        self.unanswered: list[notes.Unanswered] = []
+
+    @on(ev.Finished, ev.GaveUp)
+    def ended(self, event: ev.Event) -> None:
+        self.is_over = True
+
+    @on(ev.MailSent)
+    def sent(self, event: ev.MailSent) -> None:
+        mail = event.mail
+        following = self.following.get(mail.sender)
+        place = following.place if following else None
+        self.unread[mail] = event, place
+        if mail.kind is MailKind.NOTICE:
+            self.noticed_at[mail.sender] = event.step
+        else:
+            self.sent_by[mail.text.partition(" ")[0]] = place
+
+    @on(ev.MailRead)
+    def read(self, event: ev.MailRead) -> None:
+        self.unread.pop(event.mail, None)
+
+    @on(notes.Unanswered)
+    def met_bad_news(self, event: notes.Unanswered) -> None:
+        is_harmless = event.event in ("silence", "strayed") or (
+            event.event == "error" and event.task is None
+        )
+        if not is_harmless:
+            self.unanswered.append(event)
+
+    @on(ev.WorkBegan, ev.WorkEnded)
+    def went_on(self, event: ev.WorkBegan | ev.WorkEnded) -> None:
+        self.unanswered = [news for news in self.unanswered if news.task != event.task]
+
+    def at_rest(self) -> None:
+        self.exercised = True
+        if self.is_over or self.team.question:
+            return
+        reason = next(self.diagnoses())
+        self.report(
+            self.team.last_stop or ev.Event(LEAD),
+            reason.message,
+            reason.place or self.last_cited.get(LEAD),
+            cause=reason.cause,
+            fix=reason.fix,
+            because=reason.because,
+        )
+
+    def diagnoses(self) -> Iterator[Diagnosis]:
+        """The most telling first. The last always applies."""
+        yield from self.unseen_stops()
+        yield from self.withheld_mail()
+        yield from self.ignored_news()
+        yield from self.lost_messages()
+        yield self.what_is_left()
+
+    def unseen_stops(self) -> Iterator[Diagnosis]:
+        for name in self.team.teammates:
+            member = self.team.members[name]
+            stop = member.last_stop
+            if member.running:
+                message = f"{name} never answers, and the Lead sleeps with no clock for `silence`"
+                yield Diagnosis("hung member", message, _WAIT)
+            elif stop and stop.stop is Stop.ERROR and self.noticed_at.get(name, 0) < stop.step:
+                for sent, place in self.unread_by(name):
+                    yield Diagnosis(
+                        "lost wake",
+                        f"{name} fails with a message unread, so the host tells the Lead nothing; "
+                        "the Lead has ended its turn, and no passage answers `waiting`",
+                        _WAIT,
+                        place,
+                        ((sent, "this is still unread when it fails"),),
+                    )
+
+    def withheld_mail(self) -> Iterator[Diagnosis]:
+        for sent, _ in self.unread_by(LEAD):
+            if sent.mail.kind is MailKind.NOTICE:
+                yield Diagnosis(
+                    "withheld mail",
+                    "the Lead waits for `all gone`, but the host holds back the mail of the last "
+                    "teammate to leave, so the Lead never answers",
+                    "give the answer first: do: [finish, dismiss all]",
+                    because=((sent, "the Lead never reads this"),),
+                )
+
+    def ignored_news(self) -> Iterator[Diagnosis]:
+        for news in reversed(self.unanswered):
+            who = "the Lead" if news.actor == LEAD else news.actor
+            answer = _ANSWERS.get(news.event, _USUAL_ANSWER if news.actor == LEAD else "work")
+            yield Diagnosis(
+                f"{'Lead' if news.actor == LEAD else 'teammate'} on {news.event}",
+                f"the team stops, as no passage says what {who} does on `{news.event}`",
+                f"for {news.actor}: {{when: {news.event}, do: {answer}}}",
+                self.sent_by.get(news.event),
+                ((news, f"{news.event} gets no answer"),),
+            )
+
+    def lost_messages(self) -> Iterator[Diagnosis]:
+        for mail, (sent, place) in self.unread.items():
+            if mail.kind is MailKind.MESSAGE and not self.team.members[mail.to].left:
+                yield Diagnosis(
+                    "lost message",
+                    f"{mail.to} never reads a message from {mail.sender}, and nobody notices",
+                    f"write only to members that have been spawned, or {_WAIT}",
+                    place,
+                    ((sent, "this is never read"),),
+                )
+
+    def what_is_left(self) -> Diagnosis:
+        owed = self.owed()
+        started = [task for task in self.team.open_tasks() if task.status is Status.IN_PROGRESS]
+        if started:
+            task = started[0]
+            return Diagnosis(
+                "held task",
+                f"{task.owner} has stopped with {task.subject} in progress, and no passage "
+                "answers `idle`",
+                "for lead: {when: idle, if: owed, do: order owner, max: 1, then: give-up}",
+            )
+        if owed:
+            return Diagnosis(
+                "ready task",
+                f"{owed[0]} waits, and nobody is told to do it: no passage answers `ready`",
+                "for lead: {when: ready, if: idle, do: order owner}",
+            )
+        return Diagnosis(
+            "no answer",
+            "the work is done, and the Lead never answers: no passage answers `all done`",
+            "for lead: {when: all done, do: finish}",
+        )
+
+    def unread_by(self, member: str) -> list[tuple[ev.MailSent, CitedLine | None]]:
+        return [entry for mail, entry in self.unread.items() if mail.to == member]
