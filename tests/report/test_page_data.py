@@ -125,10 +125,10 @@ def test_a_new_kind_of_event_is_named_without_its_fields():
     assert of_events([PlanApproved("lead")])["steps"][0]["label"] == "plan approved"
 
 
-def test_the_host_gets_no_lane_for_clearing_the_board():
+def test_the_host_is_named_when_it_clears_the_board():
     run = run_scenario("drift-undone", host="claude-code")
     timeline = of_run(run)
-    assert timeline["members"] == ["user", "lead", "impl-parser", "impl-api", "checker"]
+    assert timeline["members"][-2:] == ["checker", "(host)"]
     assert timeline["changes"][-1]["by"] == "(host)"
 
 
