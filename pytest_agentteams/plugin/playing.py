@@ -111,7 +111,12 @@ def _timelines(item: pytest.Item, run: Run) -> Iterator[Record]:
     tokens = {run: run.search.token if run.search else None}
     tokens |= {failure.run: failure.token for failure in failures}
     path = run.scenario.document.path
-    for number, (story, token) in enumerate(tokens.items(), 1):
+    parts = {}
+    for number, failure in enumerate(failures, 1):
+        # A protocol's search also tells the stories of findings that fail nothing.
+        kind = "failure" if failure.run.errors or failure.run.broken else "finding"
+        parts[failure.run] = f"{kind} {number} of {len(failures)}"
+    for story, token in tokens.items():
         yield timeline_data(
             run.scenario.name,
             run.profile.title,
@@ -121,7 +126,7 @@ def _timelines(item: pytest.Item, run: Run) -> Iterator[Record]:
             story.findings,
             _timeline_notes(run, story),
             title=run.scenario.spec.title,
-            part=f"failure {number} of {len(tokens)}" if len(tokens) > 1 else "",
+            part=parts.get(story, "") if len(tokens) > 1 else "",
             file=shown(path or item.path),
             replay="" if isinstance(run, ModelRun) else _replay_command(item, run, token),
         )
@@ -134,8 +139,9 @@ def _timeline_notes(run: Run, story: Run) -> Iterator[str]:
         # What is missing from one schedule is owed by the search, and the first speaks for that.
         yield from story.unmet if story is run else story.broken
     search = run.search
-    if search and not search.is_replay and story is run and not search.failures:
+    if search and not search.is_replay and all(told.run is not story for told in search.failures):
         yield f"The search played {count(search.schedules, 'schedule')}, and this is one of them."
+    if search and not search.failures:  # or else each has a timeline of its own
         for finding in search.findings:
             yield f"In another schedule: {finding.severity}: {finding.rule}: {finding.message}"
 

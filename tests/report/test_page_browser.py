@@ -7,7 +7,8 @@ from pytest_agentteams import run_scenario
 from pytest_agentteams.core import events as ev
 from pytest_agentteams.omissions import Omission, Weight
 from pytest_agentteams.report.html import Costs, render_page
-from pytest_agentteams.rules.base import Finding, Severity
+from pytest_agentteams.rules.base import CitedLine, Finding, Severity
+from pytest_agentteams.rules.protocol.notes import Followed
 
 expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on PATH")
@@ -283,6 +284,22 @@ def test_faults_costs_and_the_legend(show):
     drawn = marks("#lanes svg *, #lanes .pill, #graph svg *, #graph > div")
     assert len(drawn) > 8
     assert drawn <= marks("#legend dt *")
+
+
+def test_a_protocols_steps_and_findings_quote_the_skill(show, tmp_path):
+    skill = tmp_path / "SKILL.md"
+    skill.write_text("# Lead\nTell <b>ada</b>.\nNever used.\n")
+    events = [Followed("lead", "start", CitedLine(skill, 2)), *chatter(1), ev.TurnEnded("lead")]
+    place = CitedLine(skill, 3)
+    unused = Finding("never-fires", Severity.ERROR, "lead", 0, "", place=place, details=("Why.",))
+    page = show(of_events([*events, *chatter(1)], [unused]))
+    expect(page.locator("#step")).to_contain_text("SKILL.md:3Never used.Why.")
+    expect(page.locator("#lanes .ring")).to_have_count(0)
+    expect(page.locator("#lanes .line")).to_have_text(["line 2"] * 2)
+    press(page, "Home")
+    expect(page.locator("#step")).to_contain_text("SKILL.md:2Tell <b>ada</b>.")
+    press(page, "p")
+    expect(page.locator("#step")).to_contain_text("never-fires")
 
 
 def test_text_stays_text(show):

@@ -7,11 +7,15 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...core import events as ev
 from ...core.catalogue import Catalogue
-from ...rules.base import Finding
+from ...errors import InputError
+from ...files import MEGABYTE, read_text, shown
+from ...rules.base import CitedLine, Finding
+from ...rules.protocol.notes import Followed
 from ...text import printable
 from ..lanes import label_of
 from .wording import effect_of, fault_of, news_of, shortened
@@ -21,6 +25,7 @@ Record = dict[str, Any]
 
 MAX_NAME = 80
 MAX_LINE = 600
+MAX_SKILL = 2 * MEGABYTE
 _DAY = 86_400_000  # in milliseconds
 
 
@@ -85,6 +90,7 @@ def timeline_data(
         "mail": list(drawing.mail.values()),
         "changes": drawing.changes,
         "faults": drawing.faults,
+        "skill_lines": _quoted(drawing.skill_lines),
         "findings": marks,
         "spending": _spending(costs, list(rows), drawing.lanes) if costs else [],
         "bill": _bill(costs) if costs else None,
@@ -123,7 +129,28 @@ def _bill(costs: Costs) -> Record:
 
 
 def _cited(finding: Finding) -> list[int]:
-    return [finding.step, *(step for step, _ in finding.causes)]
+    causes = [step for step, _ in finding.causes]
+    return [finding.step, *causes] if _has_step(finding) else causes
+
+
+def _has_step(finding: Finding) -> bool:
+    """A finding about a skill's text, such as a rule that never fires, happens at no step."""
+    return finding.step > 0 or finding.place is None
+
+
+def _quoted(places: Iterable[tuple[Path, int]]) -> list[Record]:
+    """Lines of skills, each with its text if the file still has it."""
+    files: dict[Path, dict[int, str]] = {}
+    quoted = []
+    for path, line in places:
+        if path not in files:
+            try:
+                files[path] = dict(enumerate(read_text(path, MAX_SKILL).split("\n"), 1))
+            except InputError:
+                files[path] = {}
+        text = shortened(files[path].get(line, ""))
+        quoted.append({"file": printable(shown(path)), "line": line, "text": text})
+    return quoted
 
 
 def _finding(finding: Finding, rows: Mapping[int, int], drawing: "_Drawing", wasted: int) -> Record:
@@ -132,10 +159,11 @@ def _finding(finding: Finding, rows: Mapping[int, int], drawing: "_Drawing", was
         "step": finding.step,
         "rule": printable(finding.rule, MAX_NAME),
         "severity": str(finding.severity),
-        "row": rows[finding.step],
+        "row": rows[finding.step] if _has_step(finding) else None,
         "lane": drawing.lane(finding.actor),
         "wasted": wasted,
-        "details": [],
+        "skill": drawing.skill_line(finding.place) if finding.place else None,
+        "details": [printable(detail, MAX_LINE) for detail in finding.details],
         "message": printable(finding.message, MAX_LINE),
         "causes": [{"row": rows[step], "note": shortened(note)} for step, note in finding.causes],
         "fix": printable(finding.fix, MAX_LINE),
@@ -152,17 +180,24 @@ class _Drawing:
         self.mail: dict[ev.Mail, Record] = {}
         self.changes: list[Record] = []
         self.faults: list[Record] = []
+        self.skill_lines: dict[tuple[Path, int], int] = {}  # each with its index
         self._catalogue = catalogue
         self._turns: dict[str, Record] = {}  # by member, while they last
+        self._following: dict[str, CitedLine | None] = {}  # by member, until its turn ends
         self._waits: dict[str, int] = {}  # the row of each member's latest wait
 
     def lane(self, member: str) -> int:
         return self.lanes.setdefault(member, len(self.lanes))
 
+    def skill_line(self, place: CitedLine) -> int:
+        return self.skill_lines.setdefault((place.path, place.line), len(self.skill_lines))
+
     def add_step(self, step: int, events: Sequence[ev.Event], source: str | None) -> None:
         moves, effects = [], []
+        places = {}
         for event in events:
             self._follow(event, len(self.steps))
+            places[event] = self._following.get(event.actor)
             if label := label_of(event, self._catalogue):
                 moves.append((event, label))
             if effect := effect_of(event):
@@ -184,6 +219,8 @@ class _Drawing:
                 "source": printable(source or "", MAX_LINE),
             }
         )
+        if place := places.get(main):
+            self.steps[-1]["skill"] = self.skill_line(place)
 
     def _follow(self, event: ev.Event, row: int) -> None:
         actor = event.actor
@@ -193,7 +230,10 @@ class _Drawing:
             case ev.TurnStarted():
                 self._end_turn(actor, row, "")
                 self._turns[actor] = self._span("turn", actor, row, None)
+            case Followed():
+                self._following[actor] = event.place
             case ev.TurnEnded():
+                self._following.pop(actor, None)
                 self._end_turn(actor, row, event.stop)
             case ev.Left():
                 self._end_turn(actor, row, "")

@@ -4,6 +4,7 @@ import re
 
 from ...core import events as ev
 from ...core.faults import FAULTS
+from ...rules.protocol import notes
 from ...text import printable
 
 MAX_BODY = 160
@@ -85,6 +86,26 @@ def effect_of(event: ev.Event) -> str | None:
             return f"is meant to do {event.job}"
         case ev.RoleDeclared():
             return "has a read-only role" if event.read_only else None
+        case ev.WorkBegan():
+            return f"starts work on {event.task}"
+        case ev.WorkEnded():
+            how = "well" if event.went_well else "badly"
+            return f"ends its work on {event.task}, which went {how}"
+        case notes.Followed():
+            guide = "as the skill says" if event.place else "by default"
+            return f"acts on `{event.event}`, {'by its own sense' if event.is_sense else guide}"
+        case notes.Unanswered():
+            return f"meets `{event.event}`, and no rule fits"
+        case notes.TakenLiterally():
+            return "takes the skill literally, and does not step in"
+        case notes.SpeltCall():
+            return "makes the call as the skill spells it"
+        case notes.Reopened():
+            return f"has {event.task} done again"
+        case notes.Waived():
+            return f"waives {', '.join(event.tasks)}"
+        case notes.Strayed():
+            return f"strays from {event.task} into {event.path}"
     # Any field of another kind of event could hold a file, so it is only named.
     return re.sub(r"\B(?=[A-Z])", " ", type(event).__name__).lower()
 

@@ -51,8 +51,8 @@ class RunList {
 
   option(run, index) {
     const { title, host, verdict, findings } = run;
-    const facts = [host, findings.length && count(findings.length, "finding")];
-    const rules = new Set(findings.filter(isError).map(({ rule }) => rule));
+    const errors = findings.filter(isError);
+    const rules = new Set((errors.length ? errors : findings).map(({ rule }) => rule));
     const hasNamesake = this.namesakes.get(headingOf(run)).length > 1;
     const origin = [run.test?.test ?? run.file, run.occurrence > 1 && `run ${run.occurrence}`];
     const attributes = {
@@ -71,9 +71,9 @@ class RunList {
         "span",
         { class: "label muted" },
         html("span", { class: "verdict" }, verdict),
-        ` · ${dotted(facts)}`,
+        ` · ${host}`,
       ),
-      verdict === "fail" && html("span", { class: "label" }, [...rules].join(", ")),
+      rules.size && html("span", { class: "label" }, [...rules].join(", ")),
       hasNamesake && html("span", { class: "muted" }, dotted(origin)),
     );
   }

@@ -2,7 +2,7 @@
 
 function showStep(run, row, selectedFinding, onRow) {
   const place = (to) => (to === row ? "here" : ["at ", stepLink(run, to, onRow)]);
-  const findingBox = (finding) => describeFinding(finding, finding === selectedFinding, place);
+  const findingBox = (finding) => describeFinding(run, finding, finding === selectedFinding, place);
   const step = run.steps[row];
   const hadFocus = $("step").contains(document.activeElement);
   if (selectedFinding?.row === null) {
@@ -40,14 +40,14 @@ function quoteSkill(term, { file, line, text }) {
   return html("div", { class: "skill" }, paragraph(term, source), text && html("q", {}, text));
 }
 
-function describeFinding(finding, isSelected, place) {
+function describeFinding(run, finding, isSelected, place) {
   const { rule, severity, message, skill, details, causes, wasted, fix } = finding;
   return html(
     "div",
     { class: `box finding ${severity} ${isSelected ? "selected" : ""}` },
     html("h3", {}, `${severity}: ${rule}`),
     html("p", {}, message),
-    skill && quoteSkill("Skill", skill),
+    skill !== null && quoteSkill("Skill", run.skill_lines[skill]),
     details.map((detail) => html("p", { class: "detail" }, detail)),
     causes.map((cause) => paragraph("Cause", cause.note, ", ", place(cause.row))),
     wasted && paragraph("Wasted", count(wasted, "token")),

@@ -89,7 +89,7 @@ function showFindings(run, onFinding) {
         { class: "muted" },
         dotted([
           finding.wasted && `${rounded(finding.wasted)} tokens`,
-          finding.skill && `line ${finding.skill.line}`,
+          finding.skill !== null && `line ${run.skill_lines[finding.skill].line}`,
           finding.row !== null && `step ${finding.step}`,
         ]),
       ),
