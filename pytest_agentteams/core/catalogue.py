@@ -105,6 +105,26 @@ class Tool:
             if not param.choices and not param.only_with
         }
 
+    def changed(
+        self,
+        *,
+        name: str = "",
+        params: Iterable[Param] | None = None,
+        renamed: Mapping[str, str] | None = None,
+    ) -> "Tool":
+        """As another release has it. `renamed` maps the arguments whose names differ there."""
+        names = renamed or {}
+        return Tool(
+            name or self.name,
+            self.intent,
+            self.doc,
+            *(self.params.values() if params is None else params),
+            subject=names.get(self.subject, self.subject),
+            text=names.get(self.text, self.text),
+            revision=names.get(self.revision, self.revision),
+            shown=tuple(names.get(key, key) for key in self.shown),
+        )
+
     def takes(self, args: Mapping[str, Any]) -> bool:
         """Whether the arguments fit and are all used, as nearly every call's are."""
         plain = self._plain

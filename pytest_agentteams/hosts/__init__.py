@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError, canonical, pick
 from ..extensions import extensions
+from ..versions import find_version
 from .parts import HostParts, RealRuntime
 
 if TYPE_CHECKING:
@@ -61,13 +63,8 @@ def profiles_of(name: str) -> Sequence[Profile]:
 @cache
 def find_host(label: str) -> Profile:
     """The profile for `name@version`, or the newest one for a bare name."""
-    name, _, version = label.partition("@")
-    profiles = profiles_of(name)
-    for profile in profiles:
-        if not version or profile.covers(version.strip()):
-            return profile
-    known = ", ".join(profile.label for profile in profiles)
-    raise InputError(f"no profile covers {label!r}; choose from {known}")
+    profile, asked = find_version(label, profiles_of(label.partition("@")[0]), "profile")
+    return replace(profile, stands_for=asked) if asked else profile
 
 
 def real_runtime_of(profile: Profile) -> RealRuntime:

@@ -40,6 +40,7 @@ class Profile:
     job_keys: type[Schema] = Schema  # what a job can say besides the usual
     package: str = ""  # the package that adds it, if it is not one of ours
     is_real: bool = False  # it runs the real runtime, and not our model of it
+    stands_for: str = field(default="", compare=False)  # the version asked for, if it is another
 
     @property
     def title(self) -> str:

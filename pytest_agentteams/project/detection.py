@@ -11,6 +11,7 @@ from ..skills.files.markdown import Page, per_page
 from ..skills.files.repository import placement
 from ..skills.format import SkillFormat
 from ..skills.skill import Skill
+from ..versions import find_version, numbers
 from .settings import Settings
 
 Hosts = Mapping[str, Sequence[SkillFormat]]  # by name, newest first
@@ -49,20 +50,23 @@ def _with_catalogues(paths: Sequence[Path]) -> Hosts:
 
 def _choose(labels: Iterable[str], hosts: Hosts) -> Hosts:
     """The versions that `name` or `name@version` labels ask for."""
-    chosen = {_version(label, hosts) for given in labels for label in given.split(",")}
-    versions = {name: [known for known in hosts[name] if known in chosen] for name in hosts}
-    return {name: formats for name, formats in versions.items() if formats}
+    found = [_version(label, hosts) for given in labels for label in given.split(",")]
+    chosen: dict[str, dict[str, SkillFormat]] = {name: {} for name in hosts}
+    # Newest first: in the order of the host's list, and by number among those derived from one.
+    found.sort(key=lambda pair: (-pair[0], numbers(pair[1].version)), reverse=True)
+    for _, skill_format in found:
+        chosen[skill_format.name].setdefault(skill_format.label, skill_format)
+    return {name: list(formats.values()) for name, formats in chosen.items() if formats}
 
 
-def _version(label: str, hosts: Hosts) -> SkillFormat:
-    name, _, version = canonical(label).partition("@")
+def _version(label: str, hosts: Hosts) -> tuple[int, SkillFormat]:
+    """The format for a label, after the place in its host's list of the one that covers it."""
+    label = canonical(label)
+    name = label.partition("@")[0]
     if name not in hosts:
         raise InputError(unknown("host", name, hosts))
-    for skill_format in hosts[name]:
-        if not version or skill_format.covers(version):
-            return skill_format
-    known = ", ".join(skill_format.label for skill_format in hosts[name])
-    raise InputError(f"no catalogue covers {label!r}; choose from {known}")
+    listed, asked = find_version(label, hosts[name], "catalogue")
+    return hosts[name].index(listed), listed.as_of(asked) if asked else listed
 
 
 class Clues:

@@ -10,7 +10,7 @@ from ..errors import canonical
 from ..schema import Many, Schema, one_of
 from ..yamlfile import Document
 from .files.frontmatter import Frontmatter
-from .format import Flaw, Listing, Loader, Signs, SkillFormat, invalid_yaml
+from .format import AbsentTool, Flaw, Listing, Loader, Signs, SkillFormat, invalid_yaml
 from .prose.names import is_compound
 
 _TYPES = {kind.name.lower(): kind for kind in Type}
@@ -58,7 +58,9 @@ def load_catalogue(path: Path) -> SkillFormat:
         signs=Signs(likely=set(filter(is_compound, (*spec.tools, *spec.removed)))),
         loader=Loader(_listing, minor_flaws=_minor_flaws),
         removed={
-            name: f"use `{new}`" if new in spec.tools else new or "remove it"
+            name: AbsentTool(f"use `{new}`", successor=new)
+            if new in spec.tools
+            else AbsentTool(new or "remove it")
             for name, new in spec.removed.items()
         },
         strict=spec.tools.keys(),

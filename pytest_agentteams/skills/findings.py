@@ -9,6 +9,14 @@ from ..rules.base import Severity
 from .files.markdown import Page
 
 
+class Edit(NamedTuple):
+    """A replacement in the file of a finding. `skills.edits` makes them."""
+
+    start: int  # in `Page.text`
+    old: str
+    new: str
+
+
 class Place(NamedTuple):
     """Where a finding points."""
 
@@ -44,6 +52,7 @@ class SkillFinding:
     reason: str = ""  # why it is suppressed
     is_upgrade: bool = False  # the oldest host version that was checked does not have it
     details: tuple[str, ...] = ()  # more lines, which are never cut short
+    edits: tuple[Edit, ...] = field(default=(), compare=False)  # what `--fix` does: all or none
 
 
 class CounterExample(NamedTuple):

@@ -4,10 +4,11 @@ It is all data. What cannot be said as data is a check in the host's own folder.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os.path import commonprefix
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.catalogue import Catalogue, Tool
@@ -61,6 +62,7 @@ class Loader(NamedTuple):
     roots: tuple[str, ...] = ()  # where a project keeps NAME/SKILL.md; the first wins a clash
     flat_roots: tuple[str, ...] = ()  # where NAME.md is a skill
     home: str = ""  # the root that no other host reads
+    bundled: frozenset[str] = frozenset()  # the skills that come with the host
 
     def finds(self, root: str, below: tuple[str, ...]) -> bool:
         """Whether it looks for a skill at the path that has these parts below a root."""
@@ -95,6 +97,14 @@ class Limit(NamedTuple):
     setting: str = ""  # the host's name for it, as in "`maxMembers` is 12"
     key: str = ""  # its name under `limits` in our settings
     unset: int | None = None  # its value where the host's settings leave it out
+
+
+class AbsentTool(NamedTuple):
+    """A tool that another version of the host has, and this one lacks."""
+
+    advice: str
+    tool: Tool | None = None  # its arguments, by which a name of one word is told from prose
+    successor: str = ""  # its name on this version, if it was only renamed
 
 
 class AbsentResult(NamedTuple):
@@ -135,7 +145,7 @@ class SkillFormat:
     catalogue: Catalogue
     signs: Signs
     loader: Loader
-    removed: Mapping[str, str] = field(default_factory=dict)  # tools, each with what to do now
+    removed: Mapping[str, AbsentTool] = field(default_factory=dict)
     invented: Mapping[str, str] = field(default_factory=dict)  # tools that authors expect
     words: Set[str] = frozenset()  # real names that look like misspelt tools
     unchecked: Set[str] = frozenset()  # tools whose calls are not read
@@ -144,6 +154,8 @@ class SkillFormat:
     renamed: Mapping[str, str] = field(default_factory=dict)  # `tool.wrong` or `wrong`, to right
     advice: Mapping[str, str] = field(default_factory=dict)  # for `tool.argument` or a value
     harmless: Set[str] = frozenset()  # each `tool.argument` that is dropped at no cost
+    obsolete: Set[str] = frozenset()  # each `tool.argument` that `--fix` deletes
+    features: frozenset[str] = frozenset()  # what it can do that some releases cannot
     shapes: Mapping[frozenset[str], str] = field(default_factory=dict)  # keys that imply a tool
     result_keys: Set[str] = frozenset()  # keys that show an object to be no call
     also_required: Callable[[str, Args], Iterable[str]] = _nothing  # given the other arguments
@@ -152,11 +164,18 @@ class SkillFormat:
     limits: tuple[Limit, ...] = ()
     absent_results: tuple[AbsentResult, ...] = ()
     example_host: ExampleHost | None = None
-    checks: str = ""  # the module of the host's own checks, imported only for its skills
+    checks: Callable[[], ModuleType] | None = None  # imports the module of the host's own checks
+    derive: "Callable[[str], SkillFormat] | None" = None  # the format of a version that it covers
 
     @property
     def label(self) -> str:
         return f"{self.name}@{self.version}" if self.version else self.name
+
+    def as_of(self, version: str) -> "SkillFormat":
+        """The format of another version that this one covers. Its `basis` says that it is so."""
+        if self.derive:
+            return self.derive(version)
+        return replace(self, basis=f"{version} was not observed: taken to be as {self.version}")
 
     @cached_property
     def team_tools(self) -> dict[str, Tool]:

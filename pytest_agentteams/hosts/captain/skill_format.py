@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 
 from ...core.catalogue import Tool
 from ...skills.files.frontmatter import Frontmatter
@@ -28,6 +29,12 @@ class _Antigravity(SkillFormat):
     def team_tools(self) -> dict[str, Tool]:
         """The board's names, such as `create_task`, are too common to be signs of this host."""
         return {name: self.catalogue.tools[name] for name in _SUBAGENT_TOOLS}
+
+
+def _checks() -> ModuleType:
+    from . import skill_checks  # only a skill for this host needs them
+
+    return skill_checks
 
 
 def _listing(path: Path, front: Frontmatter) -> Listing:
@@ -78,6 +85,6 @@ FORMATS = (
             frozenset({"Recipient", "Message"}): "send_message",
             frozenset({"Subagents"}): "invoke_subagent",
         },
-        checks=f"{__package__}.skill_checks",
+        checks=_checks,
     ),
 )

@@ -1,9 +1,8 @@
 """The tools of Claude Code 2.1.358, and of 2.1.177, which still had TeamCreate and TeamDelete."""
 
-import re
-
 from ...core.catalogue import Catalogue, Param, Tool, Type
 from ...core.events import Intent
+from ...versions import numbers
 
 LEAD_ADDRESS = "team-lead"
 MODELS = ("sonnet", "opus", "haiku", "fable")
@@ -167,17 +166,29 @@ _TEAM_LIFE = (
 )
 
 _OTHERS = (
+    "Artifact",
     "AskUserQuestion",
     "CronCreate",
     "CronDelete",
     "CronList",
+    "EndConversation",
     "EnterPlanMode",
     "EnterWorktree",
     "ExitPlanMode",
     "ExitWorktree",
+    "LSP",
+    "ListMcpResourcesTool",
     "Monitor",
     "NotebookEdit",
+    "PowerShell",
+    "PushNotification",
+    "ReadMcpResourceTool",
+    "RemoteTrigger",
     "ScheduleWakeup",
+    "SendUserFile",
+    "TodoWrite",
+    "ToolSearch",
+    "WaitForMcpServers",
     "WebFetch",
     "WebSearch",
     "Workflow",
@@ -198,10 +209,23 @@ LEGACY_CATALOGUE = Catalogue.of(
     *_TEAM,
     *_BOARD,
     *_WORK,
-    others=(*_OTHERS, "TaskOutput", "TodoWrite"),
+    others=(*_OTHERS, "TaskOutput"),
     aliases=_ALIASES,
 )
 
+# What 2.1.358 takes besides. They change nothing that we simulate, so no model is offered them.
+MORE_ARGUMENTS = {
+    "Agent": (
+        Param("effort", choices=("low", "medium", "high", "xhigh", "max")),
+        Param("isolation", choices=("worktree", "remote")),
+    ),
+    "SendMessage": (Param("notify_when_idle", Type.BOOLEAN),),
+    "TaskStop": (Param("shell_id"),),
+}
+BUNDLED_SKILLS = frozenset(
+    {"batch", "claude-api", "code-review", "debug", "init", "loop", "review", "schedule"}
+    | {"security-review", "simplify", "update-config", "verify"}
+)
 DROP_UNKNOWN_ARGUMENTS = ("Agent", "SendMessage", "Skill", "TaskCreate")
 
 # The structured messages that SendMessage takes, by their `type`.
@@ -217,18 +241,13 @@ FORMS = {
 
 VERSION = "2.1.358"
 LEGACY_VERSION = "2.1.177"
+_FIRST_TEAMS = (2, 1, 32)
 _IMPLICIT_TEAMS = (2, 1, 178)  # the release that dropped TeamCreate and TeamDelete
 
 
 def covers(version: str) -> bool:
-    return _IMPLICIT_TEAMS <= _numbers(version) < (3,)
+    return _IMPLICIT_TEAMS <= numbers(version) < (3,)
 
 
 def covers_legacy(version: str) -> bool:
-    return (2, 1, 0) <= _numbers(version) < _IMPLICIT_TEAMS
-
-
-def _numbers(version: str) -> tuple[int, ...]:
-    """A version without its last number stands for the newest of that series."""
-    match = re.fullmatch(r"(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?", version)
-    return tuple(map(int, match.groups("9" * 9))) if match else ()
+    return _FIRST_TEAMS <= numbers(version) < _IMPLICIT_TEAMS

@@ -1,7 +1,7 @@
 """The skills and agent types that a workspace defines."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from ...skills.files.frontmatter import Frontmatter, read_frontmatter, read_mapp
 
 BUILT_IN_TYPES = ("claude", "claude-code-guide", "general-purpose", "statusline-setup")
 READ_ONLY_TYPES = ("Explore", "Plan")  # in name only: as teammates they can write
+TRUTHS = frozenset({"true", "yes", "on", "1"})  # in frontmatter
 _ALWAYS_GIVEN = ("SendMessage", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate")
 _SKILL = re.compile(r"\.claude/(?:skills/([^/]+)/SKILL|commands/([^/]+))\.md")
 _AGENT = re.compile(r"\.claude/agents/.+\.md")
@@ -47,8 +48,8 @@ def skills_in(workspace: Workspace, given: Mapping[str, str]) -> dict[str, Skill
     return by_alias | by_folder
 
 
-def is_manual(keys: Mapping[str, Any]) -> bool:
-    return str(keys.get("disable-model-invocation")).lower() == "true"
+def is_manual(keys: Mapping[str, Any], truths: Set[str] = TRUTHS) -> bool:
+    return str(keys.get("disable-model-invocation")).lower() in truths
 
 
 def agent_types_in(workspace: Workspace) -> dict[str, AgentType]:

@@ -13,10 +13,11 @@ from ...skills.files.repository import Repository
 from ...skills.findings import SkillFinding
 from ...skills.prompts import tools_needed
 from ...skills.view import SkillView, ToolCall
-from .catalogue import FORMS, LEAD_ADDRESS, LEGACY_VERSION
+from .catalogue import FORMS, LEAD_ADDRESS
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types
 from .names import RESERVED, name_problem
-from .skill_format import NO_BROADCAST
+from .releases import BROADCAST, RESERVED_NAMES, STOP_BY_NAME
+from .skill_format import NO_BROADCAST, SPAWNS
 
 
 class WrongNameOrId(BadValue):
@@ -24,8 +25,8 @@ class WrongNameOrId(BadValue):
 
     def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
         tool, args = call.tool.name, call.values
-        reserved = () if call.skill.format.version == LEGACY_VERSION else RESERVED
-        if tool == "Agent" and "name" in args and (why := name_problem(args["name"], reserved)):
+        reserved = RESERVED if RESERVED_NAMES in call.skill.format.features else ()
+        if tool in SPAWNS and "name" in args and (why := name_problem(args["name"], reserved)):
             yield self.finding(call.place("name"), f'the name "{args["name"]}" is refused', why)
         if number := re.fullmatch(r"(?:#|task-)(\d+)", args.get("taskId", "")):
             message = f'no task has the id "{number[0]}"'
@@ -33,6 +34,10 @@ class WrongNameOrId(BadValue):
         if tool == "TaskStop" and args.get("task_id", "").isdigit():
             message = "`TaskStop` takes no board id"
             yield self.finding(call.place("task_id"), message, "give the teammate's name")
+        stops_teammate = tool == "TaskStop" and args.get("task_id") in call.skill.spawned
+        if stops_teammate and STOP_BY_NAME not in call.skill.format.features:
+            message = "`TaskStop` takes no teammate's name on this version"
+            yield self.finding(call.place("task_id"), message, "send it a `shutdown_request`")
 
 
 class WrongAddress(BadValue):
@@ -41,6 +46,8 @@ class WrongAddress(BadValue):
     def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
         to = call.values.get("to", "")
         if call.tool.name != "SendMessage" or to in call.skill.spawned:
+            return
+        if to == "*" and BROADCAST in call.skill.format.features:
             return
         place, nobody = call.place("to"), f'no member is named "{to}"'
         use_lead = f'the Lead is "{LEAD_ADDRESS}"'

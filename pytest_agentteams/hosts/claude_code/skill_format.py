@@ -1,11 +1,15 @@
 """What a skill for Claude Code has to get right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from types import ModuleType
 
+from ...core.catalogue import Tool
 from ...core.chooser import Chooser
 from ...core.host import Host, Setup
+from ...skills.changes import FormatChanged, Releases
 from ...skills.files.frontmatter import Frontmatter
 from ...skills.files.repository import MAIN
 from ...skills.format import (
@@ -19,21 +23,34 @@ from ...skills.format import (
     cut_at_comment,
     invalid_yaml,
 )
+from ...versions import numbers
 from .catalogue import (
+    BUNDLED_SKILLS,
     CATALOGUE,
     DROP_UNKNOWN_ARGUMENTS,
     LEGACY_CATALOGUE,
     LEGACY_VERSION,
+    MORE_ARGUMENTS,
     VERSION,
     covers,
     covers_legacy,
 )
-from .definitions import is_manual, keys_of
+from .definitions import TRUTHS, is_manual, keys_of
+from .releases import CHANGES
 
 MAX_LISTING = 1536
+SHORT_LISTING = 250
+_ONLY_TRUE = frozenset({"true"})
+SPAWNS = ("Agent", "Task")  # the tool's names, in any release
 NO_BROADCAST = "call `SendMessage` once for each teammate"
 _AFTERWARDS = "create the task, and then set it with `TaskUpdate`"
 _INSIDE = "put it inside `message`, as in {to, message: {type, ...}}"
+
+
+def _checks() -> ModuleType:
+    from . import skill_checks  # only a skill for this host needs them
+
+    return skill_checks
 
 
 def _build(setup: Setup, choose: Chooser) -> Host:
@@ -48,13 +65,13 @@ def _build_legacy(setup: Setup, choose: Chooser) -> Host:
     return LegacyClaudeCode(setup, choose)
 
 
-def _listing(path: Path, front: Frontmatter) -> Listing:
+def _listing(truths: Set[str], path: Path, front: Frontmatter) -> Listing:
     keys = keys_of(front)
     names = (path.parent.name if path.name == MAIN else path.stem, keys.get("name"))
-    return Listing(tuple(name for name in names if isinstance(name, str)), is_manual(keys))
+    return Listing(tuple(name for name in names if isinstance(name, str)), is_manual(keys, truths))
 
 
-def _minor_flaws(front: Frontmatter) -> Iterator[Flaw]:
+def _minor_flaws(max_listing: int, front: Frontmatter) -> Iterator[Flaw]:
     """This host loads a skill whatever its frontmatter holds, so none of these is an error."""
     if front.error:
         yield invalid_yaml(front)
@@ -64,14 +81,33 @@ def _minor_flaws(front: Frontmatter) -> Iterator[Flaw]:
     if not listed.strip():
         message = "with no description, the model sees only the first line of the body"
         yield Flaw(message, "add a `description`")
-    elif len(listed) > MAX_LISTING:
-        message = f"the model sees only about {MAX_LISTING:,} characters of the description"
+    elif len(listed) > max_listing:
+        message = f"the model sees only about {max_listing:,} characters of the description"
         yield Flaw(message, "shorten it", "description")
 
 
-def _needs_summary(tool: str, args: Args) -> list[str]:
-    is_text = tool == "SendMessage" and isinstance(args.get("message"), str)
-    return ["summary"] if is_text else []
+def _loader(max_listing: int, truths: Set[str]) -> Loader:
+    return Loader(
+        partial(_listing, truths),
+        minor_flaws=partial(_minor_flaws, max_listing),
+        name_clash="this host goes by the folder",
+        roots=(".claude/skills",),
+        flat_roots=(".claude/commands",),
+        home=".claude/skills",
+        bundled=BUNDLED_SKILLS,
+    )
+
+
+def _needed_before_implicit_teams(tool: str, args: Args) -> list[str]:
+    if tool != "SendMessage":
+        return []
+    if args.get("type") in ("message", "shutdown_request"):
+        return ["recipient"]
+    return ["summary"] if isinstance(args.get("message"), str) else []
+
+
+def _in_full(tool: Tool) -> Tool:
+    return tool.changed(params=[*tool.params.values(), *MORE_ARGUMENTS.get(tool.name, ())])
 
 
 _CURRENT = SkillFormat(
@@ -79,7 +115,9 @@ _CURRENT = SkillFormat(
     version=VERSION,
     basis="observed",
     covers=covers,
-    catalogue=CATALOGUE,
+    catalogue=replace(
+        CATALOGUE, tools={name: _in_full(tool) for name, tool in CATALOGUE.tools.items()}
+    ),
     signs=Signs(
         own={"TeamCreate", "TeamDelete", "TeammateIdle", "CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS"},
         likely={
@@ -101,18 +139,7 @@ _CURRENT = SkillFormat(
             "synapse_brief",
         },
     ),
-    loader=Loader(
-        _listing,
-        minor_flaws=_minor_flaws,
-        name_clash="this host goes by the folder",
-        roots=(".claude/skills",),
-        flat_roots=(".claude/commands",),
-        home=".claude/skills",
-    ),
-    removed={
-        "TeamCreate": "remove it; the team is implicit, and a named `Agent` joins it",
-        "TeamDelete": "remove it; send each teammate a `shutdown_request`",
-    },
+    loader=_loader(MAX_LISTING, TRUTHS),
     invented={
         **dict.fromkeys(
             ("Broadcast", "broadcast", "BroadcastMessage", "SendBroadcast"), NO_BROADCAST
@@ -125,12 +152,12 @@ _CURRENT = SkillFormat(
             ("WaitAgent", "TaskWait"), "end the turn; a teammate's mail starts the next"
         ),
     },
-    words={"TaskCreated", "TaskCompleted", "TaskOutput", "TodoWrite"},
-    partial={"Read", "Write", "Edit", "Glob", "Grep", "Bash"},
+    words={"TaskCreated", "TaskCompleted"},
+    partial={"Read", "Write", "Edit", "Glob", "Grep", "Bash", "Teammate"},
     strict={*CATALOGUE.tools, *LEGACY_CATALOGUE.tools} - {*DROP_UNKNOWN_ARGUMENTS},
     renamed={
-        **dict.fromkeys(("recipient", "target", "target_agent_id"), "to"),
-        **dict.fromkeys(("content", "text", "body"), "message"),
+        **dict.fromkeys(("target", "target_agent_id"), "to"),
+        **dict.fromkeys(("text", "body"), "message"),
         **dict.fromkeys(
             ("blockedBy", "blocked_by", "dependsOn", "depends_on", "dependencies"), "addBlockedBy"
         ),
@@ -154,8 +181,6 @@ _CURRENT = SkillFormat(
             f"SendMessage.{key}": _INSIDE for key in ("request_id", "approve", "reason", "feedback")
         },
         "SendMessage.type": "remove it; a protocol type goes inside `message`",
-        "Agent.team_name": "remove it; there is one team, and it is implicit",
-        "Agent.mode": "remove it; a teammate has the Lead's permission mode",
         "done": "use `completed`",
     },
     harmless={
@@ -171,25 +196,30 @@ _CURRENT = SkillFormat(
         frozenset({"taskId", "addBlockedBy"}): "TaskUpdate",
     },
     result_keys={"from", "timestamp", "success", "id", "agentId", "agent_id"},
-    checks=f"{__package__}.skill_checks",
-    is_lead_only=lambda tool, args: tool == "TaskStop" or (tool == "Agent" and "name" in args),
+    checks=_checks,
+    is_lead_only=lambda tool, args: tool == "TaskStop" or (tool in SPAWNS and "name" in args),
     example_host=ExampleHost(_build, "{}", ("addBlockedBy", "addBlocks")),
 )
 
-FORMATS = (
+_LEGACY_EXAMPLES = ExampleHost(
+    _build_legacy, "{}", ("addBlockedBy", "addBlocks"), (("TeamCreate", {"team_name": "example"}),)
+)
+_RELEASES = Releases(
     _CURRENT,
-    replace(
-        _CURRENT,
-        version=LEGACY_VERSION,
-        covers=covers_legacy,
-        catalogue=LEGACY_CATALOGUE,
-        removed={},
-        also_required=_needs_summary,
-        example_host=ExampleHost(
-            _build_legacy,
-            "{}",
-            ("addBlockedBy", "addBlocks"),
-            (("TeamCreate", {"team_name": "example"}),),
+    sorted(
+        (
+            *CHANGES,
+            FormatChanged("2.1.86", {"loader": _loader(MAX_LISTING, _ONLY_TRUE)}),
+            FormatChanged("2.1.105", {"loader": _loader(SHORT_LISTING, _ONLY_TRUE)}),
+            FormatChanged("2.1.178", {"example_host": _LEGACY_EXAMPLES}),
+            FormatChanged("2.1.178", {"also_required": _needed_before_implicit_teams}),
+            FormatChanged("2.1.218", {"loader": _loader(MAX_LISTING, _ONLY_TRUE)}),
         ),
+        key=lambda change: numbers(change.since),
     ),
+    basis="read from the package's declarations and changelog",
+)
+FORMATS = (
+    _RELEASES.observed(VERSION, covers=covers),
+    _RELEASES.observed(LEGACY_VERSION, covers=covers_legacy),
 )

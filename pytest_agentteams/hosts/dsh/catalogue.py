@@ -174,7 +174,9 @@ CATALOGUE = Catalogue.of(
         subject="name",
     ),
     others=(
+        "ask_user_question",
         "create_goal",
+        "create_worktree",
         "exit_plan_mode",
         "get_goal",
         "job_kill",
@@ -183,6 +185,8 @@ CATALOGUE = Catalogue.of(
         "read_image",
         "todo_write",
         "update_goal",
+        "web_fetch",
+        "web_search",
         "workflow",
         "working_directory",
     ),

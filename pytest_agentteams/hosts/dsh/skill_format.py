@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
 from ...core.chooser import Chooser
 from ...core.host import Host, Setup
 from ...skills.files.frontmatter import Frontmatter
 from ...skills.format import (
     AbsentResult,
+    AbsentTool,
     Args,
     Codes,
     ExampleHost,
@@ -35,6 +37,12 @@ _NO_READY = "a pending task becomes ready by itself, once its blockers are compl
 _CHARACTERS = r"\s*(?:char|字|文字|자|zeichen|caract)"
 _NO_UNIT = r"(?!\s*(?:s|sec\w*|min\w*|h|hours?|k|ki?b)\b|\s*[秒分*])"
 _SHORTEST_WAIT, _LONGEST_WAIT = TIMEOUT.bounds or (0, 0)
+
+
+def _checks() -> ModuleType:
+    from . import skill_checks  # only a skill for this host needs them
+
+    return skill_checks
 
 
 def _build(setup: Setup, choose: Chooser) -> Host:
@@ -66,11 +74,10 @@ def _is_lead_only(tool: str, args: Args) -> bool:
 
 _CODES = Codes(
     known={code for code in REASONS if code}
-    | {"TEAM_NOT_MEMBER", "TEAM_DISPOSED", "TEAM_DISPOSAL_TIMEOUT", "TEAM_INVALID_CONFIG"},
+    | {"TEAM_NOT_MEMBER", "TEAM_DISPOSED", "TEAM_DISPOSAL_TIMEOUT", "TEAM_INVALID_CONFIG"}
+    | {"TEAM_PROVISIONING_CONFLICT"},
     pattern=r"(?:TEAM|FS)_[A-Z_]*[A-Z]",
     wrong={
-        "TEAM_PROVISIONING_CONFLICT": "a full roster is TEAM_MEMBER_LIMIT, and a used name is "
-        "TEAM_MEMBER_NAME_TAKEN",
         older.MAILBOX_FULL: "remove it; unread mail has no cap on this version",
     },
     are_hidden=True,
@@ -137,7 +144,11 @@ _CURRENT = SkillFormat(
         flat_roots=PROJECT_ROOTS,
         home=PROJECT_ROOTS[0],
     ),
-    removed={"followup_task": "use `send_message`, which now wakes its target"},
+    removed={
+        "followup_task": AbsentTool(
+            "use `send_message`, which now wakes its target", successor="send_message"
+        )
+    },
     invented={
         **dict.fromkeys(("spawn_agent", "create_teammate", "add_teammate"), "use `spawn_teammate`"),
         **dict.fromkeys(
@@ -202,7 +213,7 @@ _CURRENT = SkillFormat(
         "nextCursor",
         "sent",
     },
-    checks=f"{__package__}.skill_checks",
+    checks=_checks,
     is_lead_only=_is_lead_only,
     codes=_CODES,
     limits=_LIMITS,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 
 from ...skills.files.frontmatter import Frontmatter
 from ...skills.files.repository import MAIN
@@ -27,6 +28,12 @@ _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
 _IGNORED_KEYS = ("model", "effort", "paths", "hooks", "shell")
 NO_WAY_BACK = "cancel the task and add a new one"
+
+
+def _checks() -> ModuleType:
+    from . import skill_checks  # only a skill for this host needs them
+
+    return skill_checks
 
 
 def _keys(front: Frontmatter) -> Args:
@@ -96,7 +103,7 @@ FORMATS = (
         },
         advice={"awaiting_review": "use `parked`"},
         result_keys={"ok", "attempts", "tasks"},
-        checks=f"{__package__}.skill_checks",
+        checks=_checks,
         codes=Codes(
             {*tools.CARRY_TASK_ID, tools.UNKNOWN_ASSIGNEE, tools.TOTAL_CAP, tools.ENQUEUED_CAP},
             r"[a-z_]+_cap_exceeded",

@@ -1,6 +1,9 @@
 """What a skill for Synapse has to get right. The DSH harness is what loads it."""
 
+from types import ModuleType
+
 from ...skills.format import (
+    AbsentTool,
     Signs,
     SkillFormat,
 )
@@ -20,6 +23,12 @@ _OWN = {name for name in (*CATALOGUE.tools, *CATALOGUE.others) if name.startswit
 _HANDLES = "it belongs to a later version; keep the `owner` and `token` from the claim"
 
 
+def _checks() -> ModuleType:
+    from . import skill_checks  # only a skill for this host needs them
+
+    return skill_checks
+
+
 FORMATS = (
     SkillFormat(
         name="synapse",
@@ -29,7 +38,7 @@ FORMATS = (
         catalogue=CATALOGUE,
         signs=Signs(own=_OWN | {MCP_PREFIX + name for name in _OWN}),
         loader=HARNESS[0].loader,
-        removed={"synapse_handoffs_open": _HANDLES},
+        removed={"synapse_handoffs_open": AbsentTool(_HANDLES)},
         invented={
             **dict.fromkeys(("synapse_claim", "synapse_delegate"), f"use `{CLAIM}`"),
             "synapse_launch": "use the harness's `subagent`",
@@ -40,6 +49,6 @@ FORMATS = (
         renamed={"ttl": "ttlMs", "key": "job", "answer": "summary", "result": "summary"},
         advice={f"{RELEASE}.handle": _HANDLES},
         result_keys={"briefing", "refused", "holder", "leaseLive", "released", "priorRun"},
-        checks=f"{__package__}.skill_checks",
+        checks=_checks,
     ),
 )

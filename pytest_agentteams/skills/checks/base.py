@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ...rules.base import Severity
 from ..files.markdown import Page, per_page
-from ..findings import Place, SkillFinding
+from ..findings import Edit, Place, SkillFinding
 from ..format import SkillFormat
 from ..view import Declared, SkillView, ToolCall
 
@@ -40,8 +40,12 @@ class Check:
         *,
         as_warning: bool = False,
         details: Iterable[str] = (),
+        edits: Iterable[Edit] = (),
     ) -> SkillFinding:
-        """`as_warning` is for a case that is harmless, or that we are not sure of."""
+        """`as_warning` is for a case that is harmless, or that we are not sure of.
+
+        Give `edits` only if they are certain to be what the author means.
+        """
         return SkillFinding(
             cls.name,
             Severity.WARNING if as_warning else cls.severity,
@@ -52,6 +56,7 @@ class Check:
             place.source,
             place.key,
             details=tuple(details),
+            edits=tuple(edits),
         )
 
 

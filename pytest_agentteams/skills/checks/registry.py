@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
+from types import ModuleType
 
 from ...errors import InputError
 from ...extensions import extensions
@@ -21,7 +22,7 @@ def run_checks(skill: SkillView) -> list[SkillFinding]:
 
 def own_checks(host: SkillFormat) -> list[type[Check]]:
     """Those that every host has, and then this host's."""
-    return _common_checks() + (_checks_in(host.checks) if host.checks else [])
+    return _common_checks() + (_checks_in(host.checks()) if host.checks else [])
 
 
 def named_checks(hosts: Iterable[SkillFormat]) -> Mapping[str, type[Check]]:
@@ -36,14 +37,15 @@ def named_checks(hosts: Iterable[SkillFormat]) -> Mapping[str, type[Check]]:
 
 @cache
 def _common_checks() -> list[type[Check]]:
-    modules = iter_modules([str(Path(__file__).parent)])
-    return [check for module in modules for check in _checks_in(f"{__package__}.{module.name}")]
+    found = iter_modules([str(Path(__file__).parent)])
+    modules = [import_module(f".{module.name}", __package__) for module in found]
+    return [check for module in modules for check in _checks_in(module)]
 
 
 @cache
-def _checks_in(module: str) -> list[type[Check]]:
-    defined = vars(import_module(module)).values()
-    return [item for item in defined if _is_check(item) and item.__module__ == module]
+def _checks_in(module: ModuleType) -> list[type[Check]]:
+    defined = vars(module).values()
+    return [item for item in defined if _is_check(item) and item.__module__ == module.__name__]
 
 
 def _added_checks() -> tuple[type[Check], ...]:

@@ -23,6 +23,8 @@ class UnknownSkill(Check):
         nearest = cache(skill.index.nearest)
         for load in loads(skill):
             name = load.name
+            if not load.filed and name in skill.format.loader.bundled:
+                continue
             if not load.filed:
                 close = nearest(name, skill.main.path)
                 message = f"the repository has no skill that loads as `{name}`"

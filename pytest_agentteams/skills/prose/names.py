@@ -53,8 +53,9 @@ class Vocabulary:
             )
         if name in self._exempt or name.isupper() or len(name) > 40:
             return None
-        if fix := skill_format.removed.get(name):
-            return Meaning(is_wrong=True, fix=fix, is_removed=True)
+        if absent := skill_format.removed.get(name):
+            is_sure = is_compound(name) or absent.tool is None
+            return Meaning(absent.tool, True, absent.advice, is_removed=True, is_sure=is_sure)
         if fix := skill_format.invented.get(name):
             return Meaning(is_wrong=True, fix=fix, needs_call=True)
         if name in self._foreign and is_compound(name):
