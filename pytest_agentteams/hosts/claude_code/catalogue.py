@@ -239,6 +239,9 @@ FORMS = {
     }.items()
 }
 
+NO_BROADCAST = "call `SendMessage` once for each teammate"
+SPAWNS = ("Agent", "Task")  # the tool's names, in any release
+
 VERSION = "2.1.358"
 LEGACY_VERSION = "2.1.177"
 _FIRST_TEAMS = (2, 1, 32)

@@ -13,11 +13,10 @@ from ...skills.files.repository import Repository
 from ...skills.findings import SkillFinding
 from ...skills.prompts import tools_needed
 from ...skills.view import SkillView, ToolCall
-from .catalogue import FORMS, LEAD_ADDRESS
+from .catalogue import FORMS, LEAD_ADDRESS, NO_BROADCAST, SPAWNS
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types
 from .names import RESERVED, name_problem
 from .releases import BROADCAST, RESERVED_NAMES, STOP_BY_NAME
-from .skill_format import NO_BROADCAST, SPAWNS
 
 
 class WrongNameOrId(BadValue):

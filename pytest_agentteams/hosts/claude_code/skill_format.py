@@ -31,6 +31,8 @@ from .catalogue import (
     LEGACY_CATALOGUE,
     LEGACY_VERSION,
     MORE_ARGUMENTS,
+    NO_BROADCAST,
+    SPAWNS,
     VERSION,
     covers,
     covers_legacy,
@@ -41,8 +43,6 @@ from .releases import CHANGES
 MAX_LISTING = 1536
 SHORT_LISTING = 250
 _ONLY_TRUE = frozenset({"true"})
-SPAWNS = ("Agent", "Task")  # the tool's names, in any release
-NO_BROADCAST = "call `SendMessage` once for each teammate"
 _AFTERWARDS = "create the task, and then set it with `TaskUpdate`"
 _INSIDE = "put it inside `message`, as in {to, message: {type, ...}}"
 

@@ -237,6 +237,8 @@ def refusal(code: str | None, sentence: str) -> RefusalError:
     return RefusalError(REASONS[code], code, f"Error: {sentence}")
 
 
+NO_BROADCAST = "call `send_message` once for each teammate"
+
 VERSION = "0.2.1"
 
 

@@ -10,7 +10,7 @@ from ...skills.checks.base import CallCheck
 from ...skills.findings import SkillFinding
 from ...skills.view import ToolCall
 from . import validation
-from .skill_format import NO_BROADCAST
+from .catalogue import NO_BROADCAST
 
 _TEXT_LIMITS = {
     ("spawn_teammate", "description"): validation.MAX_MEMBER_DESCRIPTION,

@@ -24,13 +24,12 @@ from ...skills.format import (
     cut_at_comment,
 )
 from . import older, validation
-from .catalogue import CATALOGUE, LIMITS, REASONS, TIMEOUT, VERSION, covers
+from .catalogue import CATALOGUE, LIMITS, NO_BROADCAST, REASONS, TIMEOUT, VERSION, covers
 from .skills import PROJECT_ROOTS, loaded, reasons_to_drop
 
 MAX_DESCRIPTION = 500
 MAX_BODY = 50_000
 
-NO_BROADCAST = "call `send_message` once for each teammate"
 _NO_TEARDOWN = "remove it; a teammate just stops, and the team ends with the session"
 _NO_NOTES = "a task has no notes; use `send_message`, or `edit` its description"
 _NO_READY = "a pending task becomes ready by itself, once its blockers are completed"

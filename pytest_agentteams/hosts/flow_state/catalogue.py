@@ -118,6 +118,9 @@ CATALOGUE = Catalogue.of(*TASK_TOOLS, RUN_TOOL, *APP_TOOLS)
 AGENT_KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 GRANT = "taskTools"  # among an agent's tools, it grants all of the board's but runBoard
 
+MAX_NAME = 64  # characters of a skill's name
+NO_WAY_BACK = "cancel the task and add a new one"
+
 VERSION = "0.3.0"
 
 

@@ -26,8 +26,7 @@ from ...skills.findings import Place, SkillFinding
 from ...skills.prose.context import TextContext
 from ...skills.prose.syntax import is_literal
 from ...skills.view import SkillView, ToolCall
-from .catalogue import ADD, AGENT_KEY, GRANT, PATCH, RUN
-from .skill_format import MAX_NAME, NO_WAY_BACK
+from .catalogue import ADD, AGENT_KEY, GRANT, MAX_NAME, NO_WAY_BACK, PATCH, RUN
 
 PERSONAS = ("prompt", "prompt-ref", "agent-ref")
 TUNING = ("tools", "model", "visibility", "context-supply")

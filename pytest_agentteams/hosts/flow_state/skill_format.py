@@ -19,15 +19,13 @@ from ...skills.format import (
     invalid_yaml,
 )
 from . import catalogue as tools
-from .catalogue import GRANT, VERSION, covers
+from .catalogue import GRANT, MAX_NAME, NO_WAY_BACK, VERSION, covers
 
-MAX_NAME = 64
 MAX_DESCRIPTION = 1024
 
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
 _IGNORED_KEYS = ("model", "effort", "paths", "hooks", "shell")
-NO_WAY_BACK = "cancel the task and add a new one"
 
 
 def _checks() -> ModuleType:
