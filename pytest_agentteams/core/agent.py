@@ -126,10 +126,14 @@ class Agent:
     def __init__(self, seat: Seat, clock: Clock, *, was_compacted: bool = False) -> None:
         self.name = seat.name
         self.was_compacted = was_compacted  # its script began again, and earlier mail is gone
-        self.mail: Sequence[Mail] = seat.context
         self._seat = seat
         self._clock = clock
         self._taken = 0
+
+    @property
+    def mail(self) -> Sequence[Mail]:
+        """All that has been delivered."""
+        return self._seat.context
 
     @property
     def turn(self) -> int:

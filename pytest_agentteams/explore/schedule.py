@@ -62,7 +62,7 @@ class Runner:
                 widths.append(len(options))
             return index
 
-        scenario = _without_jobs(self.scenario, dropped) if dropped else self.scenario
+        scenario = without_jobs(self.scenario, dropped) if dropped else self.scenario
         run = play(scenario, self.profile, record, with_faults=True, time=self._time)
         return Schedule(run, taken, choices, widths, dropped)
 
@@ -77,20 +77,24 @@ class Runner:
         return self.play(follow, dropped)
 
     def imitate(self, moves: Sequence[Option], dropped: tuple[int, ...] = ()) -> Schedule:
-        """Make the earliest of these moves that is possible, each time, or else the default one."""
-        remaining = list(moves)
-
-        def choose(options: Sequence[Option]) -> int:
-            for place, move in enumerate(remaining):
-                if move in options:
-                    del remaining[place]
-                    return options.index(move)
-            return 0
-
-        return self.play(choose, dropped)
+        return self.play(imitating(moves), dropped)
 
 
-def _without_jobs(scenario: Scenario, dropped: tuple[int, ...]) -> Scenario:
+def imitating(moves: Sequence[Option]) -> Chooser:
+    """Makes the earliest of these moves that is possible, each time, or else the default one."""
+    remaining = list(moves)
+
+    def choose(options: Sequence[Option]) -> int:
+        for place, move in enumerate(remaining):
+            if move in options:
+                del remaining[place]
+                return options.index(move)
+        return 0
+
+    return choose
+
+
+def without_jobs(scenario: Scenario, dropped: tuple[int, ...]) -> Scenario:
     kept = {
         job.name: job for at, job in enumerate(scenario.plan.jobs.values()) if at not in dropped
     }

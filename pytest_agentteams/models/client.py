@@ -2,38 +2,37 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC
 from importlib import import_module
 from importlib.util import find_spec
-from ssl import PROTOCOL_TLS_CLIENT, SSLContext
-from typing import Any, TypeAlias
+from typing import Any
 
 from ..errors import InputError
-from ..wire.chat import MAX_TOKENS, Reply, Request, Responder, estimate
-from ..wire.endpoint import Endpoint
-from ..wire.loopback import serve
+from ..wire.chat import MAX_TOKENS, Reply, Request, estimate
+from ..wire.endpoint import PROVIDERS
 from ..wire.provider import MISREAD, Provider
 from .options import ProviderError, TrialOptions
+from .replies import LiveModel
 
 TIMEOUT = 300  # seconds for one attempt
 _SHORTEST_KEY = 12  # a shorter one is a placeholder, which may well be a word of the text
-Complete: TypeAlias = Callable[[Request], Reply]
 
 
 def sdk_of(provider: Provider) -> Any:
-    if not find_spec(provider.sdk) or not find_spec("respx"):
+    if not find_spec(provider.sdk):
         extra = f"pytest-agentteams[{provider.sdk}]"
-        raise InputError(f"this model needs {provider.sdk} and respx: pip install '{extra}'")
+        raise InputError(f"this model needs {provider.sdk}: pip install '{extra}'")
     return import_module(provider.sdk)
 
 
 @contextmanager
-def live(options: TrialOptions) -> Iterator[Complete]:
+def live(options: TrialOptions) -> Iterator[LiveModel]:
     """A client of the real provider. The SDK finds the key, and does the retrying."""
-    provider, sdk = options.provider, sdk_of(options.provider)
+    provider = PROVIDERS[options.provider]
+    sdk = sdk_of(provider)
     variable = f"{provider.sdk.upper()}_API_KEY"
     no_key = InputError(f"set {variable}; for a server without keys, any text will do")
     try:
@@ -50,34 +49,13 @@ def live(options: TrialOptions) -> Iterator[Complete]:
         yield _asking(client, options)
 
 
-@contextmanager
-def offline(options: TrialOptions, decide: Responder) -> Iterator[Complete]:
-    """The same SDK, answered in this process.
-
-    `decide` is sent only what is new to the model. Sending the whole conversation each time would
-    take quadratic time.
-    """
-    sdk = sdk_of(options.provider)
-    from ..wire.intercept import intercept
-
-    # Plain HTTP needs no certificates, and loading them would take a third of a replay.
-    http = sdk.DefaultHttpxClient(verify=SSLContext(PROTOCOL_TLS_CLIENT), trust_env=False)
-    endpoint = Endpoint(decide)
-    # The URL is a server of our own, so that not even a request that respx missed could leave.
-    with serve(endpoint) as url, intercept(endpoint):
-        keys = {"base_url": url + options.provider.root, "api_key": "dummy", "max_retries": 0}
-        with getattr(sdk, options.provider.client)(http_client=http, **keys) as client:
-            complete = _asking(client, options)
-            yield lambda request: complete(replace(request, messages=request.news))
-
-
-def in_real_time(complete: Complete) -> Complete:
+def in_real_time(complete: LiveModel) -> LiveModel:
     """Python fakes freeze the clock for a whole run, but an SDK's deadlines need it to move."""
     from freezegun.api import freeze_time, real_datetime
 
-    def with_running_clock(request: Request) -> Reply:
+    def with_running_clock(member: str, request: Request) -> Reply:
         with freeze_time(real_datetime.now(UTC), tick=True):
-            return complete(request)
+            return complete(member, request)
 
     return with_running_clock
 
@@ -101,13 +79,16 @@ def _spellings(character: str) -> str:
     return rf"(?:\\{{0,3}}{re.escape(character)}|\\{{1,2}}u(?i:{ord(character):04x}))"
 
 
-def _asking(client: Any, options: TrialOptions) -> Complete:
-    provider, failure = options.provider, sdk_of(options.provider).APIError
+def _asking(client: Any, options: TrialOptions) -> LiveModel:
+    provider = PROVIDERS[options.provider]
+    failure = sdk_of(provider).APIError
     keys = _keys(client)
     secrets = [key for key in keys if len(key) >= _SHORTEST_KEY]
 
-    def complete(request: Request) -> Reply:
-        body = provider.write_request(request, options.reply_tokens)
+    def complete(member: str, request: Request) -> Reply:
+        body = provider.write_request(
+            replace(request, model=options.model_name), options.reply_tokens
+        )
         try:
             response = provider.send(client, body).http_response
         except failure as error:

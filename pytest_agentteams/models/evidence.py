@@ -8,6 +8,7 @@ from math import ceil, hypot, sqrt
 from statistics import NormalDist
 from typing import TYPE_CHECKING
 
+from ..core.events import FaultInjected, Setback
 from ..core.host import Host
 from ..scenario.run import Run, Verdict
 
@@ -27,7 +28,20 @@ class Trial:
     calls: int  # to the model
     usage: "Usage"
     halt: str | None  # why it is inconclusive
+    seed: int | None
+    mishaps_to_follow: int | None  # how many a replay token had
     is_live: bool = False
+
+    @property
+    def mishaps(self) -> list[str]:
+        """The faults and setbacks that struck."""
+        mishaps = []
+        for event in self.run.events:
+            if isinstance(event, FaultInjected):
+                mishaps.append(f"{event.fault} of {event.actor}")
+            elif isinstance(event, Setback):
+                mishaps.append(f"a setback in {event.attempt}")
+        return mishaps
 
 
 @dataclass(frozen=True)

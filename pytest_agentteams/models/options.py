@@ -1,4 +1,4 @@
-"""Which real model plays which role, with what skills, how often and at what cost."""
+"""Which real model plays which roles, with what skills, how often and at what cost."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,29 +9,40 @@ from ..core.events import LEAD
 from ..errors import unknown
 from ..schema import Many, Schema
 from ..wire.endpoint import PROVIDERS
-from ..wire.provider import Provider
 
 MAX_TRIALS = 1000
+PLAY = "play"  # the "provider" whose replies come from `agentteams play`
+_NEEDING_NO_NAME = (PLAY,)
 
 
 def _with_provider(model: str) -> str:
     provider, _, name = model.partition(":")
+    if provider in _NEEDING_NO_NAME:
+        return model
     if not name:
         forms = " or ".join(f"{known}:NAME" for known in PROVIDERS)
-        raise ValueError(f"name the model as {forms}")
+        raise ValueError(f"name the model as {forms}, or give {' or '.join(_NEEDING_NO_NAME)}")
     if provider not in PROVIDERS:
-        raise ValueError(unknown("provider", provider, PROVIDERS))
+        raise ValueError(unknown("provider", provider, [*PROVIDERS, *_NEEDING_NO_NAME]))
     return model
+
+
+def _distinct_roles(given: tuple[str, ...]) -> tuple[str, ...]:
+    roles = [role.strip() for listed in given for role in listed.split(",")]
+    if not roles or len(set(roles)) < len(roles):
+        raise ValueError("name each role once")
+    return tuple(roles)
 
 
 class TrialOptions(Schema):
     """The options of a series of trials, from markers and the command line."""
 
     model: Annotated[str, AfterValidator(_with_provider)]
-    role: str = LEAD
-    skill: Many[Path] = ()  # the first is the role's own; the rest are on offer
+    role: Annotated[Many[str], AfterValidator(_distinct_roles)] = (LEAD,)
+    skill: Many[Path] = ()  # each role's own, in order; the rest are on offer
     baseline: Path | None = None  # another version of the first
     trials: int = Field(default=1, ge=1, le=MAX_TRIALS)
+    seed: int | None = None  # of the first trial; without one, a recording keeps its own
     threshold: float | None = Field(default=None, gt=0, le=1)
     base_url: str | None = None
     max_calls: PositiveInt = 100  # to the model, in one trial
@@ -39,12 +50,19 @@ class TrialOptions(Schema):
     reply_tokens: PositiveInt = 8192
 
     @property
-    def provider(self) -> Provider:
-        return PROVIDERS[self.model.partition(":")[0]]
+    def provider(self) -> str:
+        return self.model.partition(":")[0]
 
     @property
     def model_name(self) -> str:
         return self.model.partition(":")[2]
+
+    @property
+    def remedy(self) -> str:
+        """How to get a cassette."""
+        if self.provider == PLAY:
+            return "play it with `agentteams play`"
+        return "record it with --agentteams-record"
 
 
 class HaltError(Exception):
@@ -53,3 +71,7 @@ class HaltError(Exception):
 
 class ProviderError(HaltError):
     """The provider gave no usable reply, even after the SDK's retries."""
+
+
+class CutOffError(ProviderError):
+    """A reply ended at a limit on its tokens."""

@@ -2,85 +2,98 @@
 
 from collections.abc import Sequence
 
-from ..core.agent import Agent, Ask, Call, Crash, Result, Say, Script
-from ..core.events import LEAD
+from ..core.agent import Agent, Ask, Call, Crash, GiveUp, Result, Say, Script
+from ..core.events import LEAD, Mail
 from ..core.naming import ends_with_question
-from ..wire.chat import Finish, Message, Reply, Request, ToolCall, ToolResult, Usage, UserText
-from .cassette import Exchange
-from .client import Complete
-from .options import HaltError, TrialOptions
+from ..protocols.loader import ProtocolScenario
+from ..wire.chat import Message, Reply, Request, ToolCall, ToolResult, UserText
+from .briefing import GIVING_UP
+from .cassette import digest
 from .prepared import PreparedScenario
+from .replies import Replies
 
 _BROKEN = Result(False, error="Error: the arguments are not a JSON object")
+_COMPACTED = "Your memory was compacted, and what you have done so far is lost. You were asked:"
 
 
 class Player:
-    """Plays one trial. It raises `HaltError` when a budget runs out or the provider fails."""
+    """Plays one member. It raises `HaltError` when a budget runs out or no reply can be had."""
 
-    def __init__(
-        self, prepared: PreparedScenario, options: TrialOptions, complete: Complete
-    ) -> None:
-        self.exchanges: list[Exchange] = []
-        self.usage = Usage(0, 0)
+    def __init__(self, prepared: PreparedScenario, name: str, replies: Replies) -> None:
         self._prepared = prepared
-        self._options = options
-        self._complete = complete
+        self._prompting = prepared.prompting
+        self._role = prepared.roles[name]
+        self._replies = replies
         self._messages: list[Message] = []
+        self._outline: list[str] = []  # of what has come since the last reply
 
     def play(self, me: Agent) -> Script[None]:
-        prompting = self._prepared.prompting
+        self._messages = []
+        if me.was_compacted:
+            self._messages.append(UserText(f"{_COMPACTED}\n{self._prepared.scenario.plan.request}"))
+            self._outline = ["compaction"]
+        briefing = self._role.briefing
         while True:
-            shown = [prompting.show_mail(mail) for mail in me.new_mail()]
-            if not self._messages:
-                shown.append(self._prepared.briefing)
-            self._messages += [UserText(text) for text in shown if text.strip()]
+            for mail in me.new_mail():
+                self._show(self._prompting.show_mail(mail))
+                self._outline.append(self._outline_of(mail))
+            self._show(briefing)
+            briefing = ""
             if not self._messages or isinstance(self._messages[-1], Reply):
-                self._messages.append(UserText("Go on."))
-            reply = self._ask()
-            if prompting.broken_json_ends_turn and any(call.args is None for call in reply.calls):
-                yield Crash()
-                continue
-            if reply.calls or reply.text.strip():  # no provider takes an empty reply back
-                self._messages.append(reply)
-            if reply.calls:
-                yield from self._call(reply.calls)
-            elif me.name == LEAD and ends_with_question(reply.text):
-                yield Ask(reply.text)
-            else:
-                yield Say(reply.text)
+                self._show("Go on.")
+            yield from self._act(me, self._ask(me))
 
-    def _ask(self) -> Reply:
-        options, prepared = self._options, self._prepared
-        if len(self.exchanges) >= options.max_calls:
-            raise HaltError(f"the budget of {options.max_calls:,} model calls ran out")
-        if sum(self.usage) >= options.max_tokens:
-            raise HaltError(f"the budget of {options.max_tokens:,} tokens ran out")
-        request = Request(
-            options.model_name, prepared.system, tuple(self._messages), prepared.tools
-        )
-        reply = self._complete(request)
-        assert reply.usage is not None
-        self.exchanges.append(Exchange.of(request, reply))
-        self.usage = Usage(
-            self.usage.input + reply.usage.input, self.usage.output + reply.usage.output
-        )
-        if reply.finish is Finish.LENGTH:
-            raise HaltError("a reply was cut off at a limit on tokens")
-        if reply.finish is Finish.REFUSAL:
-            raise HaltError("the provider refused to reply")
-        return reply
+    def _show(self, text: str) -> None:
+        if text.strip():
+            self._messages.append(UserText(text))
+
+    def _outline_of(self, mail: Mail) -> str:
+        """Words count only if the user's own script wrote them. Ours may be reworded."""
+        outline = f"{mail.kind} from {mail.sender}"
+        if self._prepared.is_user_script(mail.sender):
+            return f"{outline} ({digest(mail.text)})"
+        return outline
+
+    def _ask(self, me: Agent) -> Reply:
+        request = Request("", self._role.system, tuple(self._messages), self._prepared.tools)
+        outline, self._outline = ", ".join(self._outline), []
+        return self._replies.next(me.name, request, outline)
+
+    def _act(self, me: Agent, reply: Reply) -> Script[None]:
+        has_broken_call = any(call.args is None for call in reply.calls)
+        if has_broken_call and self._prompting.broken_json_ends_turn:
+            yield Crash()
+            return
+        if reply.calls or reply.text.strip():  # no provider takes an empty reply back
+            self._messages.append(reply)
+        if reply.calls:
+            yield from self._call(reply.calls)
+        else:
+            yield self._closing_words(reply.text) if me.name == LEAD else Say(reply.text)
+
+    def _closing_words(self, text: str) -> Say:
+        """What the Lead means by a reply without a call."""
+        if text.lstrip("*#` \n").upper().startswith(GIVING_UP):
+            return GiveUp(text)
+        if not ends_with_question(text):
+            return Say(text)
+        scenario = self._prepared.scenario
+        rules = scenario.protocol.rules if isinstance(scenario, ProtocolScenario) else ()
+        return Ask(text, yes_or_no=any(rule.can("ask") for rule in rules))
 
     def _call(self, wanted: Sequence[ToolCall]) -> Script[None]:
-        calls = {
-            index: Call(call.name, args)
-            for index, call in enumerate(wanted)
-            if (args := call.args) is not None
-        }
-        results = dict(zip(calls, (yield list(calls.values())) if calls else (), strict=True))
-        prompting = self._prepared.prompting
+        calls = {}
+        for index, call in enumerate(wanted):
+            if call.args is not None:
+                calls[index] = Call(call.name, call.args)
+        returned = (yield list(calls.values())) if calls else ()
+        results = dict(zip(calls, returned, strict=True))
+
         for index, call in enumerate(wanted):
             result = results.get(index, _BROKEN)
-            self._messages.append(ToolResult(call.id, prompting.show_result(result), not result.ok))
+            text = self._prompting.show_result(result)
+            self._messages.append(ToolResult(call.id, text, not result.ok))
+            self._outline.append("result" if result.ok else "refusal")
         for index, result in results.items():
-            if text := prompting.after_result(calls[index], result, self._prepared.bodies):
-                self._messages.append(UserText(text))
+            added = self._prompting.after_result(calls[index], result, self._prepared.bodies)
+            self._show(added or "")

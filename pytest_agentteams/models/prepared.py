@@ -9,7 +9,7 @@ from ..core.host import Setup
 from ..errors import InputError, unknown
 from ..hosts import prompting_of
 from ..hosts.profile import Profile
-from ..policy.messages import load_first
+from ..protocols.loader import ProtocolScenario
 from ..rules.ledger import Outcome
 from ..scenario.loader import Scenario
 from ..scenario.play import play
@@ -17,27 +17,33 @@ from ..skills.files.repository import MAIN
 from ..wire.chat import ToolSpec
 from ..wire.prompting import Prompting, tool_specs
 from ..wire.skill import SkillFolder
+from .briefing import briefing
+
+
+@dataclass(frozen=True)
+class Role:
+    """What the model that plays one member is told."""
+
+    system: str
+    briefing: str  # follows its first prompt
+    skill_to_load: str | None
 
 
 @dataclass(frozen=True)
 class PreparedScenario:
-    """A scenario with the skills installed, and the prompt and tools of the model's role."""
+    """A scenario with the skills installed, and the prompts and tools of the models' roles."""
 
     scenario: Scenario
     profile: Profile
-    role: str
-    skills: Mapping[str, SkillFolder]  # by the host's name for each; the role's own comes first
+    roles: Mapping[str, Role]  # by member
+    skills: Mapping[str, SkillFolder]  # by the host's name for each, in the user's order
     prompting: Prompting
-    system: str
     tools: Sequence[ToolSpec]
+    must_deliver: bool  # since doing nothing breaks no rule
 
     @property
     def skill(self) -> str | None:
         return next(iter(self.skills), None)
-
-    @property
-    def skill_to_load(self) -> str | None:
-        return self.skill if _has_skill_tool(self.profile) else None
 
     @property
     def bodies(self) -> dict[str, str]:
@@ -45,19 +51,16 @@ class PreparedScenario:
         aliases = {skill.frontmatter.get("name", ""): skill.body for skill in self.skills.values()}
         return {**self.scenario.setup.skills, **aliases, **given}
 
-    @property
-    def briefing(self) -> str:
-        """What the role is told besides its first prompt."""
-        command = self.scenario.plan.acceptance
-        lines = [load_first(self.skill_to_load)] if self.skill_to_load else []
-        if command and self.role == LEAD:
-            lines.append(f"The work is accepted when `{command}` succeeds.")
-        return "\n".join(lines)
+    def is_user_script(self, member: str) -> bool:
+        return member not in self.roles and self.scenario.part_of(member).model is not None
 
 
 def why_not(scenario: Scenario, role: str) -> str | None:
     """Why a model cannot take this role."""
-    members = dict.fromkeys([LEAD, *(job.by for job in scenario.plan.jobs.values())])
+    workers = [job.by for job in scenario.plan.jobs.values()]
+    if isinstance(scenario, ProtocolScenario):
+        workers = list(scenario.protocol.team)
+    members = dict.fromkeys([LEAD, *workers])
     if not scenario.spec.plan:
         return "its steps are exact, which leaves no role for a model"
     return None if role in members else unknown("role", role, members)
@@ -70,10 +73,13 @@ def is_scripted(scenario: Scenario, role: str) -> bool:
 
 
 def prepare(
-    scenario: Scenario, profile: Profile, role: str, folders: Sequence[SkillFolder]
+    scenario: Scenario, profile: Profile, members: Sequence[str], folders: Sequence[SkillFolder]
 ) -> PreparedScenario:
-    if problem := why_not(scenario, role):
-        raise InputError(f"{scenario.name}: {problem}")
+    """The first skill is the first member's own, and so on. All of them are on offer to all."""
+    for member in members:
+        problem = why_not(scenario, member)
+        if problem:
+            raise InputError(f"{scenario.name}: {problem}")
     prompting, setup = prompting_of(profile), scenario.setup
     skills: dict[str, SkillFolder] = {}
     for folder in folders:
@@ -82,19 +88,26 @@ def prepare(
             raise InputError("two skills have one name; to compare, use a baseline", folder.path)
         skills[name] = folder
         setup = prompting.install(setup, folder)
-    if _has_skill_tool(profile):
-        listing = dict.fromkeys(_offered(profile, setup), "")
-        listing |= {name: prompting.describe(skill) for name, skill in skills.items()}
-        system = prompting.system(role, listing)
-    else:
-        system = "\n\n".join(
-            [prompting.introduce(role), *(skill.body for skill in skills.values())]
-        )
-    parts = {name: part for name, part in scenario.parts.items() if name != role}
-    with_skills = _with_outcome(replace(scenario, setup=setup, parts=parts), profile)
-    return PreparedScenario(
-        with_skills, profile, role, skills, prompting, system, tool_specs(profile.catalogue)
-    )
+    parts = {name: part for name, part in scenario.parts.items() if name not in members}
+    scenario = replace(scenario, setup=setup, parts=parts)
+
+    listing = dict.fromkeys(_offered(profile, setup), "")
+    listing |= {name: prompting.describe(skill) for name, skill in skills.items()}
+    own_skills = dict(zip(members, skills, strict=False))
+    spare_skills = list(skills)[len(own_skills) :]
+    roles = {}
+    for member in members:
+        own = own_skills.get(member)
+        if _has_skill_tool(profile):
+            system = prompting.system(member, listing)
+            roles[member] = Role(system, briefing(scenario, member, own, members), own)
+        else:
+            bodies = [skills[name].body for name in [own, *spare_skills] if name]
+            system = "\n\n".join([prompting.introduce(member), *bodies])
+            roles[member] = Role(system, briefing(scenario, member, None, members), None)
+    tools = tool_specs(profile.catalogue)
+    must_deliver = not scenario.expect.outcome and _is_deliverable(scenario, profile)
+    return PreparedScenario(scenario, profile, roles, skills, prompting, tools, must_deliver)
 
 
 def _has_skill_tool(profile: Profile) -> bool:
@@ -116,9 +129,5 @@ def _offered(profile: Profile, setup: Setup) -> Sequence[str]:
     return [name for event in events if isinstance(event, TeamDeclared) for name in event.skills]
 
 
-def _with_outcome(scenario: Scenario, profile: Profile) -> Scenario:
-    """Doing nothing breaks no rule, so a model has to deliver wherever the reference part does."""
-    if scenario.expect.outcome or play(scenario, profile).outcome is not Outcome.DELIVERED:
-        return scenario
-    expect = scenario.expect.model_copy(update={"outcome": str(Outcome.DELIVERED)})
-    return replace(scenario, expect=expect)
+def _is_deliverable(scenario: Scenario, profile: Profile) -> bool:
+    return play(scenario, profile).outcome is Outcome.DELIVERED

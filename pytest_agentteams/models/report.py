@@ -9,7 +9,7 @@ from ..report.lanes import lanes, rows_of
 from ..report.terminal import explain_run
 from ..scenario.run import Run
 from ..text import count, printable
-from .evidence import CONFIDENCE, ModelRun, Series, difference
+from .evidence import CONFIDENCE, ModelRun, Series, Trial, difference
 
 MAX_REASON = 300
 
@@ -27,12 +27,20 @@ def explain_trials(run: ModelRun) -> str:
     """The table, and then the story of a trial that went wrong."""
     table = _table(run.scenario.name, run.profile.label, trials_record(run)["model"])
     number = run.series.trials.index(run.trial) + 1
-    if run.trial.halt:
-        moves = indent("\n".join(lanes(rows_of(run.events, run.profile.catalogue), {})), "  ")
-        story = f"inconclusive: {printable(run.trial.halt, MAX_REASON)}\n\n{moves}"
+    return "\n".join([*table, "", f"Trial {number}:", explain_trial(run.trial)])
+
+
+def explain_trial(trial: Trial) -> str:
+    run, lines = trial.run, []
+    if trial.mishaps:
+        lines.append(printable(f"What went wrong by chance: {', '.join(trial.mishaps)}."))
+    if trial.halt:
+        moves = lanes(rows_of(run.events, run.profile.catalogue), {})
+        lines.append(f"inconclusive: {printable(trial.halt, MAX_REASON)}\n")
+        lines.append(indent("\n".join(moves), "  "))
     else:
-        story = explain_run(run)
-    return "\n".join([*table, "", f"Trial {number}:", story])
+        lines.append(explain_run(run))
+    return "\n".join(lines)
 
 
 def tally_trials(runs: Iterable[Record]) -> Iterator[str]:

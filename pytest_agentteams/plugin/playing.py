@@ -93,9 +93,10 @@ def _verify(
 def publish(item: pytest.Item, runs: Sequence[Run]) -> None:
     """Hand the runs to the session's reports."""
     for run in runs:
-        record = run_record(run) | trials_record(run)
+        record = run_record(run)
         if isinstance(run.scenario, ProtocolScenario):
             record |= {"evidence": "protocol", **run.scenario.cited.record()}
+        record |= trials_record(run)
         record["why_inconclusive"] = _why_inconclusive(run)
         if item.config.option.agentteams_html:
             record["timelines"] = list(_timelines(item, run))

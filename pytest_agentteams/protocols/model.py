@@ -9,7 +9,7 @@ from ..core.events import LEAD
 from ..core.naming import role_of
 from ..policy.plan import Job
 from ..rules.base import CitedLine
-from .vocabulary import BAD_NEWS, DONE, TEAMMATE
+from .vocabulary import BAD_NEWS, DONE, TEAMMATE, is_word
 
 ROUNDS = 12  # of work on one task, after which a loop counts as endless
 
@@ -134,6 +134,14 @@ class Protocol:
     def good_news(self) -> frozenset[str]:
         """The words in which a member says that its work or review went well."""
         return frozenset({DONE, *self._words_sent_on({"done", "approved"})})
+
+    def words_heard_by(self, member: str) -> list[str]:
+        """The words in a message that mean something to this member."""
+        rules = [rule for rule in self.rules if is_one_of(member, rule.role)]
+        events = [when.name for rule in rules for when in (*rule.when, rule.after) if when]
+        words = [name.removeprefix("all ") for name in events]
+        closing = [DONE] if member == LEAD else []
+        return list(dict.fromkeys(filter(is_word, [*words, *closing])))
 
     def _words_sent_on(self, events: set[str]) -> Iterator[str]:
         for rule in self.rules:

@@ -58,13 +58,17 @@ def _play_plan(
 
     faults = scenario.faults if with_faults else NO_FAULTS
     simulator = Simulator(
-        host, cast, budget=scenario.budget, answers=_answers(scenario, profile, host), faults=faults
+        host,
+        cast,
+        budget=scenario.budget,
+        answers=human_answers(scenario, profile, host),
+        faults=faults,
     )
     is_over = simulator.run(plan.request)
     return Run(scenario, profile, host, out_of_steps=not is_over)
 
 
-def _answers(scenario: Scenario, profile: Profile, host: Host) -> Iterator[str]:
+def human_answers(scenario: Scenario, profile: Profile, host: Host) -> Iterator[str]:
     """The human's replies: `config.approval` to the Lead's plan, and `answers` to all else."""
     config = scenario.setup.config.get(profile.name)
     answers = list(scenario.spec.answers)

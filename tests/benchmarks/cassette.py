@@ -1,9 +1,8 @@
-"""Replays cassettes of 30, 300 and 3,000 model calls through each SDK and respx."""
+"""Replays cassettes of 30, 300 and 3,000 model calls."""
 
 import tempfile
 import time
-from functools import partial
-from itertools import product
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -12,11 +11,9 @@ from common import show
 from plan_shapes import generated
 
 from pytest_agentteams import Call
-from pytest_agentteams.models.client import offline
 from pytest_agentteams.models.options import TrialOptions
 from pytest_agentteams.models.scripted import listed
-from pytest_agentteams.models.trials import run_trials
-from pytest_agentteams.wire.endpoint import PROVIDERS
+from pytest_agentteams.models.series import run_trials
 
 ROUNDS = {30: 11, 300: 3, 3000: 1}  # by the number of calls
 SKILL = "---\nname: lead\ndescription: Leads.\n---\n" + "Keep the board up to date.\n" * 400
@@ -29,15 +26,15 @@ def replies(calls):
     yield "The board is ready."
 
 
-def replay(sdk, calls, folder):
+def replay(calls, folder):
     """The median wall and CPU seconds, from reading the skill to the verdict, and the bytes."""
     scenario, profile = generated(1, 1, budget=10 * calls)
-    cassette = folder / f"{sdk}-{calls}.json"
-    casting = TrialOptions(model=f"{sdk}:any", skill=folder, max_calls=calls, max_tokens=10**9)
+    cassette = folder / f"{calls}.json"
+    casting = TrialOptions(model="openai:any", skill=folder, max_calls=calls, max_tokens=10**9)
     # A live recording sends the whole conversation at each call, which would take minutes.
-    with patch(
-        "pytest_agentteams.models.trials.live", partial(offline, decide=listed(replies(calls)))
-    ):
+    answer = listed(replies(calls))
+    model = nullcontext(lambda member, request: answer(request))
+    with patch("pytest_agentteams.models.series.live", return_value=model):
         run_trials(scenario, profile, casting, cassette, record=True)
     samples = []
     for _ in range(ROUNDS[calls]):
@@ -51,9 +48,9 @@ def replay(sdk, calls, folder):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "SKILL.md").write_text(SKILL)
-        for sdk, calls in product(PROVIDERS, ROUNDS):
-            wall, cpu, size = replay(sdk, calls, Path(folder))
-            what = f"{calls:,}-call cassette, {sdk} SDK already imported"
+        for calls in ROUNDS:
+            wall, cpu, size = replay(calls, Path(folder))
+            what = f"{calls:,}-call cassette"
             if calls == 30:
                 show(f"{what}: wall", f"{wall * 1000:.0f} ms", "under 150 ms")
             show(f"{what}: CPU a call", f"{cpu / calls * 1000:.2f} ms", "flat")

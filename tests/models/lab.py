@@ -5,7 +5,7 @@ from stand_in import KEY, PLAN, StandIn, write_skill
 from pytest_agentteams.api import compose
 from pytest_agentteams.models.options import TrialOptions
 from pytest_agentteams.models.report import trials_record
-from pytest_agentteams.models.trials import run_trials
+from pytest_agentteams.models.series import run_trials
 from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.wire.endpoint import PROVIDERS, Endpoint
 from pytest_agentteams.wire.loopback import serve

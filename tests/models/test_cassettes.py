@@ -1,17 +1,21 @@
 import json
+import shutil
 import time
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pytest
 from lab import summary
 from stand_in import KEY, StandIn, write_skill
 
 from pytest_agentteams import Call, InputError
+from pytest_agentteams.hosts import find_host, prompting_of
 from pytest_agentteams.models import cassette
 from pytest_agentteams.models.client import _without
 from pytest_agentteams.models.player import Player
 from pytest_agentteams.models.scripted import listed
+from pytest_agentteams.policy import messages
 from pytest_agentteams.wire.chat import Reply, Usage
 
 
@@ -50,12 +54,9 @@ def test_a_stale_cassette_says_what_changed(lab, change, named):
     assert len(lab.requests) == asked
 
 
-def test_changed_skill_text_and_tools_are_named_and_new_rules_apply(lab):
-    profile = lab.run(record=True).profile
+def test_changed_skill_text_is_named_and_new_rules_apply(lab):
+    lab.run(record=True)
     assert lab.run(keys={"title": "New", "expect": {"outcome": "stalled"}}).verdict == "fail"
-    tools = {name: tool for name, tool in profile.catalogue.tools.items() if name != "grep"}
-    with pytest.raises(InputError, match="recorded, the tool catalogue changed;"):
-        lab.run(profile=replace(profile, catalogue=replace(profile.catalogue, tools=tools)))
     write_skill(lab.skill, "Never check.")
     with pytest.raises(InputError, match=r"recorded, SKILL\.md of the skill team-lead changed;"):
         lab.run()
@@ -73,7 +74,7 @@ def test_a_changed_fake_is_noticed(lab):
         yield Call("send_message", target="lead", message=words)
 
     lab.run(record=True, keys={"team": {"impl": partial(worker, words="Yes")}})
-    with pytest.raises(InputError, match=r"in trial 1, at reply \d+, the model is now shown other"):
+    with pytest.raises(InputError, match=r"in trial 1, at reply \d+, the model now gets"):
         lab.run(keys={"team": {"impl": partial(worker, words="No")}})
 
 
@@ -123,10 +124,10 @@ def with_reply(reply):
         ('{"version": 1,\n"trials": [\n[\n{"shown": "ab', r"json:4: the cassette is cut short"),
         ('{"version": 1,\n"trials": [\n', "cut short"),
         ('{"version": 1,\n"trials": [,\n]}', r"json:2: the cassette is not JSON \(Expecting"),
-        ('{"version": 2, "replies": []}', "format version 2, and we read 1; upgrade"),
+        ('{"version": 3, "replies": []}', "format version 3, and we read up to 2; upgrade"),
         ("[]", "this is no cassette"),
-        (with_reply({"tokens": [1, 1]}), r"damaged at trials\.0\.0\.shown \(Field required"),
-        (with_reply({"shown": "", "tokens": [-1, 1]}), r"damaged at trials\.0\.0\.tokens"),
+        (with_reply({"txet": ""}), r"damaged at trials\.0\.replies\.0\.txet \(Extra"),
+        (with_reply({"shown": "", "tokens": [-1, 1]}), r"damaged at trials\.0\.replies\.0\.tokens"),
         pytest.param("[" * 100_000, "nesting too deep", id="deep"),
         pytest.param("9" * 5000, "number too long", id="long"),
     ],
@@ -171,15 +172,62 @@ def test_token_counts_that_make_no_sense_are_estimated(lab):
     assert lab.run(record=True).trial.usage.output == lab.run().trial.usage.output == 2
 
 
-def test_a_replay_does_not_send_the_conversation_again_and_again(lab, monkeypatch):
-    lab.decide = listed([*[Call("list_agents")] * 20, "Done."])
-    lab.run(record=True)
-    sizes, play = [], cassette.RecordedTrial.__call__
+def reword_everything(monkeypatch, host):
+    """As an upgrade might: the prompts, the tools, results, and what scripted members write."""
+    profile = find_host(host)
+    prompting = type(prompting_of(profile))
+    for method in ("system", "show_mail", "show_result"):
+        monkeypatch.setattr(prompting, method, lambda *args: "Reworded.")
+    monkeypatch.setattr("pytest_agentteams.models.prepared.briefing", lambda *args: "Reworded.")
+    monkeypatch.setattr("pytest_agentteams.models.prepared.tool_specs", lambda catalogue: [])
+    monkeypatch.setattr(messages, "_CHANGED", "I wrote ")
 
-    def measured(recorded, request):
-        sizes.append(len(request.messages))
-        return play(recorded, request)
 
-    monkeypatch.setattr(cassette.RecordedTrial, "__call__", measured)
-    lab.run()
-    assert sizes[1:] == [1] * 20
+@pytest.mark.parametrize("host", ["dsh", "claude-code"])
+def test_our_rewording_voids_no_cassette(lab, monkeypatch, host):
+    lab.decide = StandIn(host=host)
+    recorded = lab.run(record=True, keys={"host": host})
+    reword_everything(monkeypatch, host)
+    replayed = lab.run(keys={"host": host})
+    assert (replayed.verdict, replayed.steps) == ("pass", recorded.steps)
+
+
+def test_a_change_to_the_user_s_own_fake_voids_it(lab):
+    fake = lab.folder / "fakes" / "mine.yaml"
+    fake.parent.mkdir()
+    fake.write_text("role: teammate\nslips: [drift]\n")
+    lab.run(record=True, keys={"team": {"impl": "mine"}})
+    fake.write_text("role: teammate\nslips: [skip-work]\n")
+    with pytest.raises(InputError, match="recorded, a fake changed;"):
+        lab.run(keys={"team": {"impl": "mine"}})
+
+
+def with_format_1(lab, name):
+    """These were written by the last release that had that format."""
+    lab.provider, host, role = name.split(".")
+    shutil.copy(Path(__file__).parent / "format_1" / f"{name}.json", lab.cassette)
+    keys = {"host": host, "files": {"src/a.py": ""}, "faults": ["model-error"]}
+    if role == "lead":
+        keys["team"] = {"impl": {"fake": "false-done", "times": 1}}
+    lab.decide = StandIn(role, host)
+    return {"keys": keys, "role": role}
+
+
+@pytest.mark.parametrize(
+    "name", ["openai.dsh.lead", "anthropic.claude-code.lead", "anthropic.claude-code.impl"]
+)
+def test_format_1_replays_whatever_we_reword(lab, monkeypatch, name):
+    given = with_format_1(lab, name)
+    stored = json.loads(lab.cassette.read_text())
+    reword_everything(monkeypatch, given["keys"]["host"])
+    result = summary(lab.run(trials=2, **given))
+    assert (result["passes"], result["calls"]) == (2, sum(map(len, stored["trials"])))
+    write_skill(lab.skill, "Never check.")
+    with pytest.raises(InputError, match=r"recorded, SKILL\.md of the skill [\w-]+ changed;"):
+        lab.run(**given)
+
+
+def test_format_1_keeps_its_trials_when_more_are_added(lab):
+    given = with_format_1(lab, "openai.dsh.lead")
+    assert summary(lab.run(record=True, trials=3, **given))["live"] == 1
+    assert [trial.seed for trial in lab.run(trials=3, **given).series.trials] == [None, None, 2]

@@ -87,7 +87,7 @@ def test_scenarios_with_no_room_for_the_model_are_skipped_with_a_reason(run):
 @pytest.mark.parametrize(
     ("options", "problem"),
     [
-        (["--agentteams-model=gpt"], "*openai:NAME or anthropic:NAME"),
+        (["--agentteams-model=gpt"], "*openai:NAME or anthropic:NAME*"),
         (["--agentteams-model=opnai:x"], "*did you mean 'openai'?"),
         ([MODEL, "--agentteams-trials=0"], "*trials: input should be greater*"),
         ([MODEL, "--agentteams-threshold=80"], "*threshold: input should be less*"),

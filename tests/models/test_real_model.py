@@ -120,7 +120,6 @@ def test_without_a_skill_tool_the_body_is_in_the_prompt(lab, host, role):
         (Finish.DONE, {"max_calls": 4}, "4 model calls", 4),
         (Finish.DONE, {"max_tokens": 250}, "250 tokens", 3),
         (Finish.DONE, {}, "100 model calls", 100),
-        (Finish.LENGTH, {}, "cut off", 1),
         (Finish.REFUSAL, {}, "refused", 1),
     ],
 )
@@ -130,6 +129,14 @@ def test_budgets(lab, provider, finish, budget, reason, calls):
     for run in (lab.run(record=True, **budget), lab.run(**budget)):
         assert (run.verdict, len(lab.requests)) == ("inconclusive", calls)
         assert reason in run.trial.halt
+
+
+def test_a_reply_that_is_cut_off_is_not_saved_and_names_the_option(lab, provider):
+    lab.provider, lab.decide = provider.name, lambda request: Reply("I", finish=Finish.LENGTH)
+    run = lab.run(record=True, trials=3)
+    assert (run.verdict, len(lab.requests)) == ("inconclusive", 1)
+    assert "--agentteams-reply-tokens" in run.trial.halt
+    assert not lab.cassette.exists()
 
 
 def test_a_malformed_call_goes_back_as_the_host_would_send_it(lab, provider):
