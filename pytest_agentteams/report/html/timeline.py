@@ -33,8 +33,7 @@ class Costs(NamedTuple):
     """What a real run cost."""
 
     headline: str
-    table: Sequence[Sequence[str]]  # the first row names the columns
-    notes: Sequence[str]
+    lines: Sequence[str]  # the bill as a terminal shows it
     replies: Sequence[tuple[int, str, int]]  # the step, member and tokens of each
     wasted: Mapping[Finding, int]
 
@@ -123,8 +122,7 @@ def _spending(costs: Costs, steps: Sequence[int], lanes: Mapping[str, int]) -> l
 def _bill(costs: Costs) -> Record:
     return {
         "headline": printable(costs.headline, MAX_LINE),
-        "table": [[printable(cell, MAX_NAME) for cell in row] for row in costs.table],
-        "notes": [printable(note, MAX_LINE) for note in costs.notes],
+        "text": "\n".join(printable(line, MAX_LINE) for line in costs.lines),
     }
 
 

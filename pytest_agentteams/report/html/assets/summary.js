@@ -31,24 +31,8 @@ function showOrigin({ name, file, test, replay }) {
 
 function showBill(bill) {
   $("bill").hidden = !bill;
-  if (!bill) return;
-  const [head, ...body] = bill.table;
-  const line = (tag, cells) =>
-    html(
-      "tr",
-      {},
-      cells.map((cell) => html(tag, {}, cell)),
-    );
-  show($("bill-headline"), bill.headline);
-  show(
-    $("bill-table"),
-    head && line("th", head),
-    body.map((cells) => line("td", cells)),
-  );
-  show(
-    $("bill-notes"),
-    bill.notes.map((note) => html("p", {}, note)),
-  );
+  show($("bill-headline"), bill?.headline);
+  show($("bill-text"), bill?.text);
 }
 
 /** How pytest says that the run's test ended, unless it simply passed. */
