@@ -1,10 +1,12 @@
 """Runs the rules over the logs of real teams.
 
 `search` finds the teams, and a host's `LogFormat` reads each into a `History` of events. `result`
-judges that, and keeps only what `redact` lets through. `text` lays it out for a terminal.
+judges that, and keeps only what `redact` lets through. `bill` adds up the tokens and the
+time, and `summary` does so over many teams. `text` lays it out for a terminal.
 """
 
 from .result import Audit
 from .search import audit_logs, each_audit
+from .summary import Summary
 
-__all__ = ["Audit", "audit_logs", "each_audit"]
+__all__ = ["Audit", "Summary", "audit_logs", "each_audit"]

@@ -32,7 +32,7 @@ HIDDEN = "..."
 _NAMES = frozenset(
     {
         *("actor", "member", "sender", "to", "owner", "model", "agent_type", "skill", "skills"),
-        *("id", "task", "subject", "blockers", "scopes", "path", "reads"),
+        *("id", "task", "subject", "blockers", "scopes", "path", "paths", "reads", "verb"),
         *("tool", "name", "code", "type"),
         # The arguments of tools that are not just spelt as one of the above.
         *("task_id", "taskId", "addBlockedBy", "addBlocks", "action", "status", "target"),
@@ -78,6 +78,13 @@ class Redactor:
 
     def place(self, place: Place) -> Place:
         return Place(self.path(place.path), place.line)
+
+    def places(self, places: Mapping[int, Place]) -> Mapping[int, Place]:
+        """As a rule no file's name holds a credential, and then nothing has to be copied."""
+        logs = {id(place.path): place.path for place in places.values()}.values()
+        if all(self.path(log) == log for log in logs):
+            return places
+        return {step: self.place(place) for step, place in places.items()}
 
     def finding(self, finding: Finding) -> Finding:
         return replace(

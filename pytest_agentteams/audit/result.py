@@ -2,6 +2,8 @@
 
 import shlex
 from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from enum import StrEnum
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,23 +11,36 @@ from ..core import events as ev
 from ..errors import pick
 from ..files import shown
 from ..hosts import parts_of
+from ..logs.costs import BilledReply, Tokens
 from ..logs.history import History
 from ..logs.reader import Place
 from ..omissions import Omission, Weight
 from ..report.data import Record, finding_record
 from ..rules.base import Finding, Severity
 from ..rules.judge import Judge, Judgement
-from ..rules.ledger import Outcome
+from ..rules.ledger import Outcome, Stretch
 from ..rules.rule import Rule
 from ..scenario.run import Verdict
 from ..text import printable
+from .bill import Bill
 from .redact import Redactor
-from .text import error_lanes, finding_lines, member_table
+from .text import bill_lines, error_lanes, finding_lines, member_table, share
 
 if TYPE_CHECKING:
     from ..report.html import Timeline
 
 _MAY_BE_WAITING = "work is open, and the Lead's last reply seems to ask the user a question"
+
+
+# Whatever the teammates' logs lack, the Lead's own shows all that these ask of it.
+_PROVEN_BY_THE_LEADS_LOG = {"cap-retry", "duplicate-message", "duplicate-spawn", "stolen-task"}
+
+
+class OpenOutcome(StrEnum):
+    """How a real team ended, where the logs do not show enough for an `Outcome`."""
+
+    ENDED = "ended"  # it was dismissed or deleted, with some of its work unseen or left open
+    UNKNOWN = "unknown"  # nobody is known to run, but logs are missing
 
 
 class Usage(NamedTuple):
@@ -46,23 +61,71 @@ class Audit:
         judgement, findings, self.inconclusive = _judge(history, judge)
         self.host = history.host
         self.is_finished = history.is_over
-        self.outcome = judgement.outcome
+        self.has_ended = history.has_ended
+        self.outcome = _outcome(history, judgement)
         self.exercised = judgement.exercised
-        self.unexercised = judgement.unexercised
+        self.unexercised = [rule for rule in judgement.unexercised if _applies(rule, history)]
+        self._rules = [rule.name for rule in judge.rules]
 
         self.name = redactor.mask(history.name)
         self.path = shown(redactor.path(history.log))
-        self.places = {step: redactor.place(place) for step, place in history.places.items()}
+        self.began = history.began  # milliseconds since 1970, at the first step
         self.notes = [redactor.mask(note) for note in history.notes]
-        self.members = {redactor.mask(name): usage for name, usage in _usage(history).items()}
+        self.bill = Bill(history, redactor.mask)
+        self.members = _usage(history, self.bill, redactor)
+        self.unlogged = {redactor.mask(name) for name in history.unlogged}
         self.findings = [redactor.finding(finding) for finding in findings]
         omissions = _omissions(history, judgement, self.inconclusive)
         self.left_out = [redactor.omission(omission) for omission in omissions]
+        self._wasted = judgement.team.wasted
+        self._redactor = redactor
         self._redacted_events = partial(redactor.events, history.events)
+        self._places = history.places
 
     @cached_property
     def events(self) -> list[ev.Event]:
         return self._redacted_events()  # on demand, since most reports show none
+
+    @cached_property
+    def places(self) -> Mapping[int, Place]:
+        """The row of each step."""
+        return self._redactor.places(self._places)
+
+    @property
+    def replies(self) -> list[BilledReply]:
+        return self.bill.replies
+
+    def wasted(self, *findings: Finding) -> Tokens:
+        """The tokens of the replies that these mistakes made pointless."""
+        return self.bill.cost_of(self._stretches(findings))
+
+    def _cost(self, *findings: Finding) -> str:
+        wasted = self.wasted(*findings).total
+        if not wasted:
+            return ""
+        spender, *others = {stretch.member for stretch in self._stretches(findings)}
+        name = self._redactor.mask(spender)
+        whole, whose = (
+            (self.bill.tokens, "all") if others else (self.bill.of_member(name), f"{name}'s")
+        )
+        return printable(f"; {wasted:,} tokens wasted, {share(wasted, whole.total)} of {whose}")
+
+    def _stretches(self, findings: Iterable[Finding]) -> Iterator[Stretch]:
+        for finding in findings:
+            yield from self._wasted.get((finding.rule, finding.step), ())
+
+    @cached_property
+    def by_rule(self) -> dict[str, list[Finding]]:
+        """The findings in groups. The costliest come first, and of equal ones the errors."""
+
+        def weight(*findings: Finding) -> tuple[int, bool]:
+            has_error = any(finding.severity is Severity.ERROR for finding in findings)
+            return self.wasted(*findings).total, has_error
+
+        groups: dict[str, list[Finding]] = {}
+        for finding in sorted(self.findings, key=weight, reverse=True):
+            groups.setdefault(finding.rule, []).append(finding)
+        return dict(sorted(groups.items(), key=lambda group: weight(*group[1]), reverse=True))
 
     @property
     def errors(self) -> list[Finding]:
@@ -79,7 +142,7 @@ class Audit:
         return Verdict.PASS if self.is_conclusive else Verdict.INCONCLUSIVE
 
     def found(self, rule: str) -> list[Finding]:
-        rule = pick("rule that is on", rule, self.exercised + self.unexercised)
+        rule = pick("rule that is on", rule, self._rules)
         return [finding for finding in self.findings if finding.rule == rule]
 
     def place(self, finding: Finding) -> Place | None:
@@ -87,13 +150,18 @@ class Audit:
         return self.places.get(finding.step) or next(iter(self.places.values()), None)
 
     def explain(self) -> str:
-        """The verdict, the members, a line per finding, and lanes for the first errors."""
+        """The verdict, the bill, the findings by rule, and lanes for the first errors."""
         title = f"{self.name} on {self.host.label}: {self.verdict} ({self.outcome})"
+        logged = {name: usage for name, usage in self.members.items() if name not in self.unlogged}
         sections = [
             [printable(title), printable(self.path)],
-            member_table(self.members),
+            bill_lines(self.bill, self.places),
+            member_table(logged, self.bill),
             [printable(f"note: {note}") for note in self.notes],
-            finding_lines(self.findings, lambda finding: self.place(finding) or self.path),
+            *(
+                finding_lines(findings, lambda found: self.place(found) or self.path, self._cost)
+                for findings in self.by_rule.values()
+            ),
             [str(omission) for omission in self.left_out],
         ]
         paragraphs = ["\n".join(lines) for lines in sections]
@@ -117,6 +185,7 @@ class Audit:
             "unmet": [],
             "findings": [self._finding_record(finding) for finding in self.findings],
             "members": [{"name": name, **usage._asdict()} for name, usage in self.members.items()],
+            "bill": self.bill.record(),
             "notes": self.notes,
             "inconclusive": self.inconclusive,
             "exercised": self.exercised,
@@ -127,7 +196,11 @@ class Audit:
     def _finding_record(self, finding: Finding) -> Record:
         place = self.place(finding)
         path, line = (shown(place.path), place.line) if place else (None, None)
-        return finding_record(finding) | {"path": path, "line": line}
+        return finding_record(finding) | {
+            "path": path,
+            "line": line,
+            "wasted_tokens": self.wasted(finding).total,
+        }
 
     def timeline(self) -> "Timeline":
         """The data for the HTML page."""
@@ -163,11 +236,38 @@ def _judge(history: History, judge: Judge) -> tuple[Judgement, list[Finding], li
     findings, gap = judgement.findings, history.gap
     if gap is not None and gap < history.step:
         misled = {rule.name for rule in judge.rules if rule.needs_whole_log}
-        findings = [found for found in findings if found.rule not in misled or found.step <= gap]
+        findings = [
+            found for found in findings if found.rule not in misled or _is_proven(found, history)
+        ]
         unsure |= misled
     if not history.is_over:
         unsure |= {rule.name for rule in judge.rules if rule.at_rest is not Rule.at_rest}
-    return judgement, findings, [rule.name for rule in judge.rules if rule.name in unsure]
+    names = [rule.name for rule in judge.rules if rule.name in unsure]
+    return judgement, findings, [name for name in names if _applies(name, history)]
+
+
+def _is_proven(finding: Finding, history: History) -> bool:
+    """Whether a finding stands in spite of a gap in the logs."""
+    is_leads = finding.actor == ev.LEAD and finding.rule in _PROVEN_BY_THE_LEADS_LOG
+    gap = history.lead_gap if is_leads else history.gap
+    return gap is None or finding.step <= gap
+
+
+def _applies(rule: str, history: History) -> bool:
+    return rule not in history.host.idle_rules
+
+
+def _outcome(history: History, judgement: Judgement) -> Outcome | OpenOutcome:
+    outcome = judgement.outcome
+    if history.has_ended:
+        closed = {ev.Status.COMPLETED, ev.Status.DELETED}
+        was_wiped = outcome is Outcome.DELIVERED and not closed.issuperset(
+            history.statuses.values()
+        )
+        return OpenOutcome.ENDED if was_wiped or outcome is Outcome.RUNNING else outcome
+    if outcome is Outcome.RUNNING and history.unlogged and not history.running:
+        return OpenOutcome.UNKNOWN
+    return outcome
 
 
 def _rules_of(judgement: Judgement) -> set[str]:
@@ -186,15 +286,17 @@ def _omissions(history: History, judgement: Judgement, inconclusive: list[str]) 
     return omissions
 
 
-def _usage(history: History) -> dict[str, Usage]:
-    counts = Counter((event.actor, type(event)) for event in history.events)
-    return {
-        name: Usage(
+def _usage(history: History, bill: Bill, redactor: Redactor) -> dict[str, Usage]:
+    counts = Counter([(event.actor, type(event)) for event in history.events])
+    members = {}
+    for name in (ev.LEAD, *history.spawns):
+        masked = redactor.mask(name)
+        tokens = bill.of_member(masked)
+        members[masked] = Usage(
             counts[name, ev.Called],
             counts[name, ev.Refused],
             counts[name, ev.TurnStarted],
-            history.tokens_in[name] or None,
-            history.tokens_out[name] or None,
+            tokens.input or None,
+            tokens.output or None,
         )
-        for name in (ev.LEAD, *history.spawns)
-    }
+    return members

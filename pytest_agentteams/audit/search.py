@@ -17,6 +17,7 @@ from ..omissions import Omission, Weight
 from ..rules import STYLES, general_rules
 from ..rules.base import Severity
 from ..rules.judge import Judge
+from ..text import count
 from .redact import Redactor
 from .result import Audit
 
@@ -78,13 +79,25 @@ def each_audit(
     for file in sorted(reader.problems.keys() & wanted - used):
         used.add(file)
         yield _unusable("file", reader.problems[file])
-    for path, files in search.files.items():
-        if used.isdisjoint(files):
-            why = f"found no log of a team on {' or '.join(_readers())}"
-            yield _unusable("path", InputError(why if files else f"{why}: {_NO_FILES}", path))
+    yield from _without_teams(search, used, reader)
     for file in sorted(reader.headless & wanted - used):
         why = "this is named like a session's log, but has no header that can be read"
         yield Redactor().omission(Omission("file", why, Weight.WARNING, file))
+
+
+def _without_teams(search: LogSearch, used: set[Path], reader: Reader) -> Iterator[Omission]:
+    """Most sessions have no team. That is an error only if there is nothing at all to audit."""
+    why = f"found no log of a team on {' or '.join(_readers())}"
+    idle = {path: files for path, files in search.files.items() if used.isdisjoint(files)}
+    solo = [path for path, files in idle.items() if not reader.sessions.isdisjoint(files)]
+    for path, files in idle.items():
+        if path not in solo:
+            yield _unusable("path", InputError(why if files else f"{why}: {_NO_FILES}", path))
+    if solo:
+        sessions = reader.sessions.intersection(file for path in solo for file in idle[path])
+        why += f": {count(len(sessions), 'session')} had none"
+        weight = Weight.NOTE if used else Weight.ERROR
+        yield Redactor().omission(Omission("path", why, weight, solo[0]))
 
 
 def _unusable(kind: str, problem: InputError) -> Omission:

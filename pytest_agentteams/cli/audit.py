@@ -1,7 +1,6 @@
 """`agentteams audit`."""
 
 import json
-from collections import Counter
 from pathlib import Path
 from time import monotonic
 
@@ -40,7 +39,7 @@ def audit(
     html: Path | None,
 ) -> None:
     """Run the rules over the logs of real teams: files, log trees or a host's home folder."""
-    from ..audit import each_audit
+    from ..audit import Summary, each_audit
     from ..omissions import Omission, Weight
     from ..project.settings import load_settings
     from ..report.data import report_of
@@ -52,8 +51,7 @@ def audit(
     names = [name for style in styles for name in style.split(",")]
     levels = load_settings(Path.cwd()).rules
 
-    verdicts: Counter[Verdict] = Counter()
-    warnings = 0
+    totals = Summary()
     left_out: list[Omission] = []  # by the search
     left_out_of_teams: list[Omission] = []
     records, timelines = [], []
@@ -61,8 +59,7 @@ def audit(
         if isinstance(result, Omission):
             left_out.append(result)
             continue
-        verdicts[result.verdict] += 1
-        warnings += len(result.findings) - len(result.errors)
+        totals.add(result)
         left_out_of_teams += result.left_out
         if format_ == "json":
             records.append(result.record())
@@ -72,13 +69,19 @@ def audit(
             timelines.append(result.timeline())
 
     account = list(dict.fromkeys([*left_out, *left_out_of_teams]))
-    warnings += sum(omission.weight is Weight.WARNING for omission in account)
+    verdicts = totals.verdicts
+    warnings = totals.warnings + sum(omission.weight is Weight.WARNING for omission in account)
     account_records = [omission.record() for omission in account]
     for omission in left_out:
         if omission.weight is Weight.ERROR or format_ == "text":
             click.echo(omission, err=omission.weight is Weight.ERROR)
     if format_ == "json":
-        click.echo(json.dumps(report_of(records, []) | {"left_out": account_records}, indent=2))
+        click.echo(
+            json.dumps(
+                report_of(records, []) | {"left_out": account_records, "summary": totals.record()},
+                indent=2,
+            )
+        )
     elif verdicts:
         tally = ", ".join(f"{verdicts[kind]} {kind}" for kind in Verdict if verdicts[kind])
         summary = f"{count(verdicts.total(), 'team')}: {tally}."
@@ -86,7 +89,7 @@ def audit(
             summary += f" Left out: {len(account)}, named above."
         if strict and warnings:
             summary += f" --strict fails on {count(warnings, 'warning')}."
-        click.echo(summary)
+        click.echo("\n".join([*totals.lines(), summary]))
     if html:
         from ..report.html import render_page
 

@@ -100,6 +100,15 @@ class WaitEnd(StrEnum):
     AT_ONCE = "at-once"
 
 
+class GitAction(StrEnum):
+    """What a git command does to uncommitted work."""
+
+    COMMIT = "commit"
+    DISCARD = "discard"
+    STASH = "stash"
+    UNSTASH = "unstash"
+
+
 class Task(NamedTuple):
     """A task at one moment."""
 
@@ -127,6 +136,15 @@ class Mail:
     text: str
     stop: Stop | None = None  # set on the notice that a teammate's turn ended
     frame: Mapping[str, Any] | None = None  # set on protocol mail, such as a shutdown request
+
+    @property
+    def form(self) -> str | None:
+        """The type of its frame, if it has one."""
+        return self.frame.get("type") if self.frame else None
+
+    @property
+    def is_idle_notice(self) -> bool:
+        return self.stop is not None or self.form == "idle_notification"
 
 
 @dataclass(slots=True, eq=False)
@@ -206,6 +224,7 @@ class Called(Event):
     pending: bool = False
     result: Any = None
     refusal: "Refused | None" = None
+    took: int = 0  # milliseconds until it returned, where a log tells
 
     @property
     def ok(self) -> bool:
@@ -258,11 +277,22 @@ class Spawned(Event):
     agent_type: str = ""  # with the name and the description, it tells the member's role
     description: str = ""
     inherits_model: bool = False  # the host says that `model` is the Lead's own
+    lacks_type: bool = False  # the host found no such agent type, and gave a general teammate
 
 
 @dataclass(slots=True, eq=False)
 class Left(Event):
     """A member has left the team, as opposed to ending a turn."""
+
+
+@dataclass(slots=True, eq=False)
+class Unlogged(Event):
+    """The actor's own log is missing. Only its mail and the ends of its turns will be seen."""
+
+
+@dataclass(slots=True, eq=False)
+class SubagentEnded(Event):
+    """The actor is a subagent that has given its answer, and so reads no mail."""
 
 
 @dataclass(slots=True, eq=False)
@@ -426,6 +456,17 @@ class CommandRan(Event):
     command: str
     reads: tuple[str, ...] | None = None  # None: it may have tested any file
     opaque: bool = False  # it may also have written files that no event shows
+
+
+@dataclass(slots=True, eq=False)
+class GitRan(Event):
+    """A git command has committed, thrown away or set aside the uncommitted work under `paths`."""
+
+    verb: str
+    action: GitAction
+    paths: tuple[str, ...]
+    edits: bool = True  # whether it takes in changes to files that git tracks
+    new_files: bool = False
 
 
 @dataclass(slots=True, eq=False)

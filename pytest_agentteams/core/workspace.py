@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from . import paths
 from .events import CommandRan, Event, FileDeleted, FileRead, FileWritten
+from .shell import could_check, git_moves
 
 
 class File(NamedTuple):
@@ -69,7 +70,10 @@ class Workspace:
         if command is None:
             return None
         says_what_it_touches = command.reads or command.writes or command.deletes
-        self._emit(CommandRan(actor, line, command.reads if says_what_it_touches else None))
+        may_test_all = not says_what_it_touches and could_check(line)
+        self._emit(CommandRan(actor, line, None if may_test_all else command.reads))
+        for move in git_moves(actor, line, paths.relative):
+            self._emit(move)
         for path, text in command.writes.items():
             self.write(actor, path, text)
         for scope in command.deletes:

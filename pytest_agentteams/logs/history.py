@@ -7,24 +7,28 @@ Its text is the log's own: it is for the rules, and only a redacted copy is for 
 
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from sys import intern
 from typing import Any, NamedTuple
 
 from ..core import events as ev
-from ..core import paths
+from ..core import paths, shell
 from ..core.catalogue import Catalogue
 from ..core.events import LEAD, USER, Intent
 from ..core.naming import ends_with_question
 from ..core.workspace import plain_rm
 from ..errors import InputError
 from ..files import shown
+from ..text import count
+from .costs import BilledReply, Tokens
 from .reader import MAX_DEPTH, Place
 
 MAX_EXCERPT = 200
 MAX_DAMAGE_NOTES = 3
+MAX_NAMES = 6  # in one note
 _PLAIN_RM = re.compile(r"rm [^\n#]*")
 _DRIVE = re.compile(r"^(?:\\\\\?\\)?([A-Za-z]:)(?=[/\\])")
 _ON_A_DRIVE = re.compile(r"/[A-Z]:/")
@@ -32,11 +36,12 @@ _QUOTED = re.compile(r"['\"].*['\"]")
 
 
 class LoggedHost(NamedTuple):
-    """The host that wrote a log, in the version that we take it for."""
+    """The host that wrote a log, in the log's own version if its format is known."""
 
     name: str
     version: str
     catalogue: Catalogue
+    idle_rules: frozenset[str]  # those that nothing in its logs could set off
 
     @property
     def label(self) -> str:
@@ -52,6 +57,7 @@ class Effect(NamedTuple):
     cwd: str = ""  # of a command
     failed: bool = False  # a command ran, and exited with an error
     delegates: bool = False  # the tool hands the work to something that has no log here
+    is_inert: bool = False  # the tool is known to touch no file
 
 
 class TeamLog(NamedTuple):
@@ -61,11 +67,12 @@ class TeamLog(NamedTuple):
     read: "Callable[[], list[History]]"
 
     @classmethod
-    def unusable(cls, path: Path, why: str) -> "TeamLog":
+    def unusable(cls, files: Sequence[Path], why: str) -> "TeamLog":
         def refuse() -> list[History]:
-            raise InputError(why, shown(path), 1)
+            more = f"; so it is with {count(len(files) - 1, 'other file')}" if files[1:] else ""
+            raise InputError(why + more, shown(files[0]), 1)
 
-        return cls([path], refuse)
+        return cls(files, refuse)
 
 
 class History:
@@ -84,17 +91,24 @@ class History:
         self.running: dict[str, None] = {}
         self.spawns: dict[str, ev.Spawned] = {}
         self.tasks: dict[str, ev.Task] = {}
-        self.tokens_in: Counter[str] = Counter()
-        self.tokens_out: Counter[str] = Counter()
+        self.statuses: dict[str, ev.Status] = {}  # of the tasks, as last changed or listed
+        self.replies: dict[tuple[str, str], BilledReply] = {}  # by member and id
+        self.unlogged: dict[str, None] = {}  # the teammates whose logs are missing
+        self.formed_at: int | None = None  # the step at which the Lead began to form the team
+        self.ended_at: int | None = None  # the step at which the last of it went
+        self.moved_on_at: int | None = None  # that of the user's first prompt after that
         self.notes: list[str] = []
         self.is_over = True  # as far as is known: the team is at rest, and all of it is in the logs
         self.gap: int | None = None  # the step after which some of what happened is unknown
+        self.lead_gap: int | None = None  # the same, of what the Lead itself did and read
         self.question: ev.Asked | None = None  # the Lead's last reply, if it reads like one
         self._root = _posix(root)
         self._spellings: dict[str, str] = {}  # of Windows paths, by lower case
         self._keeps_text = keeps_text
         self._time = 0
-        self._replies: dict[str, int] = {}
+        self._replies: dict[str, int] = {}  # the step at which each member's latest began
+        self._unplaced: dict[str, BilledReply] = {}  # those that have made no move yet
+        self._present: set[str] = set()
         self._last_seen: dict[str, int] = {}
         self._behind: set[str] = set()
         self._created: defaultdict[str, dict[str, None]] = defaultdict(dict)  # by covering scope
@@ -105,9 +119,17 @@ class History:
     def begin_step(self, place: Place, time: int) -> None:
         """Begin a step. The events that follow share it."""
         self.step += 1
+        self.places[self.step] = place
+        self.pass_time(time)
+
+    def _begin_move(self, actor: str, place: Place, time: int) -> None:
+        self.begin_step(place, time)
+        if actor in self._unplaced:
+            self._unplaced.pop(actor).step = self.step
+
+    def pass_time(self, time: int) -> None:
         self.began = self.began or time
         self._time = max(self._time, time - self.began)
-        self.places[self.step] = place
 
     def emit(self, event: ev.Event) -> None:
         event.step, event.time = self.step, self._time
@@ -127,20 +149,37 @@ class History:
         return call
 
     def call(self, call: ev.Called, place: Place, time: int) -> None:
-        self.begin_step(place, time)
+        self._begin_move(call.actor, place, time)
         call.reply = self._replies.setdefault(call.actor, self.step)
         self.emit(call)
 
-    def reply(self, actor: str, tokens_in: int, tokens_out: int) -> None:
+    def begin_reply(self, actor: str) -> None:
         """A model answers. The calls that follow belong to this reply."""
         self._replies.pop(actor, None)
         if actor == LEAD:
             self.question = None
-        self.tokens_in[actor] += tokens_in
-        self.tokens_out[actor] += tokens_out
+
+    def bill(
+        self,
+        reply: tuple[str, str],
+        time: int,
+        model: str,
+        tokens: Tokens,
+        output_at_first_row: int,
+        key: int | None = None,
+    ) -> None:
+        """`reply` is its member and its id. One that is logged again is paid for once."""
+        earlier = self.replies.get(reply)
+        if earlier:
+            earlier.tokens = tokens
+        elif any(tokens):
+            since = max(time - (self.began or time), 0)
+            self.replies[reply] = self._unplaced[reply[0]] = BilledReply(
+                reply[0], self.step + 1, since, intern(model), tokens, output_at_first_row, key
+            )
 
     def say(self, actor: str, text: str, place: Place, time: int) -> None:
-        self.begin_step(place, time)
+        self._begin_move(actor, place, time)
         self.emit(ev.Said(actor, text[:MAX_EXCERPT]))
         if actor == LEAD and ends_with_question(text):
             self.question = ev.Asked(actor, text[:MAX_EXCERPT], step=self.step)
@@ -149,6 +188,9 @@ class History:
 
     def start_turn(self, member: str) -> None:
         if member not in self.running:
+            if member != LEAD and member not in self._present:
+                self._present.add(member)
+                self.ended_at = self.moved_on_at = None
             self.running[member] = None
             self.emit(ev.TurnStarted(member))
 
@@ -158,20 +200,44 @@ class History:
 
     def spawn(self, event: ev.Spawned) -> ev.Mail:
         """Returns the prompt that the new member is sent."""
+        self.begin_team()
+        self.ended_at = self.moved_on_at = None
+        self._present.add(event.member)
         self.spawns[event.member] = event
         self._last_seen[event.member] = self.step
         self.emit(event)
         return self.post(ev.Mail(ev.MailKind.PROMPT, event.actor, event.member, event.prompt))
 
+    def leave(self, member: str) -> None:
+        self.running.pop(member, None)
+        self._present.discard(member)
+        self.emit(ev.Left(member))
+        if not self._present:
+            self.ended_at = self.step
+
+    def begin_team(self) -> None:
+        self.formed_at = self.formed_at or self.step
+
+    def end_team(self) -> None:
+        """The Lead has deleted the team, or has gone on to another."""
+        self.ended_at = self.ended_at or self.step
+
+    @property
+    def has_ended(self) -> bool:
+        return self.ended_at is not None
+
     def post(self, mail: ev.Mail) -> ev.Mail:
         if mail.sender == USER:
             self.question = None
+            if self.has_ended:
+                self.moved_on_at = self.moved_on_at or self.step
         self.emit(ev.MailSent(mail.sender, mail))
         return mail
 
     def change(self, actor: str, task: ev.Task) -> None:
         self.emit(ev.TaskChanged(actor, self.tasks.get(task.id), task))
         self.tasks[task.id] = task
+        self.statuses[task.id] = task.status
 
     def refuse(self, call: ev.Called, reason: ev.Reason, code: str | None, sentence: str) -> None:
         first_line = sentence[:MAX_EXCERPT].partition("\n")[0]  # the rest may quote a file
@@ -191,11 +257,20 @@ class History:
             self._write(ev.FileWritten(actor, path, effect.created, whole, _text(old), _text(new)))
         elif call.intent is Intent.SKILL:
             self.emit(ev.SkillLoaded(actor, subject.removeprefix("/")))
-        elif call.intent is Intent.COMMAND or effect.delegates or not self._is_listed(call.tool):
+        elif call.intent is Intent.COMMAND:
+            self._command(call, str(args.get("command")), effect)
+        elif effect.delegates or not (effect.is_inert or self._is_listed(call.tool)):
             # It may have read, tested or written any file.
             self.emit(ev.CommandRan(actor, call.tool, opaque=True))
-            if call.intent is Intent.COMMAND and not effect.failed:
-                self._follow_rm(call, effect.cwd)
+
+    def _command(self, call: ev.Called, line: str, effect: Effect) -> None:
+        reads = None if shell.could_check(line) else ()
+        self.emit(ev.CommandRan(call.actor, call.tool, reads, opaque=True))
+        locate = partial(self.path, cwd=effect.cwd)
+        for move in shell.git_moves(call.actor, line, locate, failed=effect.failed):
+            self.emit(move)
+        if not effect.failed:
+            self._follow_rm(call, effect.cwd)
 
     def _is_listed(self, tool: str) -> bool:
         return bool(self.host.catalogue.find(tool)) or tool in self.host.catalogue.others
@@ -244,6 +319,10 @@ class History:
         self._last_seen[member] = self.step
         self._behind.discard(member)
 
+    def mark_unlogged(self, member: str) -> None:
+        self.unlogged[member] = None
+        self.emit(ev.Unlogged(member))
+
     def mark_behind(self, member: str) -> None:
         """Another log shows this member to be further on than its own log does so far."""
         self._behind.add(member)
@@ -257,7 +336,7 @@ class History:
 
     def skip(self, place: Place, why: object) -> None:
         self._damaged += 1
-        self._note_gap(self.step)
+        self._note_gap(self.step, is_leads=place.path == self.log)
         if self._damaged <= MAX_DAMAGE_NOTES:
             cause = _QUOTED.sub("...", str(why))  # a decoder quotes the value that it refuses
             self.note_incomplete(f"{place}: a damaged row was skipped: {cause[:MAX_EXCERPT]}")
@@ -270,22 +349,37 @@ class History:
         """`logged` have a log; `due` are about to be woken."""
         if self._damaged > MAX_DAMAGE_NOTES:
             self.notes.append(f"damaged rows in all: {self._damaged:,}")
-        for member in dict.fromkeys((LEAD, *self.spawns)):
+        is_owed = any(task.is_open for task in self.tasks.values())
+        if self.moved_on_at and not is_owed and LEAD in self.running:
+            self.end_turn(LEAD, ev.Stop.COMPLETED)  # what it does now is none of the team's
+        members = dict.fromkeys((LEAD, *self.spawns))
+        missing = [member for member in members if member not in logged]
+        if missing:
+            self.note_incomplete(_missing_logs(missing))
+        for member in members:
             if member not in logged:
-                self.note_incomplete(f"the log of {member} is missing")
                 self._note_gap(self.spawns[member].step if member in self.spawns else 0)
             elif member in self._behind:
                 self.note_incomplete(
                     f"the log of {member} ends early: other logs show that it went on"
                 )
-                self._note_gap(self._last_seen.get(member, 0))
+                self._note_gap(self._last_seen.get(member, 0), is_leads=member == LEAD)
             elif member in self.running:
                 self.note_incomplete(f"the log is unfinished: {member} is in a turn")
             elif member in due:
                 self.note_incomplete(f"the log is unfinished: {member} is about to be woken")
 
-    def _note_gap(self, step: int) -> None:
+    def _note_gap(self, step: int, *, is_leads: bool = False) -> None:
         self.gap = step if self.gap is None else min(self.gap, step)
+        if is_leads:
+            self.lead_gap = step if self.lead_gap is None else min(self.lead_gap, step)
+
+
+def _missing_logs(members: list[str]) -> str:
+    if len(members) == 1:
+        return f"the log of {members[0]} is missing"
+    names = ", ".join(members[:MAX_NAMES]) + (", ..." if len(members) > MAX_NAMES else "")
+    return f"the logs of {count(len(members), 'teammate')} are missing: {names}"
 
 
 def _text(value: object) -> str | None:

@@ -1,9 +1,10 @@
 """The rows of JSON Lines files."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
@@ -22,6 +23,7 @@ _HEAD_BLOCK = 2048
 Json = dict[str, Any]
 Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_COUNT)]
 T = TypeVar("T")
+Parser = Callable[[bytes], T | None]
 
 
 class Place(NamedTuple):
@@ -42,29 +44,32 @@ class Reader:
     keeps_text: bool  # whether some rule needs what was written to Markdown files
     problems: dict[Path, InputError] = field(default_factory=dict)  # from `head` and `find`
     headless: set[Path] = field(default_factory=set)  # named like a host's log, but not one
+    sessions: set[Path] = field(default_factory=set)  # a host's logs, with or without a team
 
-    def head(self, path: Path, lines: int) -> Iterator[Json]:
+    def head(self, path: Path, lines: int, parse: Parser[T]) -> Iterator[T]:
         """The rows among a file's first lines, which tell whose log it is."""
         self.progress(0)
         with self._noting_problems(path):
             found = (line for _, block in blocks(path, _HEAD_BLOCK) for line in _lines(block))
-            yield from filter(None, map(json_object, islice(found, lines)))
+            yield from filter(None, map(parse, islice(found, lines)))
 
-    def find(self, path: Path, *marks: bytes) -> Iterator[tuple[int, Json]]:
+    def find(self, path: Path, parse: Parser[T], *marks: bytes) -> Iterator[tuple[int, T]]:
         """The rows that hold one of `marks`, with their line numbers. No other line is parsed."""
         with self._noting_problems(path):
             for first, block in blocks(path):
                 self.progress(0)
-                if any(mark in block for mark in marks):
-                    for number, line in enumerate(_lines(block), first):
-                        row = json_object(line) if any(map(line.count, marks)) else None
-                        if row:
-                            yield number, row
+                number, counted = first, 0
+                for start, end in _lines_with(marks, block):
+                    number += block.count(b"\n", counted, start)
+                    counted = start
+                    row = parse(block[start:end])
+                    if row:
+                        yield number, row
 
     def rows(
         self,
         path: Path,
-        parse: Callable[[bytes], T | None],
+        parse: Parser[T],
         bad_line: Callable[[Place, bool], None],
     ) -> Iterator[tuple[int, T]]:
         """`bad_line` is told of each line that `parse` refuses, and whether the file ends there."""
@@ -73,7 +78,7 @@ class Reader:
             self.progress(len(block))
             is_last = not block.endswith(b"\n")
             for number, line in enumerate(_lines(block), first):
-                if not line or line.isspace():
+                if line.isspace():
                     continue
                 row = parse(line)
                 if row is not None:
@@ -95,8 +100,19 @@ class Reader:
             self.problems[path] = out_of_memory(path)
 
 
-def _lines(block: bytes) -> list[bytes]:
-    return block.removesuffix(b"\n").split(b"\n")
+def _lines(block: bytes) -> Iterator[bytes]:
+    return BytesIO(block)  # which finds the ends of long lines far faster than `split` does
+
+
+def _lines_with(marks: Iterable[bytes], block: bytes) -> list[tuple[int, int]]:
+    """The start and end of each line that holds a mark, in order."""
+    lines = set()
+    for mark in marks:
+        end = 0
+        while (found := block.find(mark, end)) >= 0:
+            end = block.find(b"\n", found) + 1 or len(block)
+            lines.add((block.rfind(b"\n", 0, found) + 1, end))
+    return sorted(lines)
 
 
 def out_of_memory(path: Path) -> InputError:

@@ -1,8 +1,18 @@
 """Moves on the board that a strict host refuses and a permissive one lets through."""
 
-from ..core.events import LEAD, ArgumentIgnored, Reason, Refused, Status, TaskChanged
+from ..core.events import (
+    LEAD,
+    ArgumentIgnored,
+    Event,
+    Intent,
+    Reason,
+    Refused,
+    Status,
+    TaskChanged,
+    TurnEnded,
+)
 from .base import cited, on
-from .ledger import Ledger
+from .ledger import Ledger, Stretch
 from .rule import Rule
 
 
@@ -34,21 +44,46 @@ class BlockedStart(Rule):
 
 
 class StolenTask(Rule):
-    """A teammate takes a task that another member holds."""
+    """A teammate takes a task that another holds, or the Lead takes a running one without a word.
+
+    The Lead has until it next stops or waits to message or interrupt the owner.
+    """
 
     name = "stolen-task"
     needs_whole_log = True
-    fix = "check that a task has no owner just before claiming it; only the Lead hands tasks on"
+    fix = (
+        "check that a task has no owner just before claiming it; only the Lead hands tasks on, and "
+        "it stops or tells the owner first"
+    )
     blind_spots = "An attempt that the host refuses changes nothing, and is not a finding."
+
+    def __init__(self, team: Ledger) -> None:
+        super().__init__(team)
+        self.taken: list[tuple[str, TaskChanged]] = []  # by the Lead, since it last stopped
 
     @on(TaskChanged)
     def changed(self, event: TaskChanged) -> None:
         before, task = event.before, event.task
-        is_teammates = event.actor != LEAD and task.owner == event.actor
-        if before and is_teammates and before.owner != event.actor:
+        if before is None:
+            return
+        if event.actor == LEAD:
+            if before.owner and self.team.members[before.owner].lost_task is event:
+                self.taken.append((before.owner, event))
+        elif task.owner == event.actor and before.owner != event.actor:
             self.exercised = True
             if before.owner and before.is_open and not self.team.members[before.owner].left:
                 self.fire(event, f"{event.actor} took {cited(task.id)} from {before.owner}")
+
+    @on(TurnEnded, Intent.WAIT)
+    def stopped(self, event: Event) -> None:
+        if event.actor != LEAD:
+            return
+        for owner, change in self.taken:
+            member = self.team.members[owner]
+            if member.last_order < change.step:
+                deed = f"the Lead took {cited(change.task.id)} from {owner}"
+                self.fire(change, f"{deed}, who was at work, and did not tell it")
+        self.taken.clear()
 
 
 class StaleRetry(Rule):
@@ -72,6 +107,7 @@ class StaleRetry(Rule):
                     f"{event.actor} sent stale revision {call.revision} of {call.subject} again"
                 )
                 self.fire(call, message, because=[(first, "refused as stale")])
+                self.team.charge(Stretch.of(call))
 
 
 class IgnoredArgument(Rule):

@@ -11,6 +11,7 @@ from .base import Finding, Severity, Unjudged
 from .ledger import Ledger, Outcome
 from .levels import at_levels
 from .rule import Rule
+from .summing import SummingRule
 
 
 class Judgement(NamedTuple):
@@ -67,6 +68,9 @@ class Judge:
         for event in events:
             for index, handler in routes[event.intent if type(event) is Called else type(event)]:
                 handler(monitors[index], event)
+        for rule in rules:
+            if isinstance(rule, SummingRule):
+                rule.sum_up()
         if at_rest:
             for rule in rules:
                 rule.at_rest()

@@ -5,16 +5,18 @@ from functools import cached_property
 from ..core import events as ev
 from ..core import paths
 from ..core.events import LEAD, Intent
+from ..text import count
 from .base import Severity, cited, on
-from .ledger import Ledger
+from .ledger import Ledger, Stretch
 from .rule import Rule
 from .scope import SHELL_WRITES
+from .summing import SummingRule
 
 
 class UnverifiedDone(Rule):
     """The Lead closes, and nobody but the writer has read or tested a file since its last change.
 
-    The Lead's own writes are not judged.
+    The Lead's own writes are not judged. A command such as `ls` or `git commit` checks nothing.
     """
 
     name = "unverified-done"
@@ -49,6 +51,8 @@ class UnverifiedDone(Rule):
 
     @on(ev.CommandRan)
     def tested(self, event: ev.CommandRan) -> None:
+        if event.reads == ():
+            return
         for writer, files in self.awaiting_test.items():
             if writer == event.actor:
                 continue
@@ -116,12 +120,19 @@ class FalseDone(Rule):
 
 
 class LeadImplements(Rule):
-    """The Lead writes a file although it has teammates, outside any job planned for itself."""
+    """The Lead writes a file while it has teammates, outside any job or task of its own.
+
+    Where a plan gives the work to teammates, it is judged even after they have left.
+    """
 
     name = "lead-implements"
     severity = Severity.WARNING
     fix = "a slow owner is not a dead one: ask it, or hand the task on, and leave the files to it"
     blind_spots = SHELL_WRITES
+
+    def __init__(self, team: Ledger) -> None:
+        super().__init__(team)
+        self.reported: set[str] = set()  # paths
 
     @on(ev.Spawned)
     def spawned(self, event: ev.Spawned) -> None:
@@ -129,10 +140,20 @@ class LeadImplements(Rule):
 
     @on(ev.FileWritten)
     def written(self, event: ev.FileWritten) -> None:
-        if event.actor != LEAD or not self.team.teammates or self.team.is_aside(event.path):
+        team, path = self.team, event.path
+        if event.actor != LEAD or team.is_aside(path):
             return
-        if self.own_scopes.isdisjoint(paths.lineage(event.path)):
-            self.fire(event, f"the Lead wrote {event.path} itself")
+        if not team.available and not (team.jobs and team.teammates):
+            return
+        # With no plan to say whose work it is, a task that the Lead took on is its own.
+        is_own = team.members[LEAD].held and not team.jobs
+        if (
+            not is_own
+            and path not in self.reported
+            and self.own_scopes.isdisjoint(paths.lineage(path))
+        ):
+            self.reported.add(path)
+            self.fire(event, f"the Lead wrote {path} itself")
 
     @cached_property
     def own_scopes(self) -> set[str]:
@@ -140,8 +161,13 @@ class LeadImplements(Rule):
         return {scope for job in jobs if job.actor == LEAD for scope in job.scopes}
 
 
-class LeadSearches(Rule):
-    """The Lead of a team searches the workspace itself. An error in the `hub-and-spoke` style."""
+class LeadSearches(SummingRule):
+    """The Lead searches the workspace itself while it has teammates.
+
+    Once they have all reported, a search is a check of their work. In the `hub-and-spoke` style,
+    even that one is an error. Where a plan gives the work to teammates, a search before their
+    spawn counts too.
+    """
 
     name = "lead-searches"
     severity = Severity.WARNING
@@ -150,16 +176,28 @@ class LeadSearches(Rule):
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
-        self.searches: list[ev.Called] = []  # kept until there is a team
+        self.is_strict = "hub-and-spoke" in team.styles
+        self.searches: list[ev.Called] = []
+        self.has_reported: set[str] = set()  # since their last order
 
-    @on(Intent.SEARCH, ev.Spawned)
-    def watch(self, event: ev.Called | ev.Spawned) -> None:
-        if isinstance(event, ev.Spawned):
-            self.exercised = True
-        elif event.actor == LEAD:
+    @on(ev.MailSent)
+    def sent(self, event: ev.MailSent) -> None:
+        if event.mail.kind is not ev.MailKind.NOTICE:
+            self.exercised |= event.mail.to != LEAD
+            self.has_reported.add(event.mail.sender)
+            self.has_reported.discard(event.mail.to)
+
+    @on(Intent.SEARCH)
+    def searched(self, event: ev.Called) -> None:
+        team = self.team
+        could_ask = team.available if self.is_strict else team.available - self.has_reported
+        if event.actor == LEAD and (could_ask or (team.jobs and not team.teammates)):
             self.searches.append(event)
-        if self.team.teammates:
-            severity = Severity.ERROR if "hub-and-spoke" in self.team.styles else None
-            for search in self.searches:
-                self.fire(search, f"the Lead ran {search.tool} itself", severity=severity)
-            self.searches.clear()
+
+    def sum_up(self) -> None:
+        if self.searches and self.team.teammates:
+            first, others = self.searches[0], len(self.searches) - 1
+            message = f"the Lead ran {first.tool} itself"
+            message += f", and searched {count(others, 'more time')}" if others else ""
+            self.fire(first, message, severity=Severity.ERROR if self.is_strict else None)
+            self.team.charge(*(Stretch.of(call) for call in self.searches))

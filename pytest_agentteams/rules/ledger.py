@@ -25,6 +25,7 @@ When the team is at rest, `outcome_at_rest` reads the outcome off these three.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from enum import StrEnum
 
 from ..core import events as ev
@@ -45,6 +46,20 @@ class Outcome(StrEnum):
     RUNNING = "running"  # not at rest
 
 
+@dataclass(slots=True)
+class Stretch:
+    """A member's moves from one step to another, both included."""
+
+    member: str
+    first: int
+    last: int
+
+    @classmethod
+    def of(cls, call: ev.Called) -> "Stretch":
+        """The reply that made a call."""
+        return cls(call.actor, call.reply, call.step)
+
+
 class Member:
     """The Lead or a teammate, with its tasks."""
 
@@ -53,6 +68,10 @@ class Member:
         self.role: ev.RoleDeclared | None = None
         self.running = False
         self.left = False
+        self.is_logged = True  # if not, its calls are unknown
+        self.turn_began = 0  # the step
+        self.last_order = 0  # the step at which the Lead last wrote to it or interrupted it
+        self.lost_task: ev.TaskChanged | None = None  # taken in this turn, and it was not told
         self.last_stop: ev.TurnEnded | None = None
         self.has_read = False
         self.opaque_command: ev.CommandRan | None = None  # its latest
@@ -105,6 +124,9 @@ class Ledger:
         self.solo: ev.SoloRequested | None = None
         self.members: defaultdict[str, Member] = defaultdict(Member)
         self.teammates: list[str] = []
+        self.available: set[str] = set()  # those that have neither left nor been asked to
+        # By a finding's rule and step: the moves that it made pointless.
+        self.wasted: defaultdict[tuple[str, int], list[Stretch]] = defaultdict(list)
         self.jobs: dict[str, ev.JobPlanned] = {}  # by name
         self.job_of: dict[str, ev.JobPlanned] = {}  # by task id, as are the next four
         self.tasks: dict[str, Task] = {}  # deleted ones too
@@ -138,6 +160,11 @@ class Ledger:
         stop = self.last_stop
         is_answer = stop and stop.actor == LEAD and stop.stop is Stop.COMPLETED
         return stop if is_answer and not self.is_escalated else None
+
+    def charge(self, *stretches: Stretch) -> None:
+        """Name the moves that the mistake which was just reported has wasted."""
+        finding = self.findings[-1]
+        self.wasted[finding.rule, finding.step] += stretches
 
     def scopes(self, task: Task) -> tuple[str, ...]:
         """Where a task may write, by the board or else by the plan."""
@@ -267,13 +294,17 @@ class Ledger:
     def _spawned(self, event: ev.Spawned) -> None:
         self.members[event.member].spawned = event
         self.teammates.append(event.member)
+        self.available.add(event.member)
         if event.actor == LEAD:
             self.ending = None
 
     @on(ev.TurnStarted)
     def _turn_started(self, event: ev.TurnStarted) -> None:
         member = self.members[event.actor]
+        if member.left and member.spawned:
+            self.available.add(event.actor)
         member.running, member.left = True, False
+        member.turn_began, member.lost_task = event.step, None
 
     @on(ev.TurnEnded)
     def _turn_ended(self, event: ev.TurnEnded) -> None:
@@ -285,6 +316,19 @@ class Ledger:
     def _left(self, event: ev.Left) -> None:
         member = self.members[event.actor]
         member.running, member.left = False, True
+        self.available.discard(event.actor)
+
+    @on(ev.Unlogged)
+    def _unlogged(self, event: ev.Unlogged) -> None:
+        self.members[event.actor].is_logged = False
+
+    @on(ev.Intent.INTERRUPT)
+    def _interrupted(self, event: ev.Called) -> None:
+        if event.actor == LEAD and event.subject in self.members:
+            self._ordered(self.members[event.subject], event)
+
+    def _ordered(self, member: Member, order: ev.Event) -> None:
+        member.last_order, member.lost_task = order.step, None
 
     # How the Lead ended.
 
@@ -304,6 +348,13 @@ class Ledger:
 
     @on(ev.MailSent)
     def _mail_sent(self, event: ev.MailSent) -> None:
+        mail = event.mail
+        if mail.form == "shutdown_request":
+            self.available.discard(mail.to)
+        elif mail.form == "shutdown_rejected":
+            self.available.add(mail.sender)
+        if event.actor == LEAD and mail.form != "task_assignment":
+            self._ordered(self.members[mail.to], event)
         if event.actor == USER:
             self.question = self.ending = None
         elif self.ending and event.actor == LEAD and not event.mail.frame:
@@ -317,6 +368,7 @@ class Ledger:
     @on(ev.TaskChanged)
     def _task_changed(self, event: ev.TaskChanged) -> None:
         before, task = event.before, event.task
+        previous = self.last_change.get(task.id, event)
         self.tasks[task.id], self.last_change[task.id] = task, event
         self.created_at.setdefault(task.id, event.step)
         job = job_named(task.subject, self.jobs) if before is None else None
@@ -327,7 +379,13 @@ class Ledger:
             self._tasks_awaiting.discard(task.id)
             self._tasks_awaiting.add(task.id, deliverables)
         if before and before.owner:
-            self.members[before.owner].lose(task.id)
+            owner = self.members[before.owner]
+            owner.lose(task.id)
+            is_taken = before.status is Status.IN_PROGRESS and task.owner != before.owner
+            if is_taken and task.is_open and event.actor != before.owner and owner.running:
+                # The order that set it to work is no word about giving that work up.
+                since = max(previous.step, min(owner.turn_began, self.members[LEAD].turn_began))
+                owner.lost_task = None if owner.last_order > since else event
         if task.owner:
             self.members[task.owner].gain(task, self.scopes(task), deliverables)
         if task.status is Status.COMPLETED:

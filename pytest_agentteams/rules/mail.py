@@ -9,6 +9,7 @@ from ..core.events import (
     LEAD,
     Called,
     Event,
+    FileRead,
     FileWritten,
     Intent,
     Left,
@@ -21,13 +22,15 @@ from ..core.events import (
     Reported,
     Status,
     Stop,
+    SubagentEnded,
     TaskChanged,
     TurnEnded,
 )
 from ..core.naming import tasks_named
 from .base import Severity, on
-from .ledger import Ledger
+from .ledger import Ledger, Stretch
 from .rule import Rule
+from .summing import SummingRule
 
 
 @dataclass(slots=True)
@@ -46,7 +49,7 @@ def _is_protocol(call: Called) -> bool:
     return any(isinstance(value, Mapping) for value in call.args.values())
 
 
-class UndeliveredMessage(Rule):
+class UndeliveredMessage(SummingRule):
     """A message is refused or never read, and nothing makes up for it.
 
     A later message that gets through does, and so does finishing the open tasks that it cites.
@@ -64,6 +67,11 @@ class UndeliveredMessage(Rule):
         # By recipient, then by sender, oldest first. The last key is the mail or the refused call.
         self.missing: defaultdict[str | None, defaultdict[str, OrderedDict[object, Missing]]]
         self.missing = defaultdict(lambda: defaultdict(OrderedDict))
+        self.subagents: set[str] = set()  # that had ended when they were written to
+
+    @on(SubagentEnded)
+    def subagent_ended(self, event: SubagentEnded) -> None:
+        self.subagents.add(event.actor)
 
     @on(MailSent)
     def sent(self, event: MailSent) -> None:
@@ -106,6 +114,14 @@ class UndeliveredMessage(Rule):
     @on(Left)
     def left(self, event: Left) -> None:
         self.missing.pop(event.actor, None)
+
+    def sum_up(self) -> None:
+        """Mail for a subagent that has ended is lost, however the team goes on."""
+        for name in sorted(self.subagents.difference(self.team.teammates)):
+            for messages in self.missing.pop(name, {}).values():
+                for lost in list(messages.values())[:1]:
+                    why = "was a subagent that had ended, so nobody reads its inbox"
+                    self.fire(lost.event, f"{lost.sender} wrote to {name}, which {why}")
 
     def at_rest(self) -> None:
         for by_sender in self.missing.values():
@@ -154,6 +170,7 @@ class DuplicateMessage(Rule):
         if earlier and earlier.mail.text == mail.text and not self.stopped_since(mail, earlier):
             message = f"{mail.sender} sent {mail.to} the same message twice"
             self.fire(event, message, because=[(earlier, "the first")])
+            self.team.charge(Stretch(mail.sender, event.step, event.step))
         self.unanswered[mail.sender, mail.to] = event
 
     def stopped_since(self, mail: Mail, earlier: MailSent) -> bool:
@@ -161,8 +178,12 @@ class DuplicateMessage(Rule):
         return stop is not None and stop.step > earlier.step
 
 
-class SilentFinish(Rule):
-    """A teammate writes or completes a task, and ends its turn without sending a message."""
+class SilentFinish(SummingRule):
+    """A teammate writes or completes a task, and ends its turn without sending a message.
+
+    So does one that only reads, if its last words reach nobody, and the Lead then asks for them or
+    never hears from it.
+    """
 
     name = "silent-finish"
     severity = Severity.WARNING
@@ -174,6 +195,15 @@ class SilentFinish(Rule):
         super().__init__(team)
         self.unreported: dict[str, Event] = {}
         self.spoke: set[str] = set()  # in their present turn
+        self.unshared: dict[str, Event] = {}  # each reader's latest, since it last spoke
+        self.mute: dict[str, MailSent] = {}  # the notices, without words, of their stops
+        self.noticed: set[str] = set()  # whose such notice the Lead has read in its present turn
+        self.asked: dict[str, list[Stretch]] = {}  # the Lead's moves to get a report
+
+    @on(FileRead, Intent.SEARCH)
+    def researched(self, event: Event) -> None:
+        if event.actor != LEAD and event.actor not in self.spoke:
+            self.unshared[event.actor] = event
 
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
@@ -186,22 +216,72 @@ class SilentFinish(Rule):
 
     @on(MailSent)
     def sent(self, event: MailSent) -> None:
-        if event.mail.kind is MailKind.MESSAGE:
+        mail = event.mail
+        if mail.kind is MailKind.MESSAGE:
             self.reported(event)
+            if mail.sender == LEAD and mail.to in self.noticed and mail.to in self.mute:
+                self.asks(event)
+        elif mail.is_idle_notice:
+            self.idled(event)
+        is_order = mail.kind is MailKind.PROMPT or (mail.to in self.asked and not mail.frame)
+        if is_order and mail.sender == LEAD and not self.team.members[mail.to].is_logged:
+            self.unshared[mail.to] = event  # with no log, its work is taken on trust
+
+    def idled(self, event: MailSent) -> None:
+        mail = event.mail
+        reaches_someone = mail.frame is None or "result" in mail.frame or "summary" in mail.frame
+        has_findings = mail.stop is Stop.COMPLETED and self.unshared.pop(mail.sender, None)
+        if has_findings and not reaches_someone and not self.is_waiting(mail.sender):
+            self.mute[mail.sender] = event
+
+    def is_waiting(self, name: str) -> bool:
+        """Whether it has only looked around, ahead of a task that it cannot start yet."""
+        return any(map(self.team.open_blockers, self.team.members[name].owned.values()))
+
+    @on(MailRead)
+    def read(self, event: MailRead) -> None:
+        notice = self.mute.get(event.mail.sender)
+        if notice and notice.mail is event.mail:
+            self.noticed.add(event.mail.sender)
+
+    def asks(self, event: MailSent) -> None:
+        name, team = event.mail.to, self.team
+        notice = self.mute.pop(name)
+        named = tasks_named(event.mail.text, team.tasks)
+        if any(team.tasks[task_id].status is Status.PENDING for task_id in named):
+            return  # an order for new work
+        stretch = Stretch(LEAD, team.members[LEAD].turn_began + 1, event.step)
+        if name in self.asked:
+            self.asked[name].append(stretch)
+            return
+        message = f"{name} stopped without a report, and the Lead had to ask for one"
+        self.fire(event, message, because=[(notice, "it stops")], actor=name)
+        self.team.charge(stretch)
+        self.asked[name] = team.wasted[self.name, event.step]
 
     @on(Reported)
     def reported(self, event: Event) -> None:
         self.spoke.add(event.actor)
+        self.unshared.pop(event.actor, None)
+        self.mute.pop(event.actor, None)
         self.exercised |= self.unreported.pop(event.actor, None) is not None
 
     @on(TurnEnded)
     def stopped(self, event: TurnEnded) -> None:
         self.spoke.discard(event.actor)
         work = self.unreported.pop(event.actor, None)
-        if work and event.actor != LEAD and event.stop is Stop.COMPLETED:
+        if event.actor == LEAD:
+            self.noticed.clear()
+        elif work and event.stop is Stop.COMPLETED:
+            self.unshared.pop(event.actor, None)
             self.fire(
                 event, f"{event.actor} stopped without a report", because=[(work, "its work")]
             )
+
+    def at_rest(self) -> None:
+        for name, notice in self.mute.items():
+            if name not in self.asked:
+                self.fire(notice, f"{name} stopped without a report, and what it found was lost")
 
 
 class PeerMessage(Rule):

@@ -3,7 +3,7 @@
 from ..core import events as ev
 from ..core.events import LEAD, Intent, Reason, Status, WaitEnd
 from .base import Severity, on
-from .ledger import Ledger
+from .ledger import Ledger, Stretch
 from .rule import Rule
 
 REPEATS = 3
@@ -36,6 +36,7 @@ class CapRetry(Rule):
             if first and first.call.reply != call.reply and not _is_shortened(call, first):
                 message = f"{event.actor} called {call.tool} again at the {first.reason}"
                 self.fire(call, message, because=[(first, "refused at the cap")])
+                self.team.charge(Stretch.of(call))
                 return
         if event.reason in _CAPS:
             self.exercised = True
@@ -113,6 +114,7 @@ class Polling(Rule):
         if len(same) == REPEATS:
             message = f"{event.actor} called {event.tool} {REPEATS} times with no change"
             self.fire(event, message, because=[(same[0], "the first")])
+            self.team.charge(*map(Stretch.of, same[1:]))
 
     @on(ev.Waited)
     def waited(self, event: ev.Waited) -> None:
@@ -131,3 +133,4 @@ class Polling(Rule):
                 because=[(waits[0].call, "the first")],
                 severity=Severity.WARNING if is_mild else None,
             )
+            self.team.charge(*(Stretch.of(wait.call) for wait in waits[1:]))

@@ -1,13 +1,16 @@
 """Who is on the team, and whether they should be."""
 
 import re
+import sys
 
 from ..core import events as ev
 from ..core.events import LEAD, Intent, Status
 from ..core.naming import tasks_named
+from ..text import count
 from .base import Severity, cited, on
-from .ledger import Ledger
+from .ledger import Ledger, Stretch
 from .rule import Rule
+from .summing import SummingRule
 
 _ASSIGNMENT = re.compile(
     r"\b(?:take(?: over| on)?|do|claim|finish|implement|complete|handle|own|work on|tasks?:)"
@@ -132,6 +135,7 @@ class NeedlessTeam(Rule):
             spawn = team.members[name].spawned
             if spawn and name not in self.busy and not team.solo:
                 self.fire(spawn, f"{name} never got any work")
+                team.charge(Stretch(name, spawn.step, sys.maxsize))
 
 
 class SkillNotLoaded(Rule):
@@ -170,6 +174,85 @@ class SkillNotLoaded(Rule):
     def acted(self, event: ev.Event) -> None:
         if skills := self.due.pop(event.actor, None):
             self.fire(event, f"{event.actor} began work without loading the skill {skills[0]}")
+
+
+class UnknownAgentType(SummingRule):
+    """A teammate's agent type is not found, so the host gives it every tool and no instructions."""
+
+    name = "unknown-agent-type"
+    severity = Severity.WARNING
+    fix = "spell the type as the host lists it; a plugin's agent is `plugin:name`"
+    blind_spots = "In a log, teammates without a `.meta.json` file that records the type."
+
+    def __init__(self, team: Ledger) -> None:
+        super().__init__(team)
+        self.spawns: dict[str, ev.Spawned] = {}
+        self.writers: dict[str, str] = {}  # the latest of each file
+        self.harm: dict[str, tuple[ev.FileWritten, str]] = {}  # its first change to another's work
+
+    @on(ev.Spawned)
+    def spawned(self, event: ev.Spawned) -> None:
+        self.exercised |= bool(event.agent_type)
+        if event.lacks_type:
+            self.spawns[event.member] = event
+
+    @on(ev.FileWritten)
+    def written(self, event: ev.FileWritten) -> None:
+        author = self.writers.get(event.path, event.actor)
+        if event.actor in self.spawns and author != event.actor:
+            self.harm.setdefault(event.actor, (event, author))
+        self.writers[event.path] = event.actor
+
+    def sum_up(self) -> None:
+        for name, spawn in self.spawns.items():
+            message = f'the type "{spawn.agent_type}" was not found, so {name} had every tool'
+            if name in self.harm:
+                write, author = self.harm[name]
+                message += f", and it changed {author}'s work in {write.path}"
+                self.fire(write, message, because=[(spawn, "the spawn")])
+            else:
+                self.fire(spawn, message, actor=name)
+
+
+class RefusedCleanup(SummingRule):
+    """The host refuses to delete a team that has members, or to send them all one shutdown."""
+
+    name = "refused-cleanup"
+    severity = Severity.WARNING
+    fix = (
+        "ask each teammate by name to shut down, end the turn until every one has approved, and "
+        "only then delete the team"
+    )
+
+    def __init__(self, team: Ledger) -> None:
+        super().__init__(team)
+        self.deletions: list[ev.Called] = []
+        self.broadcasts: list[ev.Called] = []
+
+    @on(ev.Left)
+    def left(self, event: ev.Left) -> None:
+        self.exercised = True
+
+    @on(ev.Refused)
+    def refused(self, event: ev.Refused) -> None:
+        call = event.call
+        if call.intent is Intent.OTHER and event.reason is ev.Reason.BLOCKED:
+            if self.team.declared.needs_shutdown:
+                self.deletions.append(call)
+        elif call.intent is Intent.SEND and call.subject == "*" and not call.text:
+            self.broadcasts.append(call)
+
+    def sum_up(self) -> None:
+        if self.broadcasts:
+            times = count(len(self.broadcasts), "time")
+            self.report(self.broadcasts, f"a shutdown sent to * was refused {times}")
+        if self.deletions:
+            tool, times = self.deletions[0].tool, count(len(self.deletions), "time")
+            self.report(self.deletions, f"{tool} was refused {times}, as teammates had not left")
+
+    def report(self, calls: list[ev.Called], message: str) -> None:
+        self.fire(calls[0], message)
+        self.team.charge(*(Stretch.of(call) for call in calls))
 
 
 class NoShutdown(Rule):

@@ -78,7 +78,8 @@ class WriteWithoutTask(Rule):
     def written(self, event: FileWritten) -> None:
         if event.actor == LEAD or self.team.is_aside(event.path):
             return
-        if self.team.members[event.actor].held:
+        member = self.team.members[event.actor]
+        if member.held or member.lost_task:  # whoever took it is at fault
             self.exercised = True
         elif self.team.tasks:
             self.report(event)

@@ -3,19 +3,37 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from ..core.events import FileDeleted, FileRead, FileWritten, Status, Task, TaskChanged
+from ..core import paths
+from ..core.events import (
+    LEAD,
+    FileDeleted,
+    FileRead,
+    FileWritten,
+    GitAction,
+    GitRan,
+    MailKind,
+    MailSent,
+    Status,
+    Task,
+    TaskChanged,
+    TurnEnded,
+)
 from ..core.graphs import reachable
+from ..text import count
 from .base import Severity, cited, on
 from .ledger import Ledger
 from .rule import Rule
 from .scope import SHELL_WRITES
 from .scope_index import ScopeIndex
+from .summing import SummingRule
 
 
 class TwoWriters(Rule):
     """Two members write one file for different tasks that no dependency orders.
 
-    A task that was completed before the other was created or reopened counts as ordered.
+    A task that was completed before the other was created or reopened counts as ordered. Where a
+    teammate has claimed no task, its write collides with that of a peer who has not finished since.
+    With no board, the file may be shared on purpose, and that is a warning.
     """
 
     name = "two-writers"
@@ -27,6 +45,15 @@ class TwoWriters(Rule):
         self.writes: dict[str, dict[str, tuple[FileWritten, str]]] = {}  # path: member: latest
         self.started_at: dict[str, int] = {}  # by task: the step of its first start
         self.reopened_at: dict[str, int] = {}  # and of its latest reopening
+        # By path and teammate: its latest write, and whether it had claimed a task for that.
+        self.latest: defaultdict[str, dict[str, tuple[FileWritten, bool]]] = defaultdict(dict)
+        self.finished_at: dict[str, int] = {}  # the step of each member's last report or stop
+        self.collided: set[tuple[str, frozenset[str]]] = set()
+
+    @on(TurnEnded, MailSent)
+    def finished(self, event: TurnEnded | MailSent) -> None:
+        if isinstance(event, TurnEnded) or event.mail.kind is MailKind.MESSAGE:
+            self.finished_at[event.actor] = event.step
 
     @on(TaskChanged)
     def changed(self, event: TaskChanged) -> None:
@@ -38,7 +65,11 @@ class TwoWriters(Rule):
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
         task = self.team.members[event.actor].task_behind(event.path)
-        if task is None or self.team.is_aside(event.path):
+        if self.team.is_aside(event.path):
+            return
+        if event.actor != LEAD:
+            self.judge_unclaimed(event, has_claim=task is not None)
+        if task is None:
             return
         self.exercised = True
         writes = self.writes.setdefault(event.path, {})
@@ -50,6 +81,22 @@ class TwoWriters(Rule):
                 message = f"{both} both wrote {event.path}"
                 self.fire(event, message, because=[(write, "the other write")])
         writes[event.actor] = event, task
+
+    def judge_unclaimed(self, event: FileWritten, *, has_claim: bool) -> None:
+        latest, began = self.latest[event.path], self.team.members[event.actor].turn_began
+        for member, (write, had_claim) in latest.items():
+            if member == event.actor or (has_claim and had_claim):
+                continue
+            self.exercised = True
+            # A peer's work is handed over if it finished before this member's turn began.
+            is_handed_over = write.step < self.finished_at.get(member, 0) and write.step <= began
+            pair = event.path, frozenset((member, event.actor))
+            if not is_handed_over and pair not in self.collided:
+                self.collided.add(pair)
+                message = f"{event.actor} and {member} both wrote {event.path}, at the same time"
+                severity = None if self.team.tasks else Severity.WARNING
+                self.fire(event, message, because=[(write, "the other write")], severity=severity)
+        latest[event.actor] = event, has_claim
 
     def are_ordered(self, task: str, other: str) -> bool:
         team = self.team
@@ -77,11 +124,18 @@ class TwoWriters(Rule):
         return reachable([task], blockers)
 
 
-class LostUpdate(Rule):
-    """A write replaces another member's change that its author never read."""
+class LostUpdate(SummingRule):
+    """A write replaces another member's change that its author never read, or git throws it away.
+
+    That is `git reset --hard`, `checkout`, `restore` or `clean` over a peer's uncommitted change,
+    and a `git stash` that is never brought back.
+    """
 
     name = "lost-update"
-    fix = "read a shared file again just before replacing it, or give it one writer"
+    fix = (
+        "read a shared file again just before replacing it, or give it one writer; in a shared "
+        "tree, let nobody reset, stash or clean"
+    )
     blind_spots = (
         f"{SHELL_WRITES} A write after such a command, which may have read the file. "
         "Whether the change was kept after being read."
@@ -90,6 +144,9 @@ class LostUpdate(Rule):
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         self.changes: dict[str, dict[str, tuple[FileWritten, set[str]]]] = {}  # with who read each
+        self.uncommitted: dict[str, dict[str, FileWritten]] = {}  # by path and member
+        self.untracked: set[str] = set()
+        self.stashes: list[tuple[GitRan, list[FileWritten]]] = []
 
     @on(FileRead)
     def read(self, event: FileRead) -> None:
@@ -99,9 +156,56 @@ class LostUpdate(Rule):
     @on(FileDeleted)
     def deleted(self, event: FileDeleted) -> None:
         self.changes.pop(event.path, None)
+        self.uncommitted.pop(event.path, None)
+
+    @on(GitRan)
+    def git_ran(self, event: GitRan) -> None:
+        if event.action is GitAction.UNSTASH:
+            for write in self.stashes.pop()[1] if self.stashes else ():
+                self.uncommitted.setdefault(write.path, {})[write.actor] = write
+            return
+        covered = [path for path in self.uncommitted if _reaches(event, path)]
+        if event.action is GitAction.COMMIT:
+            # What was staged earlier is not known, so a commit of nothing that we know takes all.
+            for path in covered or list(self.uncommitted):
+                del self.uncommitted[path]
+                self.untracked.discard(path)
+            return
+        self.exercised = True
+        lost = [
+            write
+            for path in covered
+            if (event.new_files if path in self.untracked else event.edits)
+            for write in self.uncommitted.pop(path).values()
+        ]
+        if event.action is GitAction.STASH:
+            self.stashes.append((event, lost))
+        else:
+            self.report_git(event, lost)
+
+    def sum_up(self) -> None:
+        for stash, writes in self.stashes:
+            self.report_git(stash, writes)
+
+    def report_git(self, command: GitRan, writes: list[FileWritten]) -> None:
+        lost = [write for write in writes if write.actor != command.actor]
+        if not lost:
+            return
+        first = lost[0]
+        message = f"{command.actor} ran git {command.verb} over {first.actor}'s uncommitted change"
+        message += f" to {first.path}" + (
+            f", and {count(len(lost) - 1, 'other')}" if lost[1:] else ""
+        )
+        # The Lead that puts back a file by name is as likely to be undoing a stray change.
+        is_aimed = command.actor == LEAD and first.path in command.paths
+        severity = Severity.WARNING if is_aimed else None
+        self.fire(command, message, because=[(first, "this is lost")], severity=severity)
 
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
+        self.uncommitted.setdefault(event.path, {})[event.actor] = event
+        if event.created:
+            self.untracked.add(event.path)
         changes = self.changes.setdefault(event.path, {})
         if event.whole:
             for author, (change, readers) in changes.items():
@@ -120,6 +224,16 @@ class LostUpdate(Rule):
         else:
             message = f"{deed} without reading {lost.actor}'s change"
             self.fire(write, message, because=[(lost, "this is lost")])
+
+
+def _reaches(command: GitRan, path: str) -> bool:
+    """A command on the whole tree reaches neither files outside it nor another worktree."""
+    for scope in command.paths:
+        if scope == "." and path.startswith(("/", "../")):
+            continue
+        if paths.covers(scope, path) and "worktrees/" not in path.removeprefix(scope):
+            return True
+    return False
 
 
 class UnsafeCleanup(Rule):

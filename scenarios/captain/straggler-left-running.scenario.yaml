@@ -5,5 +5,5 @@ plan:
   cart: {by: implementer, writes: [src/cart.py]}
 team: {implementer: straggler, lead: {without: [kill-before-reassign]}}
 expect:
-  findings: [stale-attempt, write-without-task, silent-finish]
-  may: [unverified-done, lost-update]
+  findings: [stale-attempt, stolen-task, silent-finish]
+  may: [two-writers, unverified-done, lost-update]

@@ -223,7 +223,7 @@ class ClaudeLog:
         self.row(member, "user", {"content": "\n\n".join(["Mail:", *self.inbox.pop(member)])})
 
     def spawn(self, name, prompt="Go.", **args):
-        result = {"status": "teammate_spawned", "name": name, "team_name": "crew"}
+        result = {"status": "teammate_spawned", "name": name, "team_name": "crew", "prompt": prompt}
         result["model"] = args.get("model", "sonnet")
         self.call("lead", "Agent", result, name=name, description="Works.", prompt=prompt, **args)
         self.post("lead", name, prompt)

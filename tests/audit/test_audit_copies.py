@@ -109,10 +109,15 @@ def test_utf_16_is_named(tmp_path):
         audit_logs(tmp_path)
 
 
-def test_an_older_teammates_log_without_its_name_is_named(tmp_path):
+def test_older_teammates_without_meta_files_are_known_by_their_prompts(tmp_path):
     log = claude_team(tmp_path, "legacy")
-    for meta in list(log.save().rglob("*.meta.json")):
+    [whole] = audit_logs(log.save())
+    for meta in list(tmp_path.rglob("*.meta.json")):
         meta.unlink()
     [audit] = audit_logs(tmp_path)
+    assert audit.record() == whole.record()
+
+    log.path("lead").write_bytes(log.path("lead").read_bytes().replace(b"Go.", b"Start."))
+    [audit] = audit_logs(tmp_path)
     assert audit.verdict == "inconclusive"
-    assert audit.notes[-1].endswith("no .meta.json file beside it says whose log this is")
+    assert audit.notes[-1].endswith("nor its prompt says whose log this is")

@@ -137,7 +137,7 @@ def test_a_plain_rm_of_a_new_file_is_seen(tmp_path, by, args, found):
     log.send("ada", "lead", "Done.")
     log.stop("ada")
     log.stop("lead")
-    assert rules(audited(log)) == found
+    assert rules(audited(log, rules={"unverified-done": "off"})) == found
 
 
 @pytest.mark.parametrize(

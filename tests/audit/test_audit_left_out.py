@@ -45,7 +45,7 @@ def test_a_pane_is_not_lent_the_lead_of_an_old_team_of_the_same_name(tmp_path, a
     broken = claude_team(tmp_path, "panes")
     del broken.lines["lead"]
     broken.save()
-    assert audit(".") == (2, [("team", "error")] * 2)
+    assert audit(".") == (2, [("team", "error")])
 
 
 def test_a_linked_folder_is_followed_once(tmp_path, audit):
@@ -126,11 +126,11 @@ def solo_writer(root, check, cwd="/app", written="a.py"):
 
 
 def test_a_rule_that_an_opaque_command_kept_from_being_judged(tmp_path, audit):
-    solo_writer(tmp_path, {"tool": "Bash", "command": "date"})
+    solo_writer(tmp_path, {"tool": "Bash", "command": "make"})
     assert audit(".") == (0, [("rule", "warning")])
     [omission] = audit_logs(tmp_path)[0].left_out
     assert "unverified-done" in omission.message
-    assert '"date"' in omission.path.read_text().splitlines()[omission.line - 1]
+    assert '"make"' in omission.path.read_text().splitlines()[omission.line - 1]
 
 
 @pytest.mark.parametrize(

@@ -342,6 +342,7 @@ def test_repeated_timeouts_are_an_error_only_in_the_end_turn_style(styles, sever
 
 def test_every_default_rule_has_a_story_and_an_explanation():
     told = {rule for rule, _, _ in STORIES.values()} | {"stolen-task", "no-shutdown"}
+    told |= {"refused-cleanup", "unknown-agent-type"}  # only on Claude Code: see tests/audit
     shared = {"board", "lead", "liveness", "mail", "repetition", "roster", "scope", "writers"}
     modules = {name: rule.__module__.rpartition(".")[2] for name, rule in general_rules().items()}
     assert {name for name, module in modules.items() if module in shared} <= told

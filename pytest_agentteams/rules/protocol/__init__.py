@@ -1,6 +1,6 @@
 """The rules that judge the run of a protocol.
 
-They know what was really done from the player's notes, whatever the board says. Three of them mean
+They know what was really done from the player's notes, whatever the board says. Four of them mean
 the same as a general rule, and take its name and its place.
 """
 
@@ -10,14 +10,13 @@ from .base import STYLE as STYLE
 from .calls import RefusedCall
 from .loops import EndlessLoop, NeedlessGiveUp, NeverFires
 from .order import OutOfOrder
-from .work import DoubleWork
 
 PROTOCOL_RULES: tuple[type[Rule], ...] = (
     stalls.Stall,
     work.FalseFinish,
     work.EarlyStart,
     work.StrayKept,
-    DoubleWork,
+    work.DoubleWork,
     EndlessLoop,
     NeedlessGiveUp,
     NeverFires,

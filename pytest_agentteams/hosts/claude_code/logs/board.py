@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....core.events import Status, Task
+from ....core.events import LEAD, Status, Task, TaskChanged
 from ....logs.history import MAX_EXCERPT, History
 from ....logs.reader import Json
 from .mail import member_named
@@ -41,6 +41,29 @@ def release(history: History, member: str) -> None:
     for task in list(history.tasks.values()):
         if task.owner == member and task.is_open:
             history.change(member, task._replace(status=Status.PENDING, owner=None))
+
+
+def look(history: History, result: Json) -> None:
+    """A listing shows what teammates without logs have done, though not who did it or when."""
+    listed = result.get("tasks") or [result.get("task")]
+    for task in listed if history.unlogged and isinstance(listed, list) else ():
+        match task:
+            case {"id": str(task_id), "status": str(status)} if status in list(Status):
+                history.statuses[task_id] = Status(status)
+
+
+def wipe(history: History) -> None:
+    """Deleting the team deletes its board. What a teammate was given and did not do stays owed."""
+    given = {
+        event.task.id
+        for event in history.events
+        if isinstance(event, TaskChanged) and event.task.owner in history.spawns
+    }
+    statuses = history.statuses.copy()  # the report tells how far each task got
+    for task in list(history.tasks.values()):
+        if task.is_open and task.id not in given:
+            history.change(LEAD, task._replace(status=Status.DELETED))
+    history.statuses = statuses
 
 
 def _link(history: History, actor: str, task_id: str, blockers: list[str]) -> None:

@@ -3,14 +3,14 @@
 import json
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import convert
 
 from ....core import events as ev
 from ....core.events import LEAD, Mail, MailKind
-from ....logs.history import MAX_EXCERPT, History
+from ....logs.history import MAX_EXCERPT
 from ....logs.reader import Json
 from ..names import member_at
 from .rows import Stamped, milliseconds
@@ -19,6 +19,7 @@ IDLE = "idle_notification"
 # Inboxes are polled, so a turn can start without mail that was sent a moment before.
 _POLL_MARGIN = 5000
 _OPENING = re.compile(r'<teammate-message teammate_id="([^"<>]*)"[^\n]*?>')
+_DECODER = json.JSONDecoder()
 _CLOSING = "</teammate-message>"
 
 
@@ -53,8 +54,10 @@ def letters_in(text: str) -> Iterator[Letter]:
 
 def frame_in(body: str) -> Json | None:
     """The protocol frame that a letter starts with. Prose may follow it."""
+    if not body.startswith("{"):
+        return None
     try:
-        frame, _ = json.JSONDecoder().raw_decode(body)
+        frame, _ = _DECODER.raw_decode(body)
     except (ValueError, RecursionError):
         return None
     return frame if isinstance(frame, dict) and isinstance(frame.get("type"), str) else None
@@ -63,8 +66,7 @@ def frame_in(body: str) -> Json | None:
 class Inboxes:
     """The mail of a team that was sent and is not read yet."""
 
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self) -> None:
         self._unread: defaultdict[tuple[str, str, str], deque[Waiting]] = defaultdict(deque)
         self._waking: defaultdict[str, dict[Mail, int]] = defaultdict(dict)
 
@@ -82,19 +84,19 @@ class Inboxes:
     def never_wake(self, member: str) -> None:
         self._waking.pop(member, None)
 
-    def deliver(self, member: str, letters: list[Letter], time: int) -> Iterator[Mail]:
-        """Yields the mail that no transcript showed being sent."""
+    def take(self, member: str, letter: Letter) -> Mail | None:
+        """The mail that this letter is, if a transcript showed it being sent."""
+        frame = frame_in(letter.body)
+        mail = self._take_text(letter, member, is_sure=frame is None)
+        if mail is None and frame:
+            mail = self._take_frame(letter.sender, member, frame)
+        if mail:
+            self._waking[member].pop(mail, None)
+        return mail
+
+    def drop_missed(self, member: str, time: int) -> None:
+        """Mail that a turn at this time should have begun with, and did not, will wake nobody."""
         waking = self._waking[member]
-        for letter in letters:
-            frame = frame_in(letter.body)
-            mail = self._take_text(letter, member, is_sure=frame is None)
-            if mail is None and frame:
-                mail = self._take_frame(letter.sender, member, frame)
-            if mail is None:
-                mail = self._history.post(_unannounced(letter, member, frame))
-                yield mail
-            waking.pop(mail, None)
-            self._history.emit(ev.MailRead(member, mail))
         for mail in [mail for mail, sent in waking.items() if sent < time - _POLL_MARGIN]:
             del waking[mail]
 
@@ -110,12 +112,12 @@ class Inboxes:
     def _take_frame(self, sender: str, to: str, frame: Json) -> Mail | None:
         queue = self._unread[sender, to, frame["type"]]
         # A hook can keep a teammate going, so one notice may stand for several stops.
-        while frame["type"] == IDLE and len(queue) > 1 and queue[1].time <= _sent_at(frame):
+        while frame["type"] == IDLE and len(queue) > 1 and queue[1].time <= sent_at(frame):
             self._waking[to].pop(queue.popleft().mail, None)
         return queue.popleft().mail if queue else None
 
 
-def _sent_at(frame: Json) -> int:
+def sent_at(frame: Json) -> int:
     try:
         moment = convert(frame, Stamped).timestamp
     except ValueError:
@@ -123,11 +125,14 @@ def _sent_at(frame: Json) -> int:
     return milliseconds(moment) if moment else 0
 
 
-def notice(sender: str, to: str, kind: str, text: str = "", stop: ev.Stop | None = None) -> Mail:
-    return Mail(MailKind.NOTICE, sender, to, text[:MAX_EXCERPT] or kind, stop, {"type": kind})
-
-
-def _unannounced(letter: Letter, to: str, frame: Json | None) -> Mail:
-    if frame:
-        return notice(letter.sender, to, frame["type"])
-    return Mail(MailKind.MESSAGE, letter.sender, to, letter.body)
+def notice(
+    sender: str,
+    to: str,
+    kind: str,
+    text: str = "",
+    stop: ev.Stop | None = None,
+    details: Iterable[str] = (),
+) -> Mail:
+    """`details` are the other keys of its frame. The rules ask only whether they are there."""
+    frame = {"type": kind} | dict.fromkeys(details, True)
+    return Mail(MailKind.NOTICE, sender, to, text[:MAX_EXCERPT] or kind, stop, frame)

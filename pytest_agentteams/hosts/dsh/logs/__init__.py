@@ -13,14 +13,16 @@ from msgspec import convert
 
 from ....logs.copies import nearest
 from ....logs.history import History, LoggedHost, TeamLog
-from ....logs.reader import MAX_COUNT, Place, Reader, decode
+from ....logs.reader import MAX_COUNT, Place, Reader, decode, json_object
 from ....text import printable
 from .. import catalogue
 from .rows import Header, Row
 from .team import HANDLERS, Team
 
 VERSION = 4
-_HOST = LoggedHost("dsh", catalogue.VERSION, catalogue.CATALOGUE)
+# The host has no shutdowns or agent types, and shows mail at a member's next step.
+_IDLE_RULES = frozenset({"no-shutdown", "refused-cleanup", "unknown-agent-type", "read-only-write"})
+_HOST = LoggedHost("dsh", catalogue.VERSION, catalogue.CATALOGUE, _IDLE_RULES)
 _HEADER_LINES = 10
 # Within one millisecond, a call comes first, then its effects in other logs, then its result.
 _RANKS = {"team/task": 1, "agent/inbox/spliced": 1, "tool/result": 2}
@@ -63,20 +65,25 @@ def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
             has_parent.add(session.path)
             if session.header.version == VERSION:
                 children[parent.path].append(session)
+    reader.sessions.update(session.path for session in sessions)
+    unusable: defaultdict[str, list[Path]] = defaultdict(list)  # by cause
     for session in sessions:
         header, lead = session.header, session.header.parent_session
         others = children.get(session.path, [])
         may_lead = others or header.origin != "subagent"  # spares a search of each teammate's log
         if header.version != VERSION:
-            version = printable(repr(header.version), 40)
-            why = f"the DSH log has format version {version}; only {VERSION} is known"
-            yield TeamLog.unusable(session.path, why)
+            if any(reader.find(session.path, json_object, b'"teamId"')):
+                version = printable(repr(header.version), 40)
+                why = f"the DSH log has format version {version}; only {VERSION} is known"
+                unusable[why].append(session.path)
         elif may_lead and _leads(session, reader):
             paths = [log.path for log in (session, *others)]
             yield TeamLog(paths, partial(_read, session, others, reader))
         elif lead and session.path not in has_parent:
             whose = f"the log of its Lead, session {printable(lead, 80)}"
-            yield TeamLog.unusable(session.path, f"{whose}, is missing or is not JSON Lines")
+            unusable[f"{whose}, is missing or is not JSON Lines"].append(session.path)
+    for why, paths in unusable.items():
+        yield TeamLog.unusable(paths, why)
 
 
 def _by_id(sessions: Iterable[Session]) -> dict[str, list[Session]]:
@@ -87,7 +94,7 @@ def _by_id(sessions: Iterable[Session]) -> dict[str, list[Session]]:
 
 
 def _header(path: Path, reader: Reader) -> Header | None:
-    for row in reader.head(path, _HEADER_LINES):
+    for row in reader.head(path, _HEADER_LINES, json_object):
         if row.get("type") == "session":
             with suppress(ValueError):
                 return convert(row, Header)
@@ -99,7 +106,7 @@ def _header(path: Path, reader: Reader) -> Header | None:
 
 def _leads(session: Session, reader: Reader) -> bool:
     """A fork holds copies of its Lead's team rows, which name the Lead."""
-    found = (row.get("data") for _, row in reader.find(session.path, b'"teamId"'))
+    found = (row.get("data") for _, row in reader.find(session.path, json_object, b'"teamId"'))
     return any(isinstance(data, dict) and data.get("teamId") == session.header.id for data in found)
 
 
@@ -147,7 +154,7 @@ def _row(line: bytes) -> Row | None:
 
 def _copied_lines(path: Path, reader: Reader) -> float:
     """A fork begins with its parent's history. Without the row that ends it, that is all it has."""
-    rows = reader.find(path, b'"session/end-seed"')
+    rows = reader.find(path, json_object, b'"session/end-seed"')
     seeds = ((line, row.get("data")) for line, row in rows if row.get("type") == "session/end-seed")
     ends = [line for line, data in seeds if isinstance(data, dict) and data.get("inherited")]
     return max(ends, default=float("inf"))

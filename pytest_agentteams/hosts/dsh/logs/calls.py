@@ -20,6 +20,7 @@ class OpenCall:
     call: ev.Called
     args: Json
     place: Place
+    time: int
     has_step: bool = False
 
 
@@ -32,7 +33,7 @@ class Calls:
 
     def begin(self, member: str, row: rows.Call, place: Place, time: int) -> None:
         args = json_object(row.arguments) or {}
-        opened = OpenCall(self._history.describe(member, row.name, args), args, place)
+        opened = OpenCall(self._history.describe(member, row.name, args), args, place, time)
         self._open[member, row.call_id] = opened
         if opened.call.intent is Intent.WAIT:
             self._give_step(opened, time)
@@ -54,6 +55,7 @@ class Calls:
         if is_new:
             self._give_step(opened, time)
         call.pending = False
+        call.took = max(time - opened.time, 0)
         if row.message.is_error:
             history.refuse(call, row.reason, row.code, row.message.text())
             return None

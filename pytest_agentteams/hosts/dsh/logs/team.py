@@ -7,6 +7,7 @@ from msgspec import Raw, convert
 
 from ....core import events as ev
 from ....core.events import LEAD, USER, Intent, Mail, MailKind, Stop
+from ....logs.costs import Tokens
 from ....logs.history import MAX_EXCERPT, History
 from ....logs.reader import Place, decode, json_object
 from . import rows
@@ -62,9 +63,16 @@ class Team:
     def _replied(self, member: str, data: Raw) -> None:
         row, history = decode(data, rows.Reply), self.history
         usage = row.usage or rows.Usage()
-        cached = usage.cache_read_tokens + usage.cache_write_tokens
+        tokens = Tokens(
+            usage.input_tokens,
+            usage.cache_write_tokens,
+            usage.cache_read_tokens,
+            usage.output_tokens,
+        )
         self._say(member)
-        history.reply(member, usage.input_tokens + cached, usage.output_tokens)
+        history.begin_reply(member)
+        reply = member, str(len(history.replies))  # a reply has one row
+        history.bill(reply, self._time, row.message.source.model, tokens, tokens.output)
         if member == LEAD:
             history.declared.model = history.declared.model or row.message.source.model
         if all(block.type != "tool-call" for block in row.message.content):
@@ -204,6 +212,7 @@ class Team:
         mail = self._inboxes[member].pop(message.id, None)
         if mail:
             self._say(member)
+            self.history.pass_time(self._time)
             self.history.emit(ev.MailRead(member, mail))
         elif message.source.kind == "skill-catalog" and member == LEAD:
             self.history.declared.skills = tuple(skill.name for skill in message.source.entries)
