@@ -256,19 +256,13 @@ def test_faults_costs_and_the_legend(show):
     events = [ev.TurnStarted("lead"), ev.FaultInjected("ada", "slow-member"), call]
     events += [ev.Setback("lead", "review", is_lasting=True), task("a"), task("b", "pending", "a")]
     finding = error("polling", 3, (1, "why"))
-    table = [["member", "tokens"], ["lead", "3,500"]]
-    costs = Costs(
-        "Finished",
-        table,
-        [],
-        [(0, "lead", 1500), (3, "lead", 2000), (4, "nobody", 9)],
-        {finding: 2000},
-    )
+    replies = [(0, "lead", 1500), (3, "lead", 2000), (4, "nobody", 9)]
+    costs = Costs("Finished", ["lead  3,500"], replies, {finding: 2000})
     page = show(of_events(events, [finding], costs=costs))
     injected = ["injected: slow-member", "injected: setback in review"]
     expect(page.locator("#lanes .pill.fault")).to_have_text(injected)
     expect(page.locator("#lanes .diamond")).to_have_count(2)
-    expect(page.locator("#summary > :first-child")).to_contain_text("Finished")
+    expect(page.locator("header #bill")).to_contain_text("Finished")
     expect(page.locator("#findings")).to_contain_text("2K tokens")
     expect(page.locator("#lanes .tokens")).to_have_text(["1.5K", "2K"])
     expect(page.locator(f"{ROW} .time")).to_have_text("0:03")
@@ -312,7 +306,7 @@ def test_text_stays_text(show):
     ]
     finding = Finding(text, Severity.ERROR, text, 3, text, ((2, text),), text)
     about = dict.fromkeys(["title", "part", "file", "replay"], text)
-    about["costs"] = Costs(text, [[text], [text]], [text], [], {})
+    about["costs"] = Costs(text, [text], [], {})
     run = of_events(
         events, [finding], name=text, verdict=text, notes=[text], sources={3: text}, **about
     )
