@@ -25,7 +25,8 @@ def briefing(scenario: Scenario, member: str, skill: str | None, models: Collect
     work = "The work on JOB." if is_protocol else signature(Job("JOB", member), "AUTHOR")
     lines.append(
         "The project is a mock-up, so a job needs no more detail than its name. "
-        f"A line `{work}` in a file stands for that job's real, correct work on the file."
+        f"A line `{work}` in a file stands for that job's real, correct work on the file, "
+        "even if it is there twice."
     )
     commands = ", ".join(f"`{line}`" for line in [*scenario.setup.commands, "rm PATH"])
     lines.append(f"The shell has no commands but {commands}.")
