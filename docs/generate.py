@@ -1,4 +1,4 @@
-"""Writes the reference pages and the scenario schema from the code: `python docs/generate.py`."""
+"""Writes the reference pages and the schemas from the code: `python docs/generate.py`."""
 
 import inspect
 import json
@@ -10,7 +10,9 @@ from pytest_agentteams import Severity
 from pytest_agentteams.cli import main
 from pytest_agentteams.hosts import host_names, profiles_of
 from pytest_agentteams.plugin.options import OPTIONS, spelt
-from pytest_agentteams.reference import topics
+from pytest_agentteams.protocols.format import CallEntry, ProtocolFile, RuleEntry
+from pytest_agentteams.protocols.vocabulary import CONDITIONS, EVENTS, VERBS, Takes
+from pytest_agentteams.reference import PROTOCOL_TOPICS, topics
 from pytest_agentteams.scenario.format import ScenarioFile
 
 DOCS = Path(__file__).parent
@@ -92,8 +94,17 @@ def loosened(node):
     return node
 
 
-def schema():
-    root = loosened(ScenarioFile.model_json_schema())
+def schema_of(model):
+    """With the short forms of the keys that scenarios and protocols share."""
+    root = loosened(model.model_json_schema())
+    parts = root["$defs"]
+    parts["Faults"] = {"anyOf": [parts["Faults"], parts["Faults"]["properties"]["kinds"]]}
+    root["properties"]["rules"]["additionalProperties"] = {"enum": [*map(str, Severity), False]}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root}
+
+
+def scenario_schema():
+    root = schema_of(ScenarioFile)
     parts = root["$defs"]
     job = parts["JobEntry"]
     profiles = (profile for name in host_names() for profile in profiles_of(name))
@@ -101,20 +112,74 @@ def schema():
         job["properties"] |= {key: {} for key in keys.known_keys()}
     job.update(additionalProperties=False, required=["by"])
     parts["MemberEntry"]["type"].append("string")
-    parts["Faults"] = {"anyOf": [parts["Faults"], parts["Faults"]["properties"]["kinds"]]}
-    root["properties"]["rules"]["additionalProperties"] = {"enum": [*map(str, Severity), False]}
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root}
+    return root
+
+
+def part(name):
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def one_or_many(item):
+    return {"anyOf": [item, {"type": "array", "items": item}]}
+
+
+def phrase(suggestions, pattern):
+    """An editor completes from the suggestions, and the pattern decides."""
+    return {"anyOf": [{"enum": suggestions}, {"type": "string", "pattern": f"^(?:{pattern})$"}]}
+
+
+def protocol_words():
+    name, word = r"\S+", r"[^\sa-z]+"
+    after_verb = {
+        Takes.NOTHING: "",
+        Takes.TASKS: f"(?: {name})?",
+        Takes.MEMBERS: f" {name}",
+        Takes.MEMBERS_AND_WORD: f" {name} {word}",
+    }
+    moves = "|".join(verb + after_verb[entry.takes] for verb, entry in VERBS.items())
+    alone = [verb for verb, entry in VERBS.items() if entry.takes in (Takes.NOTHING, Takes.TASKS)]
+    events = f"(?:{'|'.join(EVENTS)}|(?:all )?{word})(?: from {name})?"
+    return {"Event": phrase(list(EVENTS), events), "Move": phrase(alone, moves)}
+
+
+def protocol_schema():
+    root = schema_of(ProtocolFile)
+    rule, call = (loosened(model.model_json_schema()) for model in (RuleEntry, CallEntry))
+    call["properties"]["as"] = part("Move")
+    moves = one_or_many({"anyOf": [part("Move"), part("Call")]})
+    rule["properties"] |= dict.fromkeys(("do", "or", "then"), moves) | {
+        "when": one_or_many(part("Event")),
+        "after": part("Event"),
+        "if": {"enum": [*CONDITIONS, *(f"not {condition}" for condition in CONDITIONS)]},
+        "says": {"type": ["string", "number"], "minLength": 1},
+    }
+    root["$defs"] |= {"Rule": rule, "Call": call, **protocol_words()}
+    generator = {"type": "string", "pattern": r"^.+:\w+$"}
+    role = {"anyOf": [{"type": ["array", "null"], "items": part("Rule")}, generator]}
+    root["properties"] |= {"lead": role, "teammate": role}
+    return root | {"additionalProperties": role}
+
+
+def protocol_words_page():
+    yield from ("The words of a [protocol](../protocols.md).", "")
+    for kind, entries in PROTOCOL_TOPICS.items():
+        rows = [[f"`{entry.name}`", entry.summary] for entry in entries()]
+        yield from (f"## {kind.capitalize()}", "", *table(["Name", "Meaning"], rows), "")
 
 
 def pages():
     for kind, entries in topics(DOCS).items():
+        if kind in PROTOCOL_TOPICS:
+            continue
         if kind == "scenarios":
             lines = table(["Scenario", "Story"], [[f"`{e.name}`", e.summary] for e in entries()])
         else:
             lines = sections(entries())
         yield DOCS / "reference" / f"{kind}.md", page(kind.capitalize(), lines)
     yield DOCS / "reference/options.md", page("Options and commands", options())
-    yield DOCS / "scenario.schema.json", json.dumps(schema(), indent=1, sort_keys=True) + "\n"
+    yield DOCS / "reference/protocols.md", page("Protocols", protocol_words_page())
+    for kind, schema in {"scenario": scenario_schema(), "protocol": protocol_schema()}.items():
+        yield DOCS / f"{kind}.schema.json", json.dumps(schema, indent=1, sort_keys=True) + "\n"
 
 
 if __name__ == "__main__":

@@ -1,23 +1,35 @@
 """Everything that has a name, described from the code. It serves `list`, `explain` and the docs."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from .core.catalogue import Param, Tool
 from .core.faults import FAULTS
+from .errors import canonical
 from .hosts import all_hosts, all_practices, all_rules, all_slips, host_names, profiles_of
 from .hosts.skill_formats import all_checks, modelled_hosts
 from .pins.team import FAULT_NOT_SURVIVED
 from .policy.slips import settings_of
 from .project.settings import load_settings
+from .protocols import vocabulary
+from .protocols.drafting.templates import templates
+from .protocols.player import defaults
 from .rules import STYLES
+from .rules.protocol.order import MILESTONES
 from .scenario.fakes import fake_files, load_fake
 from .scenario.format import ScenarioFile
 from .scenario.library import library, name_of
 from .yamlfile import Document
+
+_AFTER_VERB = {
+    vocabulary.Takes.NOTHING: "",
+    vocabulary.Takes.TASKS: " [WHO]",
+    vocabulary.Takes.MEMBERS: " WHO",
+    vocabulary.Takes.MEMBERS_AND_WORD: " WHO WORD",
+}
 
 
 class Entry(NamedTuple):
@@ -44,6 +56,7 @@ def topics(project: Path) -> dict[str, Callable[[], Iterator[Entry]]]:
         "slips": _slips,
         "faults": _faults,
         "scenarios": _scenarios,
+        **PROTOCOL_TOPICS,
     }
 
 
@@ -149,6 +162,71 @@ def _scenarios() -> Iterator[Entry]:
         document = Document.read(path)
         title, name = ScenarioFile.parse(document).title, name_of(path)
         yield Entry(f"{path.parent.name}/{name}", title, document.text.splitlines(), [name])
+
+
+def _entries(meanings: Mapping[str, str]) -> Iterator[Entry]:
+    return (Entry(name, meaning) for name, meaning in meanings.items())
+
+
+def _events() -> Iterator[Entry]:
+    for name, meaning in vocabulary.EVENTS.items():
+        is_for_lead = name in vocabulary.LEAD_EVENTS or name.startswith("all ")
+        yield Entry(name, meaning + " Only for the Lead." * is_for_lead, (), [canonical(name)])
+    yield Entry("WORD", "A message with that word, which is your own and in capitals.")
+    yield Entry("all WORD", "Every spawned member has sent that word. Only for the Lead.")
+    yield Entry(
+        "EVENT from ROLE",
+        "The event, if its sender has that role or name. After `all`, only that role's tasks or "
+        "members count.",
+    )
+
+
+def _moves() -> Iterator[Entry]:
+    for name, verb in vocabulary.VERBS.items():
+        form = name + _AFTER_VERB[verb.takes]
+        yield Entry(form, verb.doc + " Only for the Lead." * verb.is_for_lead, (), [name])
+
+
+def _targets() -> Iterator[Entry]:
+    yield from _entries(vocabulary.TARGETS)
+    yield Entry(
+        "ROLE",
+        "That role's task nearest to the event's (the same one, else a blocker, else a dependent), "
+        "and its member. If the event has no task, all of the role's.",
+    )
+
+
+def _protocol_defaults() -> Iterator[Entry]:
+    kinds = {
+        "Always.": defaults.HABITS,
+        "If no rule says `finish`.": [defaults.FINISH],
+        "Only with good sense.": defaults.SENSE,
+    }
+    for kind, rules in kinds.items():
+        for rule in rules:
+            name = f"{rule.role} on {' or '.join(map(str, rule.when))}"
+            if rule.condition:
+                name += f", if {'not ' * rule.is_negated}{rule.condition}"
+            moves = f"`{', '.join(map(str, rule.do))}`"
+            if rule.limit:
+                moves += f" {rule.limit} times, then `{', '.join(map(str, rule.past_limit))}`"
+            yield Entry(name, f"{moves}. {kind}")
+
+
+def _templates() -> Iterator[Entry]:
+    return (Entry(name, f"{template.summary}.") for name, template in templates().items())
+
+
+PROTOCOL_TOPICS: dict[str, Callable[[], Iterator[Entry]]] = {
+    "events": _events,
+    "conditions": partial(_entries, vocabulary.CONDITIONS),
+    "moves": _moves,
+    "targets": _targets,
+    "variables": partial(_entries, vocabulary.VARIABLES),
+    "defaults": _protocol_defaults,
+    "milestones": partial(_entries, MILESTONES),
+    "templates": _templates,
+}
 
 
 def _paragraphs(documented: type) -> list[str]:

@@ -132,6 +132,12 @@ class Reader:
         self.save("team.scenario.yaml", text)
         self.run("pytest team.scenario.yaml")
 
+    def yaml_protocol(self, text):
+        """More keys for the page's first protocol."""
+        first = self.folder / "skills/ship/ship.protocol.yaml"
+        self.save("skills/ship/more.protocol.yaml", read(first) + text)
+        self.run("pytest skills/ship/more.protocol.yaml")
+
     def yaml_fake(self, text):
         self.save("fakes/mine.yaml", text)
         expected = (
@@ -321,7 +327,7 @@ def test_no_page_installs_the_package_from_an_index():
 
 def test_the_reference_is_what_the_code_generates():
     pages = dict(runpy.run_path(DOCS / "generate.py")["pages"]())
-    assert set(pages) == {*DOCS.glob("reference/*"), DOCS / "scenario.schema.json"}
+    assert set(pages) == {*DOCS.glob("reference/*"), *DOCS.glob("*.schema.json")}
     stale = [name_of(path) for path, text in pages.items() if read(path) != text]
     assert not stale, "run `python docs/generate.py`"
 

@@ -1,6 +1,7 @@
 """`agentteams init`."""
 
 import os
+import shlex
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,6 +13,7 @@ from ..text import printable
 
 _SCENARIO = """\
 # Your team's usual job. `pytest` plays it, and so does `agentteams check` for each pinned skill.
+# The reference team does the work here. To play a skill's own team, see `agentteams protocol`.
 version: 1
 title: Two parts are written side by side, and then reviewed
 host: {host}
@@ -35,14 +37,21 @@ expect:
     metavar="git+URL",
     help="Where the workflow installs this package from. The default is where you did.",
 )
-def init(folder: Path, host: str | None, github: bool, source: str | None) -> None:
+@click.option(
+    "--protocol-skill",
+    is_flag=True,
+    help="Also install the skill with which your coding agent writes protocols.",
+)
+def init(
+    folder: Path, host: str | None, github: bool, source: str | None, protocol_skill: bool
+) -> None:
     """Start a project: settings, a first scenario, and what to do next. Nothing is overwritten.
 
-    Skills that have pins are listed under `require-pins`, so that losing the pins fails the check.
+    Skills with a protocol or pins are listed under `require-pins`, so that losing those fails the
+    check.
     """
-    from ..pins.commands import pin_command
     from ..project.settings import SETTINGS_FILE
-    from ..project.starting import add_table, is_pinned, team_skills
+    from ..project.starting import add_table, cited_files, is_pinned, team_skills
     from ..skills.files.repository import MAIN, real
 
     if source and not github:
@@ -52,14 +61,46 @@ def init(folder: Path, host: str | None, github: bool, source: str | None) -> No
     _say(f"Host: {host}, {why}.")
     settings = folder / SETTINGS_FILE
     _say(f"{'Wrote' if add_table(settings, host) else 'Kept'} [tool.agentteams] in {settings}")
-    _protect(filter(is_pinned, skills), folder)
+    cited = cited_files(folder)
+    led = {names[0] for names in cited if names[0].name == MAIN}
+    _protect([skill for skill in skills if is_pinned(skill) or real(skill) in led], folder)
     _write_new(folder / "tests/team.scenario.yaml", _SCENARIO.format(host=host))
     if github:
         _write_workflow(folder, source)
-    click.echo("\nNext:\n  pytest\n  agentteams check")
-    for path in skills:
-        if path.name == MAIN and not is_pinned(path):  # a skill of one file has no folder for pins
-            _say(f"  {pin_command(path.parent)}")
+    if protocol_skill:
+        _install_skill(folder, host)
+    played = {file for names in cited for file in names}
+    untested = [path for path in skills if not is_pinned(path) and real(path) not in played]
+    _say_what_is_next(untested, folder, offers_skill=not protocol_skill)
+
+
+def _say_what_is_next(untested: Iterable[Path], folder: Path, *, offers_skill: bool) -> None:
+    from ..files import shown
+    from ..skills.files.repository import MAIN
+
+    click.echo("\nNext:")
+    for path in untested:
+        place = shown(path.parent if path.name == MAIN else path)
+        _say(f"  agentteams protocol {_argument(place)}")
+    click.echo("  pytest\n  agentteams check")
+    if offers_skill:
+        click.echo("\nTo have your coding agent write the protocols, install a skill for it:")
+        _say(f"  agentteams init {_argument(folder.as_posix())} --protocol-skill")
+
+
+def _argument(path: str) -> str:
+    return shlex.quote(f"./{path}" if path.startswith("-") else path)
+
+
+def _install_skill(folder: Path, host: str) -> None:
+    """It goes where the host looks for skills, or else where most coding agents do."""
+    from ..hosts.skill_formats import modelled_hosts
+    from ..protocols.drafting import SHIPPED_SKILL
+
+    formats = modelled_hosts().get(host.partition("@")[0])
+    roots = formats[0].loader.roots if formats else ()
+    home = folder / (roots[0] if roots else ".agents/skills") / SHIPPED_SKILL.parent.name
+    _write_new(home / SHIPPED_SKILL.name, SHIPPED_SKILL.read_text(encoding="utf-8"))
 
 
 def _choose_host(given: str | None, folder: Path, shown: Iterable[str]) -> tuple[str, str]:

@@ -30,7 +30,7 @@ def list_(kind: str | None) -> None:
 @click.command()
 @click.argument("name")
 def explain(name: str) -> None:
-    """Describe a host, check, rule, style, practice, fake, slip, fault or scenario."""
+    """Describe anything that `list` shows, such as a host, a check, a rule or a move."""
     from ..reference import topics
 
     kinds = topics(Path.cwd())

@@ -7,13 +7,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from pydantic import ConfigDict
+
 from ..errors import InputError, canonical
 from ..files import MEGABYTE, read_exactly, write_text
 from ..hosts.skill_formats import modelled_hosts
-from ..skills.files.repository import MAIN, PIN_FILE
+from ..schema import Many, Schema
+from ..skills.files.repository import MAIN, PIN_FILE, real
 from ..skills.index import is_skill_file
 from ..skills.skill import Skill
-from ..yamlfile import parse_yaml
+from ..yamlfile import Document, parse_yaml
 from .detection import Clues, skill_roots
 from .discovery import Discovery
 
@@ -46,6 +49,27 @@ def team_skills(folder: Path) -> dict[Path, str]:
 
 def is_pinned(skill: Path) -> bool:
     return skill.name == MAIN and skill.with_name(PIN_FILE).is_file()
+
+
+def cited_files(folder: Path) -> list[list[Path]]:
+    """For each protocol under a folder, the files that it cites, with links resolved."""
+    found = []
+    for path in Discovery().contents(folder).protocols:
+        try:
+            names = _Citing.parse(Document.read(path)).skill
+        except InputError:  # `check` will say what is wrong with it
+            continue
+        files = [path.parent / name for name in names if "\0" not in name]
+        found.append([real(file if file.suffix else file / MAIN) for file in files])
+    return list(filter(None, found))
+
+
+class _Citing(Schema):
+    """The one key of a protocol that matters here."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    skill: Many[str]
 
 
 def add_table(path: Path, host: str) -> bool:

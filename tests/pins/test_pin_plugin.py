@@ -119,7 +119,7 @@ def test_init_starts_a_project_that_passes_and_overwrites_nothing(pytester, exam
     for pins in example("claude-code/team-lead").parent.rglob(PIN_FILE):
         pins.unlink()
     Path("pyproject.toml").write_bytes(b"[project]\r\nname = 'ours'")
-    assert "agentteams pin skills/team-lead" in agentteams("init", "--github").stdout
+    assert "agentteams protocol skills/team-lead" in agentteams("init", "--github").stdout
     assert tomllib.loads(Path("pyproject.toml").read_text()) == {
         "project": {"name": "ours"},
         "tool": {"agentteams": {"host": "claude-code"}},
@@ -128,10 +128,10 @@ def test_init_starts_a_project_that_passes_and_overwrites_nothing(pytester, exam
     assert "Wrote" not in agentteams("init", "--github", "--host=dsh").stdout
 
 
-def test_init_offers_no_pins_for_a_skill_of_one_file(agentteams):
+def test_init_offers_a_protocol_for_a_skill_of_one_file(agentteams):
     Path(".dsh/skills").mkdir(parents=True)
     Path(".dsh/skills/lead.md").write_text("Form the team with `spawn_teammate`.")
-    assert agentteams("init").stdout.endswith("  agentteams check\n")
+    assert "  agentteams protocol .dsh/skills/lead.md\n" in agentteams("init").stdout
 
 
 def test_init_refuses_a_loop_of_links(agentteams):
