@@ -52,11 +52,17 @@ def init(
     """
     from ..project.settings import SETTINGS_FILE
     from ..project.starting import add_table, cited_files, is_pinned, team_skills
+    from ..protocols.drafting import SHIPPED_SKILL
     from ..skills.files.repository import MAIN, real
 
     if source and not github:
         raise InputError("--source goes with --github")
     skills = team_skills(real(folder)) if folder.is_dir() else {}
+    skills = {
+        path: shown
+        for path, shown in skills.items()
+        if path.parent.name != SHIPPED_SKILL.parent.name
+    }
     host, why = _choose_host(host, real(folder), skills.values())
     _say(f"Host: {host}, {why}.")
     settings = folder / SETTINGS_FILE

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...core.events import LEAD
 from ..model import Move, Protocol, Reaction, When, is_one_of
-from ..vocabulary import TARGETS
+from ..vocabulary import TEAMMATE
 
 _OUTCOMES = {  # the events that a member's own move can lead to
     "work": ("done", "failed", "strayed"),
@@ -28,7 +27,9 @@ def diagram(protocol: Protocol) -> Iterator[str]:
         yield "  end"
     for source, cause in enumerate(rules):
         for target, effect in enumerate(rules):
-            events = [when.name for when in effect.when if _leads_to(cause, effect.role, when)]
+            events = [
+                when.name for when in effect.when if _leads_to(cause, effect.role, when, protocol)
+            ]
             if events:
                 yield f"  rule{source} -->|{_label(', '.join(events))}| rule{target}"
     yield from _sample(protocol)
@@ -61,7 +62,7 @@ def _listed(moves: Sequence[Move]) -> str:
     return ", ".join(map(str, moves))
 
 
-def _leads_to(cause: Reaction, role: str, when: When) -> bool:
+def _leads_to(cause: Reaction, role: str, when: When, protocol: Protocol) -> bool:
     """Whether a move of that rule can raise this event for a member of this role."""
     if when.source and not when.name.startswith("all ") and not _overlap(cause.role, when.source):
         return False
@@ -69,14 +70,15 @@ def _leads_to(cause: Reaction, role: str, when: When) -> bool:
         if when.name in _OUTCOMES.get(move.verb, ()) and _overlap(cause.role, role):
             return True
         raised = (move.word, f"all {move.word}") if move.word else _RAISES.get(move.verb, ())
-        if when.name in raised and _reaches(str(move.target), role):
+        if when.name in raised and _reaches(str(move.target), role, protocol):
             return True
     return False
 
 
-def _reaches(target: str, role: str) -> bool:
-    is_any_teammate = target in TARGETS and target != LEAD
-    return role != LEAD if is_any_teammate else _overlap(target, role)
+def _reaches(target: str, role: str, protocol: Protocol) -> bool:
+    owners = [task.by for task in protocol.tasks.values()]
+    meant = {"owner": owners, "next": owners, "all": protocol.team, "sender": [TEAMMATE]}
+    return any(_overlap(name, role) for name in meant.get(target, [target]))
 
 
 def _overlap(first: str, second: str) -> bool:

@@ -22,14 +22,14 @@ from ...skills.files.repository import MAIN
 from ...text import printable
 from ..format import ProtocolFile
 from ..vocabulary import TARGETS, TEAMMATE
-from .reading import SkillReading
+from .reading import Sentence, SkillReading
 from .templates import RuleData, Template
 
 MAX_MEMBERS = 3  # a larger sample is slower to search, and seldom shows more
 REVIEWER = "reviewer"  # the role of that name in a template
 _REVIEWS = re.compile(r"review|verif|check|critic|audit|^qa\b")
 _MEMBER = re.compile(r"[a-z][a-z0-9_-]*")
-_PLAIN = re.compile(r"(?!(?i:true|false|null)$)[A-Za-z][\w./@ -]*(?<! )", re.ASCII)
+_PLAIN = re.compile(r"(?!(?i:true|false|null)$)(?:\.\./)*[A-Za-z][\w./@ -]*(?<! )", re.ASCII)
 _GUESS_WIDTH = 120
 
 _HEADER = """\
@@ -75,7 +75,7 @@ def _lines(reading: SkillReading, template: Template) -> Iterator[str]:
     for role, entries in rules.items():
         yield from ("", f"{_yaml(role)}:")
         for rule in entries:
-            yield from _rule(rule, reading)
+            yield from _rule(rule, reading.guess(template.clues_to(rule["says"])))
 
 
 def _is_usable(member: str) -> bool:
@@ -118,9 +118,8 @@ def _chain(members: Sequence[str], usual: Sequence[str]) -> Iterator[str]:
         yield f"  part-{number}: {_yaml({'by': member, **after})}"
 
 
-def _rule(rule: RuleData, reading: SkillReading) -> Iterator[str]:
+def _rule(rule: RuleData, guess: Sentence | None) -> Iterator[str]:
     yield f"  # {rule['says']}"
-    guess = reading.most_like(rule["says"])
     if guess:
         yield _comment(f"  #   guess, {guess.place}: {printable(guess.text, _GUESS_WIDTH)}")
     yield f"  - {_yaml(rule | {'says': ''})}"

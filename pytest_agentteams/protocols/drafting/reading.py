@@ -20,13 +20,10 @@ from ...skills.prose.calls import CallFinder, Use
 from ...skills.prose.labels import SENTENCE_END
 from ...skills.prose.names import Vocabulary
 from ...skills.quotes.passages import passages_of
-from ...skills.quotes.words import words_of
 from ...skills.skill import Skill
 
 _NAME = re.compile(r"\w[\w-]{0,63}")
-_STEM = 5  # letters, so that "completed" meets "complete"
-_SHORTEST_WORD = 4  # letters; shorter words are in every sentence
-_FEWEST_SHARED = 2  # words, below which a likeness is chance
+_LONGEST_SENTENCE = 300  # characters. Anything longer is code, and fits any clue
 
 
 class Sentence(NamedTuple):
@@ -34,7 +31,6 @@ class Sentence(NamedTuple):
 
     place: str  # the file and first line of its passage
     text: str
-    stems: frozenset[str]
 
 
 class SkillReading:
@@ -100,23 +96,18 @@ class SkillReading:
     @cached_property
     def _sentences(self) -> Sequence[Sentence]:
         return [
-            Sentence(passage.place, text.strip(), _stems(text))
+            Sentence(passage.place, text.strip())
             for file, page in self.files.items()
             for passage in passages_of(page, file)
             if passage.speaks_of_team
             for text in SENTENCE_END.split(passage.text)
+            if len(text) <= _LONGEST_SENTENCE
         ]
 
-    def most_like(self, text: str) -> Sentence | None:
-        """The sentence that has the largest share of its words in common with the text."""
-        wanted = _stems(text)
-        alike = [found for found in self._sentences if len(found.stems & wanted) >= _FEWEST_SHARED]
-        return max(
-            alike,
-            key=lambda found: len(found.stems & wanted) ** 2 / len(found.stems | wanted),
-            default=None,
-        )
-
-
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(word[:_STEM] for word in words_of(text) if len(word) >= _SHORTEST_WORD)
+    def guess(self, clues: Sequence[str]) -> Sentence | None:
+        """The first sentence in which each of the patterns starts a word."""
+        patterns = [re.compile(rf"(?<![a-z])(?:{clue})", re.IGNORECASE) for clue in clues]
+        for sentence in self._sentences:
+            if all(pattern.search(sentence.text) for pattern in patterns):
+                return sentence
+        return None

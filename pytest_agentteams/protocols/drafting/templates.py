@@ -26,13 +26,18 @@ class Template:
         """Those that have a use on a host. Each `says` is what a skill would have to say."""
         applies = {None: True, "wait": moves.can_wait, "dismiss": moves.must_dismiss}
         return {
-            role: [_without_only(rule) for rule in rules if applies[rule.get("only")]]
+            role: [_as_in_a_file(rule) for rule in rules if applies[rule.get("only")]]
             for role, rules in self.rules.items()
         }
 
+    def clues_to(self, says: str) -> Sequence[str]:
+        """Patterns that a sentence with the meaning of that `says` is likely to fit."""
+        clues = {rule["says"]: rule["clues"] for rules in self.rules.values() for rule in rules}
+        return list(clues[says])
 
-def _without_only(rule: RuleData) -> RuleData:
-    return {key: value for key, value in rule.items() if key != "only"}
+
+def _as_in_a_file(rule: RuleData) -> RuleData:
+    return {key: value for key, value in rule.items() if key not in ("only", "clues")}
 
 
 @cache
