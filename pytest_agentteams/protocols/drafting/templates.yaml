@@ -30,7 +30,7 @@ pipeline:
          clues: [summar|final|results|synthes, user|all|answer]}
       - &dismiss {when: all done, do: dismiss all, only: dismiss,
          says: "Send each teammate a shutdown request.",
-         clues: [shut.?down, each|all|every]}
+         clues: [shutdown|shut down, each|all|every]}
     teammate:
       - {when: ready, do: [claim, work], says: "Claim your task once it is unblocked, and do it.",
          clues: [claim, task]}
