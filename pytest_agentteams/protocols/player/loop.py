@@ -17,7 +17,7 @@ from .actions import Actions, EndlessLoopError
 from .beliefs import Trigger
 
 CHOICES = 3  # of `do` against `or` for one task. After that it is `or`, so that an exit is taken
-MAX_FIRINGS = 10  # times the rounds that a task may take: a bound for loops with no work in them
+FIRINGS_PER_ROUND = 4  # of one rule for one task: the bound for a loop that has no work in it
 Table = Mapping[str, Sequence[Reaction]]  # rules, by the name of an event that they wait for
 
 
@@ -232,11 +232,21 @@ class Player(Actions):
                 self.noticed.add(state)
                 has_reacted = yield from self._react(state)
                 # After sending mail, the Lead will have to look at a quiet team afresh.
-                if not has_reacted or (state.name == "quiet" and self.posts > posts):
+                is_renewed = state.name == "quiet" and (self.posts > posts or self.outcomes)
+                if is_renewed or not has_reacted:
                     self.noticed.discard(state)
                 if has_reacted:
                     return True
+        if states and states[-1].name == "quiet" and states[-1] in self.noticed:
+            return (yield from self._go_beyond_rules(states[-1]))
         return (yield from self._keep_waiting())
+
+    def _go_beyond_rules(self, quiet: Trigger) -> Script[bool]:
+        """The rules for a quiet team woke nobody, so sense steps in, unless they say to wait."""
+        rules = self._rules.get("quiet", ())
+        if self.has_ended or any(rule.can("nothing", "wait") for rule in rules):
+            return False
+        return (yield from self._fire_all(self._sense, quiet))
 
     def _keep_waiting(self) -> Script[bool]:
         if not self._is_lead or self.questions or not self.beliefs.someone_runs:
@@ -281,15 +291,20 @@ class Player(Actions):
             return False
         self._past.add(trigger)
         for table in (self._rules, self._habits, self._sense):
-            rules = table.get(trigger.name)
-            fitting = (yield from self._fitting(rules, trigger)) if rules else None
-            if fitting and (table is not self._sense or (yield from self._has_sense())):
-                for rule in fitting:
-                    yield from self._fire(rule, trigger, is_sense=table is self._sense)
+            if trigger.name in table and (yield from self._fire_all(table, trigger)):
                 return True
         if trigger.name in self.protocol.bad_news:
             yield notes.Unanswered(self.me.name, trigger.name, trigger.task)
         return False
+
+    def _fire_all(self, table: Table, trigger: Trigger) -> Script[bool]:
+        is_sense = table is self._sense
+        fitting = yield from self._fitting(table[trigger.name], trigger)
+        if not fitting or (is_sense and not (yield from self._has_sense())):
+            return False
+        for rule in fitting:
+            yield from self._fire(rule, trigger, is_sense=is_sense)
+        return True
 
     def _has_sense(self) -> Script[bool]:
         if self._is_sensible is None:
@@ -333,7 +348,8 @@ class Player(Actions):
         self._firings[rule, trigger.task] += 1
         firings = self._firings[rule, trigger.task]
         yield notes.Followed(self.me.name, trigger.name, rule.place, is_sense)
-        if firings > MAX_FIRINGS * self.protocol.max_rounds * len(self.protocol.tasks):
+        tasks = 1 if trigger.task else 2 * len(self.protocol.tasks)  # it may fire for any of them
+        if firings > FIRINGS_PER_ROUND * self.protocol.max_rounds * tasks:
             raise EndlessLoopError(f"{self.me.name} met `{trigger.name}` {firings} times")
         moves = rule.do
         if rule.limit and firings > rule.limit:
