@@ -23,7 +23,12 @@ _CAUSES = {
 }
 
 
-def steps_out_of_order(scenario: ProtocolScenario) -> Iterator[Finding]:
+def steps_out_of_order(scenario: ProtocolScenario) -> list[Finding]:
+    """One finding for each step that comes too early."""
+    return list({finding.cause: finding for finding in _early_steps(scenario)}.values())
+
+
+def _early_steps(scenario: ProtocolScenario) -> Iterator[Finding]:
     rules = [rule for rule in scenario.protocol.rules if rule in scenario.cited.citations]
     for rule in rules:
         for when in rule.when:

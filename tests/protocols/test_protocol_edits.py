@@ -87,7 +87,7 @@ def test_wording_and_layout_change_nothing(tmp_path, old, new):
         ("Teammates mark", "Teammates must never mark", "team-stalled"),
         (SKILL[SKILL.index("## Review") : SKILL.index("## End")], "", "nobody has reviewed parser"),
         (", and shut the team down", "", "impl is left running"),
-        ("1. Show the plan to the user.\n", "", "team-stalled"),
+        ("1. Show the plan to the user.\n", "", "`spawn` comes before any `yes`"),
     ],
 )
 def test_a_harmful_edit_is_an_error_with_a_story(tmp_path, old, new, cost):

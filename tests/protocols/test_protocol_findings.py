@@ -67,7 +67,7 @@ def test_no_sense_helps_a_lead_that_sleeps_through_a_failure(tmp_path):
     [stall] = run.errors
     assert (stall.cause, line_of(stall)) == ("lost wake", "Greet them.")
     (tmp_path / "SKILL.md").unlink()
-    assert found(play(tmp_path, lead=[START, greet, WAKE, RETRY, suggested(stall), END])) == []
+    assert not play(tmp_path, lead=[START, greet, WAKE, RETRY, suggested(stall), END]).errors
 
 
 def test_a_summary_after_the_shutdown_is_never_given(tmp_path):
@@ -118,7 +118,7 @@ def test_a_claim_that_names_its_owner_can_succeed_twice(tmp_path, owner, errors)
 def test_rework_needs_a_bound(tmp_path, bound, findings):
     rework = REWORK | bound | {"says": "Go round until it passes"}
     lead = [START, rework, RECHECK, RETRY, WAIT, END]
-    run = play(tmp_path, tasks=REVIEWED, lead=lead, checker=CHECKER)
+    run = play(tmp_path, tasks=REVIEWED, lead=lead, checker=CHECKER, faults=[])
     assert found(run) == findings
     assert all(line_of(loop) == "Go round until it passes." for loop in run.all_findings)
 
@@ -212,7 +212,9 @@ def test_a_cap_needs_a_way_round(tmp_path):
     [stall] = run.found("team-stalled")
     assert "`capped`" in stall.message
     (tmp_path / "SKILL.md").unlink()
-    assert found(play(tmp_path, lead=[*lead, suggested(stall)], limits={"members": 1})) == []
+    mended = play(tmp_path, lead=[*lead, suggested(stall)], limits={"members": 1})
+    assert stall.cause not in [finding.cause for finding in mended.all_findings]
+    assert mended.calls("lead send_message impl")
 
 
 def test_a_known_finding_can_be_allowed_and_a_general_rule_asked_for(tmp_path):

@@ -141,6 +141,8 @@ class ClaudeCodeMoves(Moves):
 
     def spawn(self, name: str, description: str, prompt: str) -> Script[Reason | None]:
         result = yield Call("Agent", name=name, description=description, prompt=prompt)
+        if result.ok and "name" not in result.value:
+            return Reason.OTHER  # a call as a skill spells it made a subagent, and no teammate
         if result.ok:
             self._roster[result.value["name"]] = Presence.RUNNING
         return _problem(result)

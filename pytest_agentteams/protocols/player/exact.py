@@ -76,9 +76,9 @@ def in_place_of(
 def _with_sample(call: Call, own: Call, tool: Tool) -> Call:
     """A skill's example has its own names and prose, so those give way to the sample's."""
     args = dict(call.args)
-    if tool.intent is Intent.CREATE_TASK and call.tool == own.tool:
-        args = {**own.args, **args}
-    if tool.intent in (Intent.CREATE_TASK, Intent.SPAWN) and tool.subject in args:
+    if tool.intent is Intent.CREATE_TASK:
+        args |= own.args  # the skill's own arguments stay only where they add to those
+    if tool.intent is Intent.SPAWN and tool.subject in args:
         args[tool.subject] = own.args[tool.subject]
     if isinstance(args.get(tool.text), str) and isinstance(own.args.get(tool.text), str):
         args[tool.text] = own.args[tool.text]

@@ -59,7 +59,9 @@ class Player(Actions):
         self._is_lead = me.name == LEAD
         self._uses_board = self.protocol.uses_board and moves.has_board
         self._is_sensible: bool | None = None  # the search decides, when it first matters
-        self._is_board_fresh = False
+        self._acts = 0  # its moves, other than looks at the board and the roster
+        self._board_seen_at = self._roster_seen_at = (-1, -1)
+        self._is_looking = False
         self._is_asleep = False  # its turn has ended, or is about to, by its own will
         self._is_question_out = False
         self._mail_read = 0
@@ -78,12 +80,14 @@ class Player(Actions):
                 return
             turn = me.turn
             seen = yield action
-            if isinstance(action, (Call, Think, Say)):
-                self._is_board_fresh = False
-            is_cut_off = me.turn != turn and not self._is_asleep and not self._is_lead
-            if is_cut_off and not (yield from self._may_carry_on()):
-                life, seen = self._live(), None
-                self.outcomes.clear()
+            if not self._is_looking and isinstance(action, (Call, Think, Say)):
+                self._acts += 1
+            if me.turn != turn and not self._is_asleep and not self._is_lead:
+                self._acts += 1
+                self._is_looking = False
+                if not (yield from self._may_carry_on()):
+                    life, seen = self._live(), None
+                    self.outcomes.clear()
 
     def _may_carry_on(self) -> Script[bool]:
         """After an error or an interrupt: not if it is to leave, or has lost its task."""
@@ -122,11 +126,26 @@ class Player(Actions):
         self._is_asleep = False
 
     def read_board(self) -> Script[None]:
-        if self._uses_board and not self._is_board_fresh:
+        if self._uses_board and self._board_seen_at != self._moment:
+            acts = self._acts  # it has risen by the end, if the turn was cut off meanwhile
+            self._is_looking = True
             cards = yield from self.moves.board()
+            self._is_looking = False
             self.beliefs.cards = {c.subject: c for c in cards if c.subject in self.protocol.tasks}
             self.beliefs.filed.update(self.beliefs.cards)
-            self._is_board_fresh = True
+            self._board_seen_at = acts, len(self.me.mail)
+
+    def _read_roster(self) -> Script[None]:
+        if self._is_lead and self.beliefs.spawned and self._roster_seen_at != self._moment:
+            self._is_looking = True
+            self.beliefs.roster = yield from self.moves.roster()
+            self._is_looking = False
+            self._roster_seen_at = self._moment
+
+    @property
+    def _moment(self) -> tuple[int, int]:
+        """What a member has seen is fresh until it acts, or more mail comes."""
+        return self._acts, len(self.me.mail)
 
     # Mail.
 
@@ -197,14 +216,15 @@ class Player(Actions):
 
     def _read_stop(self, member: str, event: str) -> Script[None]:
         beliefs = self.beliefs
-        if member in beliefs.dismissed:
+        if member in beliefs.dismissed or self.has_ended:
             return
-        if not self.has_ended and (event == "error" or event in self._rules):
+        if event == "error" or event in self._rules:
             yield from self.read_board()
+        yield from self._read_roster()
+        if beliefs.roster.get(member) is Presence.RUNNING:
+            return  # the notice is old news: the member has been woken since
         task = beliefs.task_of(member)
         self._forget_orders(member)
-        if member in beliefs.roster:
-            beliefs.roster[member] = Presence.IDLE
         if any(trigger.name == "capped" for trigger in self._past):
             # A stop may have made room, so work that found none is worth another try.
             self.noticed = {state for state in self.noticed if state.name != "ready"}
@@ -218,10 +238,7 @@ class Player(Actions):
             return False
         if not self.has_ended:
             yield from self.read_board()
-        if self._is_lead and self.beliefs.spawned:
-            is_fresh = self._is_board_fresh
-            self.beliefs.roster = yield from self.moves.roster()
-            self._is_board_fresh = is_fresh
+        yield from self._read_roster()
         if self._has_mail:
             return True
         states = list(self._lead_states() if self._is_lead else self._ready_tasks())
@@ -293,7 +310,8 @@ class Player(Actions):
         for table in (self._rules, self._habits, self._sense):
             if trigger.name in table and (yield from self._fire_all(table, trigger)):
                 return True
-        if trigger.name in self.protocol.bad_news:
+        is_moot = trigger.name == "error" and not self._holds("owed", trigger)
+        if trigger.name in self.protocol.bad_news and not is_moot:
             yield notes.Unanswered(self.me.name, trigger.name, trigger.task)
         return False
 

@@ -11,6 +11,7 @@ from . import notes
 from .base import WorkRule
 
 _WAIT = "{when: waiting, do: wait}, on a host whose waits time out"
+_NUDGE = "for lead: {when: quiet, if: owed, do: order owner, max: 2, then: give-up}"
 _ANSWERS = {
     "stale": "retry",
     "capped": "reuse",
@@ -65,10 +66,7 @@ class Stall(WorkRule):
 
     @on(notes.Unanswered)
     def met_bad_news(self, event: notes.Unanswered) -> None:
-        is_harmless = event.event in ("silence", "strayed") or (
-            event.event == "error" and event.task is None
-        )
-        if not is_harmless:
+        if event.event not in ("silence", "strayed"):  # neither holds anything up
             self.unanswered.append(event)
 
     @on(ev.WorkBegan, ev.WorkEnded)
@@ -105,15 +103,19 @@ class Stall(WorkRule):
                 message = f"{name} never answers, and the Lead sleeps with no clock for `silence`"
                 yield Diagnosis("hung member", message, _WAIT)
             elif stop and stop.stop is Stop.ERROR and self.noticed_at.get(name, 0) < stop.step:
-                for sent, place in self.unread_by(name):
-                    yield Diagnosis(
-                        "lost wake",
-                        f"{name} fails with a message unread, so the host tells the Lead nothing; "
-                        "the Lead has ended its turn, and no passage answers `waiting`",
-                        _WAIT,
-                        place,
-                        ((sent, "this is still unread when it fails"),),
-                    )
+                yield from self.unseen_failure(name)
+
+    def unseen_failure(self, name: str) -> Iterator[Diagnosis]:
+        """A Lead that is still awake can see for itself that nobody runs."""
+        what = f"{name} fails with a message unread, so the host tells the Lead nothing"
+        for sent, place in self.unread_by(name):
+            because = ((sent, "this is still unread when it fails"),)
+            if self.is_literal:
+                message = f"{what}; nobody runs, and no passage answers `quiet`"
+                yield Diagnosis("lost wake", message, _NUDGE, place, because)
+            else:
+                message = f"{what}; the Lead has ended its turn, and no passage answers `waiting`"
+                yield Diagnosis("lost wake", message, _WAIT, place, because)
 
     def withheld_mail(self) -> Iterator[Diagnosis]:
         for sent, _ in self.unread_by(LEAD):
