@@ -21,7 +21,7 @@ from ..rules.judge import Judge, Judgement
 from ..rules.ledger import Outcome, Stretch
 from ..rules.rule import Rule
 from ..scenario.run import Verdict
-from ..text import printable
+from ..text import count, duration, printable
 from .bill import Bill
 from .redact import Redactor
 from .text import bill_lines, error_lanes, finding_lines, member_table, share
@@ -204,8 +204,18 @@ class Audit:
 
     def timeline(self) -> "Timeline":
         """The data for the HTML page."""
-        from ..report.html import timeline_data  # most audits write no page
+        from ..report.html import Costs, timeline_data  # most audits write no page
 
+        bill = self.bill
+        logged = {name: usage for name, usage in self.members.items() if name not in self.unlogged}
+        tokens = bill.tokens.total and count(bill.tokens.total, "token")
+        totals = [tokens, bill.duration and duration(bill.duration), bill.work]
+        costs = Costs(
+            " · ".join(total for total in totals if total),
+            [*bill_lines(bill, self.places), "", *member_table(logged, bill)],
+            [(reply.step, reply.member, reply.tokens.total) for reply in bill.replies],
+            {finding: self.wasted(finding).total for finding in self.findings},
+        )
         return timeline_data(
             self.name,
             self.host.label,
@@ -217,6 +227,7 @@ class Audit:
             {step: str(place) for step, place in self.places.items()},
             file=self.path,
             replay=shlex.join(["agentteams", "audit", self.path]),
+            costs=costs,
         )
 
     def __repr__(self) -> str:

@@ -26,7 +26,6 @@ Record = dict[str, Any]
 MAX_NAME = 80
 MAX_LINE = 600
 MAX_SKILL = 2 * MEGABYTE
-_DAY = 86_400_000  # in milliseconds
 
 
 class Costs(NamedTuple):
@@ -72,7 +71,6 @@ def timeline_data(
         drawing.add_step(step, steps[step], (sources or {}).get(step))
     wasted = costs.wasted if costs else {}
     marks = [_finding(finding, rows, drawing, wasted.get(finding, 0)) for finding in findings]
-    _count_time_from_start(drawing.steps)
     return {
         "name": printable(name, MAX_LINE),
         "title": printable(title, MAX_LINE),
@@ -99,14 +97,6 @@ def timeline_data(
 def digest(*parts: object) -> str:
     """A short name for some plain data, for use in links."""
     return sha256(ascii(parts).encode()).hexdigest()[:8]
-
-
-def _count_time_from_start(steps: Sequence[Record]) -> None:
-    """A log may give times since 1970, and none at all for what it declares at its start."""
-    first = next((step["time"] for step in steps if step["time"]), 0)
-    start = first if first > _DAY else 0
-    for step in steps:
-        step["time"] = max(0, step["time"] - start)
 
 
 def _spending(costs: Costs, steps: Sequence[int], lanes: Mapping[str, int]) -> list[Record]:

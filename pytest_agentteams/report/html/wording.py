@@ -44,7 +44,12 @@ def effect_of(event: ev.Event) -> str | None:
         case ev.Waited():
             return _WAIT_ENDS[event.end]
         case ev.Spawned():
-            return f"spawns {event.member}"
+            lack = ", whose agent type was not found" if event.lacks_type else ""
+            return f"spawns {event.member}{lack}"
+        case ev.Unlogged():
+            return "has no log here, so its turns are inferred from its mail"
+        case ev.SubagentEnded():
+            return "has given its answer as a subagent"
         case ev.Left():
             return "leaves the team"
         case ev.TurnStarted():
@@ -80,6 +85,8 @@ def effect_of(event: ev.Event) -> str | None:
             return f"deletes {event.path}"
         case ev.CommandRan():
             return "runs a command" + (", which may write files unseen" if event.opaque else "")
+        case ev.GitRan():
+            return f"has git {event.action} uncommitted work"
         case ev.SkillLoaded():
             return f"loads the skill {event.name}"
         case ev.JobPlanned():

@@ -16,6 +16,7 @@ function select(change) {
   selected = { ...selected, ...change };
   const { run, row, finding, task } = selected;
   if (isNewRun) {
+    $("run").scrollTop = 0;
     runList.select(run);
     showSummary(run, jumpToFinding, jumpToRow);
     lanes.open(run);
@@ -55,6 +56,7 @@ function atRow(wanted) {
 
 function moveToRow(row) {
   move(atRow(row));
+  $("timeline").scrollIntoView({ block: "nearest" });
 }
 
 function jumpToRow(row) {
@@ -70,7 +72,7 @@ function jumpToFinding(index) {
   bringIntoView();
 }
 
-/** In a narrow window the whole page scrolls, and the panels may be below its edge. */
+/** In a narrow window, or under a bill, the panels may be below the window's edge. */
 function bringIntoView() {
   for (const panel of ["step", "timeline"]) $(panel).scrollIntoView({ block: "nearest" });
 }
@@ -85,12 +87,12 @@ function nextFinding(direction) {
   if (index >= 0) jumpToFinding(index);
 }
 
-/** A stale address stays as it came, so that it says the same when the page is loaded again. */
 function followAddress() {
   const { run = runList.order[0], row, finding, task, stale } = readAddress(location.hash, runs);
   select({ ...opening(run, finding), task, ...(row !== undefined && { row, finding }) });
   show($("stale"), stale);
-  if (!stale) trail.move(addressOf(selected));
+  if (stale) return $("stale").scrollIntoView({ block: "nearest" });
+  if (row !== undefined) bringIntoView();
 }
 
 function switchTheme() {
@@ -137,6 +139,5 @@ if (runs.length) {
     KEYS[event.key]();
   });
   followAddress();
-  if (location.hash && !$("stale").textContent) bringIntoView();
   $("lanes").focus({ preventScroll: true });
 }

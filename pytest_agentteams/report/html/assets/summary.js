@@ -3,7 +3,7 @@
 function showSummary(run, onFinding, onRow) {
   const unread = run.mail.filter((mail) => mail.read === null).length;
   const sizes = [
-    count(run.members.length - 1, "member"),
+    count(run.members.filter((name) => name !== "(host)").length - 1, "member"),
     count(run.steps.length, "step"),
     count(run.mail.length, "message") + (unread ? ` (${unread} never read)` : ""),
     count(run.findings.length, "finding"),
