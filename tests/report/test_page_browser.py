@@ -259,7 +259,7 @@ def test_faults_costs_and_the_legend(show):
     replies = [(0, "lead", 1500), (3, "lead", 2000), (4, "nobody", 9)]
     costs = Costs("Finished", ["lead  3,500"], replies, {finding: 2000})
     page = show(of_events(events, [finding], costs=costs))
-    injected = ["injected: slow-member", "injected: setback in review"]
+    injected = ["injected", "injected: setback in review"]
     expect(page.locator("#lanes .pill.fault")).to_have_text(injected)
     expect(page.locator("#lanes .diamond")).to_have_count(2)
     expect(page.locator("header #bill")).to_contain_text("Finished")

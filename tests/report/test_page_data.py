@@ -151,3 +151,9 @@ def test_each_failure_of_a_search_has_a_command_that_replays_it(pytester):
         assert failure["faults"]
         [replayed] = page_of(*shlex.split(failure["replay"])[1:])
         assert (replayed["key"], replayed["findings"]) == (failure["key"], failure["findings"])
+
+
+def test_mail_to_a_member_without_a_log_is_not_called_unread():
+    letters = [ev.Mail(ev.MailKind.MESSAGE, "lead", name, "hi") for name in ("ada", "bo")]
+    events = [*(ev.MailSent("lead", mail) for mail in letters), ev.Unlogged("ada")]
+    assert [mail["unread"] for mail in of_events(events)["mail"]] == [False, True]

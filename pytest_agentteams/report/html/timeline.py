@@ -84,7 +84,10 @@ def timeline_data(
         "members": [_name(member) for member in drawing.lanes],
         "steps": drawing.steps,
         "spans": drawing.spans,
-        "mail": list(drawing.mail.values()),
+        "mail": [
+            arrow | {"unread": arrow["read"] is None and mail.to not in drawing.unlogged}
+            for mail, arrow in drawing.mail.items()
+        ],
         "changes": drawing.changes,
         "faults": drawing.faults,
         "skill_lines": _quoted(drawing.skill_lines),
@@ -169,6 +172,7 @@ class _Drawing:
         self.changes: list[Record] = []
         self.faults: list[Record] = []
         self.skill_lines: dict[tuple[Path, int], int] = {}  # each with its index
+        self.unlogged: set[str] = set()  # nothing shows whether these read their mail
         self._catalogue = catalogue
         self._turns: dict[str, Record] = {}  # by member, while they last
         self._following: dict[str, CitedLine | None] = {}  # by member, until its turn ends
@@ -184,7 +188,7 @@ class _Drawing:
         moves, effects = [], []
         places = {}
         for event in events:
-            self._follow(event, len(self.steps))
+            self._track(event, len(self.steps))
             places[event] = self._following.get(event.actor)
             if label := label_of(event, self._catalogue):
                 moves.append((event, label))
@@ -210,11 +214,13 @@ class _Drawing:
         if place := places.get(main):
             self.steps[-1]["skill"] = self.skill_line(place)
 
-    def _follow(self, event: ev.Event, row: int) -> None:
+    def _track(self, event: ev.Event, row: int) -> None:
         actor = event.actor
         match event:
             case ev.Spawned():
                 self.lane(event.member)
+            case ev.Unlogged():
+                self.unlogged.add(actor)
             case ev.TurnStarted():
                 self._end_turn(actor, row, "")
                 self._turns[actor] = self._span("turn", actor, row, None)

@@ -2,7 +2,7 @@
 
 const ROW = 28;
 const GUTTER = 48; // holds the step numbers
-const CLOCK = 52; // holds the times, in a run that has a bill
+const CLOCK = 64; // holds the times, in a run that has a bill
 const LABEL_ROOM = 400;
 const LANE = { min: 24, roomy: 44 };
 const LANE_WITH_FIGURES = 48;
@@ -160,7 +160,9 @@ class Lanes {
       this.taskRows.has(row) && html("span", { class: "pill change" }, this.task),
       this.faults
         .get(row)
-        ?.map(({ name }) => html("span", { class: "pill fault" }, `injected: ${name}`)),
+        ?.map(({ name }) =>
+          html("span", { class: "pill fault" }, name === label ? "injected" : `injected: ${name}`),
+        ),
       causes.length &&
         html("span", { class: "pill cause" }, causes.map(({ note }) => note).join("; ")),
       rules && html("span", { class: `pill ${worst(findings)}` }, rules),
@@ -212,13 +214,13 @@ class Lanes {
   }
 
   /** Mail crosses over when it is sent, waits beside the recipient's lane, and enters when read. */
-  arrow({ kind, from, to, sent, read }, y) {
+  arrow({ kind, from, to, sent, read, unread }, y) {
     const side = from < to ? -1 : 1;
     const [edge, inbox] = [this.x(to) + side * 6, this.x(to) + side * INBOX];
     const start = `M${this.x(from)} ${y(sent ?? read)}`;
-    const route = read === null ? `H${inbox}` : `H${inbox}V${y(read)}H${edge}`;
+    const route = unread ? `H${inbox}` : `H${inbox}V${y(read ?? sent)}H${edge}`;
     const isSelected = this.row === sent || this.row === read;
-    const classes = `mail ${kind} ${read === null ? "unread" : ""} ${isSelected ? "selected" : ""}`;
+    const classes = `mail ${kind} ${unread ? "unread" : ""} ${isSelected ? "selected" : ""}`;
     return svg("path", { class: classes, d: start + route });
   }
 

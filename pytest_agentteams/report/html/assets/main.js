@@ -87,12 +87,14 @@ function nextFinding(direction) {
   if (index >= 0) jumpToFinding(index);
 }
 
+/** A stale address stays as it came, so that it says the same when the page is loaded again. */
 function followAddress() {
   const { run = runList.order[0], row, finding, task, stale } = readAddress(location.hash, runs);
   select({ ...opening(run, finding), task, ...(row !== undefined && { row, finding }) });
   show($("stale"), stale);
   if (stale) return $("stale").scrollIntoView({ block: "nearest" });
   if (row !== undefined) bringIntoView();
+  trail.move(addressOf(selected));
 }
 
 function switchTheme() {

@@ -64,10 +64,10 @@ function describeFault({ name, meaning }) {
   );
 }
 
-function describeMail({ kind, from, to, sent, read, text }, members, place) {
+function describeMail({ kind, from, to, sent, read, unread, text }, members, place) {
   const sending = sent === null ? "sending not recorded" : ["sent ", place(sent)];
-  const reading =
-    read === null ? html("b", { class: "unread" }, "never read") : ["read ", place(read)];
+  const noReading = unread ? html("b", { class: "unread" }, "never read") : "reading not recorded";
+  const reading = read === null ? noReading : ["read ", place(read)];
   return html(
     "div",
     { class: "box letter" },

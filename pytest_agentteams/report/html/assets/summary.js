@@ -1,7 +1,7 @@
 // The words above the drawings: what the run is, where it came from, its cost and its findings.
 
 function showSummary(run, onFinding, onRow) {
-  const unread = run.mail.filter((mail) => mail.read === null).length;
+  const unread = run.mail.filter((mail) => mail.unread).length;
   const sizes = [
     count(run.members.filter((name) => name !== "(host)").length - 1, "member"),
     count(run.steps.length, "step"),
