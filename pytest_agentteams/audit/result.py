@@ -27,7 +27,9 @@ from .redact import Redactor
 from .text import bill_lines, error_lanes, finding_lines, member_table, share
 
 if TYPE_CHECKING:
+    from ..protocols.model import Protocol
     from ..report.html import Timeline
+    from .obedience import Obedience
 
 _MAY_BE_WAITING = "work is open, and the Lead's last reply seems to ask the user a question"
 
@@ -56,7 +58,9 @@ class Usage(NamedTuple):
 class Audit:
     """What the rules found in one team's logs. All of its text has been through a `Redactor`."""
 
-    def __init__(self, history: History, judge: Judge, redactor: Redactor) -> None:
+    def __init__(
+        self, history: History, judge: Judge, redactor: Redactor, protocol: "Protocol | None" = None
+    ) -> None:
         judge = judge.with_rules(parts_of(history.host.name).rules())
         judgement, findings, self.inconclusive = _judge(history, judge)
         self.host = history.host
@@ -77,6 +81,11 @@ class Audit:
         self.findings = [redactor.finding(finding) for finding in findings]
         omissions = _omissions(history, judgement, self.inconclusive)
         self.left_out = [redactor.omission(omission) for omission in omissions]
+        self.protocol: Obedience | None = None  # what the run made of the protocol, if one is given
+        if protocol:
+            from . import obedience  # most audits have none
+
+            self.protocol = obedience.Obedience(history, protocol, redactor.mask)
         self._wasted = judgement.team.wasted
         self._redactor = redactor
         self._redacted_events = partial(redactor.events, history.events)
@@ -147,7 +156,10 @@ class Audit:
 
     def place(self, finding: Finding) -> Place | None:
         """The row that a finding is about. One about the team as a whole cites the first."""
-        return self.places.get(finding.step) or next(iter(self.places.values()), None)
+        return self._place_of(finding.step)
+
+    def _place_of(self, step: int) -> Place | None:
+        return self.places.get(step) or next(iter(self.places.values()), None)
 
     def explain(self) -> str:
         """The verdict, the bill, the findings by rule, and lanes for the first errors."""
@@ -162,6 +174,7 @@ class Audit:
                 finding_lines(findings, lambda found: self.place(found) or self.path, self._cost)
                 for findings in self.by_rule.values()
             ),
+            self.protocol.lines(self._place_of) if self.protocol else (),
             [str(omission) for omission in self.left_out],
         ]
         paragraphs = ["\n".join(lines) for lines in sections]
@@ -186,6 +199,7 @@ class Audit:
             "findings": [self._finding_record(finding) for finding in self.findings],
             "members": [{"name": name, **usage._asdict()} for name, usage in self.members.items()],
             "bill": self.bill.record(),
+            "protocol": self.protocol and self.protocol.record(self._place_record),
             "notes": self.notes,
             "inconclusive": self.inconclusive,
             "exercised": self.exercised,
@@ -194,13 +208,12 @@ class Audit:
         }
 
     def _finding_record(self, finding: Finding) -> Record:
-        place = self.place(finding)
-        path, line = (shown(place.path), place.line) if place else (None, None)
-        return finding_record(finding) | {
-            "path": path,
-            "line": line,
-            "wasted_tokens": self.wasted(finding).total,
-        }
+        wasted = {"wasted_tokens": self.wasted(finding).total}
+        return finding_record(finding) | self._place_record(finding.step) | wasted
+
+    def _place_record(self, step: int) -> Record:
+        place = self._place_of(step)
+        return {"path": place and shown(place.path), "line": place and place.line}
 
     def timeline(self) -> "Timeline":
         """The data for the HTML page."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import InputError, pick
 from ..files import usable_paths
@@ -20,6 +21,9 @@ from ..rules.judge import Judge
 from ..text import count
 from .redact import Redactor
 from .result import Audit
+
+if TYPE_CHECKING:
+    from ..protocols.model import Protocol
 
 _NO_FILES = "there is no *.jsonl file here, plain or compressed; unpack any archive first"
 
@@ -62,9 +66,10 @@ def each_audit(
     progress: Callable[[int], None],
     *,
     show_text: bool = False,
+    protocol: "Protocol | None" = None,
 ) -> Iterator[Audit | Omission]:
     """Each team, and each thing that was left out, in turn. The caller need not keep them all."""
-    auditor = _Auditor([styles] if isinstance(styles, str) else styles, rules, show_text)
+    auditor = _Auditor([styles] if isinstance(styles, str) else styles, rules, show_text, protocol)
     reader = Reader(progress, keeps_text=any(rule.needs_text for rule in auditor.judge.rules))
     search = LogSearch(paths)
     yield from map(Redactor().omission, search.left_out)
@@ -108,7 +113,13 @@ def _unusable(kind: str, problem: InputError) -> Omission:
 class _Auditor:
     """Audits teams under one set of rules. A copy of a team's logs is not a second team."""
 
-    def __init__(self, styles: Iterable[str], rules: Mapping[str, str], show_text: bool) -> None:
+    def __init__(
+        self,
+        styles: Iterable[str],
+        rules: Mapping[str, str],
+        show_text: bool,
+        protocol: "Protocol | None",
+    ) -> None:
         levels = {
             rule_name(name): Severity(pick("level", level, map(str, Severity)))
             for name, level in rules.items()
@@ -116,6 +127,7 @@ class _Auditor:
         chosen = [pick("style", name, STYLES) for name in styles]
         self.judge = Judge(general_rules().values(), levels, chosen)
         self._show_text = show_text
+        self._protocol = protocol
         self._audited: dict[int, str] = {}  # the path of each team, by a hash of what it did
 
     @usable_paths()
@@ -128,7 +140,7 @@ class _Auditor:
     def _results(self, team: TeamLog) -> Iterator[Audit | Omission]:
         for history in team.read():
             redactor = Redactor(show_text=self._show_text)
-            audit = Audit(history, self.judge, redactor)
+            audit = Audit(history, self.judge, redactor, self._protocol)
             key = hash((history.name, history.began, history.step, audit.verdict, *audit.findings))
             if key in self._audited:
                 why = f"this team is a copy of {self._audited[key]}"

@@ -7,11 +7,12 @@ from ..core.events import LEAD
 from ..logs.costs import Tokens
 from ..report.data import Record
 from ..scenario.run import Verdict
-from ..text import count
+from ..text import count, printable
 from .result import Audit
 from .text import share, table, token_line
 
 MAX_CAUSES = 10
+_SILENT = ("never due", "cannot be shown")
 
 
 class Summary:
@@ -30,6 +31,9 @@ class Summary:
         self._teams: Counter[str] = Counter()  # by rule, as are the next two
         self._findings: Counter[str] = Counter()
         self._wasted: Counter[str] = Counter()
+        self._uses: dict[
+            str, Counter[str]
+        ] = {}  # by rule of the protocol, the teams of each status
 
     def add(self, audit: Audit) -> None:
         bill = audit.bill
@@ -43,6 +47,11 @@ class Summary:
         self._idle_turns += bill.idle_turns
         self._idle_input += bill.idle_tokens.input
         self._lead_input += bill.of_member(LEAD).input
+        for use in audit.protocol.uses if audit.protocol else ():
+            self.warnings += len(use.departures)
+            teams = self._uses.setdefault(use.title, Counter())
+            teams.update({"used": bool(use.followed), "not followed": bool(use.departures)})
+            teams[use.status] += use.status in _SILENT
         for rule, findings in audit.by_rule.items():
             self._teams[rule] += 1
             self._findings[rule] += len(findings)
@@ -66,6 +75,11 @@ class Summary:
             part = share(self._idle_input, self._lead_input)
             turns = count(self._idle_turns, "turn")
             yield f"          {turns} of Leads only answered idle notices: {part} of their input"
+        if self._uses:
+            yield ""
+            yield from (
+                f"  {_tally(teams)}: {printable(rule)}" for rule, teams in self._uses.items()
+            )
         if self._teams:
             yield ""
             header = ("commonest causes", "teams", "findings", "tokens wasted")
@@ -81,4 +95,12 @@ class Summary:
             "output_at_first_row": self._output_at_first_row,
             "idle_turns": self._idle_turns,
             "causes": [dict(zip(keys, cause, strict=True)) for cause in self.causes()],
+            "protocol": [
+                {"rule": rule, "teams": dict(+teams)} for rule, teams in self._uses.items()
+            ],
         }
+
+
+def _tally(teams: Counter[str]) -> str:
+    others = [f"{status} in {number}" for status, number in (+teams).items()]
+    return ", ".join(others if teams["used"] else ["never seen in use", *others])

@@ -3,12 +3,16 @@
 import json
 from pathlib import Path
 from time import monotonic
+from typing import TYPE_CHECKING
 
 import click
 
-from ..files import MEGABYTE
-from ..text import count
+from ..files import MEGABYTE, shown
+from ..text import count, printable
 from .status import CLEAN, FAILED, INCONCLUSIVE, UNUSABLE
+
+if TYPE_CHECKING:
+    from ..audit import Audit
 
 PROGRESS_INTERVAL = 1.0  # seconds
 
@@ -30,6 +34,16 @@ PROGRESS_INTERVAL = 1.0  # seconds
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write the timelines to this file.",
 )
+@click.option(
+    "--save",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write each kind of finding here as a short scenario, with no text from the log.",
+)
+@click.option(
+    "--protocol",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Say where the runs left this protocol, and which of its rules they used.",
+)
 def audit(
     paths: tuple[Path, ...],
     styles: tuple[str, ...],
@@ -37,6 +51,8 @@ def audit(
     show_text: bool,
     format_: str,
     html: Path | None,
+    save: Path | None,
+    protocol: Path | None,
 ) -> None:
     """Run the rules over the logs of real teams: files, log trees or a host's home folder."""
     from ..audit import Summary, each_audit
@@ -49,13 +65,21 @@ def audit(
     if html:
         check_destination(html)
     names = [name for style in styles for name in style.split(",")]
-    levels = load_settings(Path.cwd()).rules
+    settings = load_settings(Path.cwd())
+    played = None
+    if protocol:
+        from ..protocols.loader import load_protocol
+
+        played = load_protocol(protocol, settings, imports=False).protocol
 
     totals = Summary()
     left_out: list[Omission] = []  # by the search
     left_out_of_teams: list[Omission] = []
     records, timelines = [], []
-    for result in each_audit(paths, names, levels, _Progress().advance, show_text=show_text):
+    progress = _Progress().advance
+    for result in each_audit(
+        paths, names, settings.rules, progress, show_text=show_text, protocol=played
+    ):
         if isinstance(result, Omission):
             left_out.append(result)
             continue
@@ -65,6 +89,8 @@ def audit(
             records.append(result.record())
         else:
             click.echo(f"{result.explain()}\n")
+        if save:
+            _save(result, save, names, to_stderr=format_ == "json")
         if html:
             timelines.append(result.timeline())
 
@@ -103,6 +129,17 @@ def audit(
     if strict and warnings:
         raise SystemExit(FAILED)
     raise SystemExit(INCONCLUSIVE if verdicts[Verdict.INCONCLUSIVE] else CLEAN)
+
+
+def _save(result: "Audit", folder: Path, styles: list[str], *, to_stderr: bool) -> None:
+    from ..audit.save import save_findings
+
+    for rule, path in save_findings(result, folder, styles):
+        if path:
+            click.echo(printable(f"saved {rule} as {shown(path)}"), err=to_stderr)
+        else:
+            why = "the simulated host did not show it in a short scenario"
+            click.echo(f"not saved: {rule}: {why}", err=to_stderr)
 
 
 class _Progress:

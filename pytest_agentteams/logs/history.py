@@ -42,6 +42,7 @@ class LoggedHost(NamedTuple):
     version: str
     catalogue: Catalogue
     idle_rules: frozenset[str]  # those that nothing in its logs could set off
+    lead_address: str = LEAD  # what teammates call the Lead
 
     @property
     def label(self) -> str:

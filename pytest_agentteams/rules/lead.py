@@ -119,7 +119,7 @@ class FalseDone(Rule):
                 self.fire(done, message, because=[(team.closing, "the Lead accepts it")])
 
 
-class LeadImplements(Rule):
+class LeadImplements(SummingRule):
     """The Lead writes a file while it has teammates, outside any job or task of its own.
 
     Where a plan gives the work to teammates, it is judged even after they have left.
@@ -132,7 +132,7 @@ class LeadImplements(Rule):
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
-        self.reported: set[str] = set()  # paths
+        self.writes: dict[str, ev.FileWritten] = {}  # the first of each file
 
     @on(ev.Spawned)
     def spawned(self, event: ev.Spawned) -> None:
@@ -143,17 +143,18 @@ class LeadImplements(Rule):
         team, path = self.team, event.path
         if event.actor != LEAD or team.is_aside(path):
             return
-        if not team.available and not (team.jobs and team.teammates):
+        if not team.delegates() and not (team.jobs and team.teammates):
             return
         # With no plan to say whose work it is, a task that the Lead took on is its own.
         is_own = team.members[LEAD].held and not team.jobs
-        if (
-            not is_own
-            and path not in self.reported
-            and self.own_scopes.isdisjoint(paths.lineage(path))
-        ):
-            self.reported.add(path)
-            self.fire(event, f"the Lead wrote {path} itself")
+        if not is_own and self.own_scopes.isdisjoint(paths.lineage(path)):
+            self.writes.setdefault(path, event)
+
+    def sum_up(self) -> None:
+        if self.writes:
+            first, *others = self.writes.values()
+            more = f", and {count(len(others), 'other file')}" if others else ""
+            self.fire(first, f"the Lead wrote {first.path} itself{more}")
 
     @cached_property
     def own_scopes(self) -> set[str]:
@@ -189,9 +190,11 @@ class LeadSearches(SummingRule):
 
     @on(Intent.SEARCH)
     def searched(self, event: ev.Called) -> None:
+        if event.actor != LEAD:
+            return
         team = self.team
-        could_ask = team.available if self.is_strict else team.available - self.has_reported
-        if event.actor == LEAD and (could_ask or (team.jobs and not team.teammates)):
+        could_ask = team.available if self.is_strict else team.delegates() - self.has_reported
+        if could_ask or (team.jobs and not team.teammates):
             self.searches.append(event)
 
     def sum_up(self) -> None:

@@ -166,6 +166,14 @@ class Ledger:
         finding = self.findings[-1]
         self.wasted[finding.rule, finding.step] += stretches
 
+    def delegates(self) -> set[str]:
+        """The teammates that the Lead could give work to.
+
+        One without a log counts only while it runs, since its work may be long over.
+        """
+        members = self.members
+        return {name for name in self.available if members[name].is_logged or members[name].running}
+
     def scopes(self, task: Task) -> tuple[str, ...]:
         """Where a task may write, by the board or else by the plan."""
         job = self.job_of.get(task.id)

@@ -171,7 +171,9 @@ class ClaudeLog:
         row = {
             "type": kind,
             "uuid": str(uuid.UUID(int=tick)),
-            "timestamp": datetime.fromtimestamp(tick / 1000, UTC).isoformat(),
+            "timestamp": datetime.fromtimestamp(tick / 1000, UTC)
+            .isoformat(timespec="milliseconds")
+            .replace("+00:00", "Z"),
             "sessionId": self.session,
             "version": self.version,
             "cwd": self.cwd,
@@ -198,6 +200,7 @@ class ClaudeLog:
         usage["server_tool_use"] = {"web_search_requests": 0, "web_fetch_requests": 0}
         usage["cache_creation"] = {"ephemeral_1h_input_tokens": 0, "ephemeral_5m_input_tokens": 0}
         message = {"id": f"msg{next(self._ticks)}", "model": "claude-opus-4-8", "usage": usage}
+        more["requestId"] = f"req-{self.session}-{message['id']}"
         for block in ({"type": "thinking", "thinking": "Hm."}, *blocks):
             part = {"content": [block], "stop_reason": stop_reason}
             self.row(member, "assistant", message | part, **more)
@@ -207,9 +210,9 @@ class ClaudeLog:
         self.reply(member, {"type": "tool_use", "id": call, "name": tool, "input": args})
         return call
 
-    def call(self, member, tool, result=None, error=None, **args):
+    def call(self, member, tool, result=None, error=None, shown="Fine.", **args):
         block = {"type": "tool_result", "tool_use_id": self.begin(member, tool, **args)}
-        block |= {"content": error or "Fine.", "is_error": bool(error)}
+        block |= {"content": error or shown, "is_error": bool(error)}
         self.row(member, "user", {"content": [block]}, toolUseResult=error or result or {})
 
     def post(self, sender, to, body):
@@ -245,7 +248,13 @@ class ClaudeLog:
             self.post(member, owner, {"type": "task_assignment", "taskId": task})
 
     def read(self, member, path, content="x"):
-        self.call(member, "Read", {"file": {"content": content}}, file_path=f"{self.cwd}/{path}")
+        self.call(
+            member,
+            "Read",
+            {"file": {"content": content}},
+            shown=content,
+            file_path=f"{self.cwd}/{path}",
+        )
 
     def write(self, member, path, content="x", before=None):
         result = {"type": "create" if before is None else "update", "originalFile": before}

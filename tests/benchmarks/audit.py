@@ -3,21 +3,27 @@
 Figures are for the whole command, in CPU time, per megabyte once decompressed. The logs are dense:
 files and messages are short, so there are more calls per megabyte than in a real log.
 The largest cases take minutes each, 2 GB of disk and 4 GB of memory.
+
+`python audit.py ccusage PATH` compares with ccusage 17 on logs whose rows have a real size. PATH is
+its `dist/index.js`, from `npm install ccusage@17`. It runs offline, with an empty home.
 """
 
 import json
 import os
+import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "audit"))
 
 from common import show
-from log_writers import ClaudeLog, DshLog
+from log_writers import START, ClaudeLog, DshLog
 
 MEGABYTE = 1_000_000
 NAMES = ("ada", "bob", "cyd", "dee")
@@ -122,6 +128,67 @@ def show_growth(what, start_up, small, large, peak_target):
     show(f"{what}, peak memory", f"{large.peak:,.0f} MB", peak_target)
 
 
+def real_sized_round(log, name, number):
+    """Eight reads, three edits and two test runs, with about 4 kB in an average row."""
+    paths = [f"src/part{number % 97}/m{index}.py" for index in range(8)]
+    source, output = SOURCE * 50, "tests/test_parser.py::test_case PASSED\n" * 60
+    task = log.create(f"Change {paths[0]}", description="Keep the interface as it is. " * 20)
+    log.update("lead", task, owner=name)
+    log.stop("lead")
+    log.wake(name)
+    log.update(name, task, status="in_progress")
+    for path in paths:
+        log.read(name, path, source)
+    for path in paths[:3]:
+        edit = {"file_path": f"{log.cwd}/{path}", "old_string": SOURCE, "new_string": SOURCE * 2}
+        log.call(name, "Edit", {"originalFile": source}, **edit)
+    log.call(name, "Bash", {"stdout": output}, shown=output, command="pytest -q 2>&1 | tail -60")
+    log.update(name, task, status="completed")
+    log.send(name, "team-lead", f"Task {task} is done. " + "The parser is faster now. " * 40)
+    log.stop(name)
+    log.wake("lead")
+    for path in paths[:3]:
+        log.read("lead", path, source)
+
+
+def write_real_sized(folder, teams, rounds):
+    size = 0
+    for team in range(teams):
+        log = ClaudeLog(folder, session=f"team{team:04}", at=START + team * 10**8)
+        for name in NAMES:
+            log.spawn(name)
+            log.stop(name)
+        for number in range(rounds):
+            real_sized_round(log, NAMES[number % len(NAMES)], number)
+        log.dismiss(*NAMES)
+        log.stop("lead")
+        log.save()
+        size += size_of(log)
+    return size
+
+
+def timed_json(command, env):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(command, env=env, capture_output=True, check=False)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return sum(after[:2]) - sum(before[:2]), json.loads(done.stdout)
+
+
+def beside_ccusage(script, teams=20, rounds=20):
+    with tempfile.TemporaryDirectory() as logs, tempfile.TemporaryDirectory() as home:
+        size = write_real_sized(Path(logs), int(teams), int(rounds))
+        env = {"HOME": home, "CLAUDE_CONFIG_DIR": logs}
+        ours = [sys.executable, "-m", "pytest_agentteams", "audit", logs, "--format=json"]
+        theirs = [shutil.which("node"), script, "daily", "--offline", "--json"]
+        pairs = [(timed_json(ours, env), timed_json(theirs, env)) for _ in range(3)]
+    (_, report), (_, usage) = pairs[0]
+    assert report["summary"]["tokens"]["total"] == usage["totals"]["totalTokens"]
+    our_time, their_time = (median(pair[side][0] for pair in pairs) for side in (0, 1))
+    show(f"audit, {size:.0f} MB of real-sized rows", f"{our_time:.2f} s")
+    show("ccusage, the same files and the same total", f"{their_time:.2f} s")
+    show("audit's CPU time over ccusage's", f"{our_time / their_time:.2f}", "at most 0.5")
+
+
 def main(forms=FORMATS):
     for form in forms:
         name = f"audit, {form}"
@@ -140,4 +207,7 @@ def main(forms=FORMATS):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or FORMATS)
+    if sys.argv[1:2] == ["ccusage"]:
+        beside_ccusage(*sys.argv[2:])
+    else:
+        main(sys.argv[1:] or FORMATS)

@@ -56,6 +56,13 @@ def agent_types_in(workspace: Workspace) -> dict[str, AgentType]:
     return agent_types(text for _, text in _files(workspace, _AGENT))
 
 
+def is_missing(agent_type: str, workspace: Workspace) -> bool:
+    """A workspace with no agent file at all says nothing of which types the user has."""
+    if not agent_type or not any(_files(workspace, _AGENT)):
+        return False
+    return agent_type not in agent_types_in(workspace)
+
+
 def agent_types(files: Iterable[str]) -> dict[str, AgentType]:
     """Those built in, and those that the texts of agent files define. The last wins a clash."""
     types = dict.fromkeys((*BUILT_IN_TYPES, *READ_ONLY_TYPES), AgentType())

@@ -25,7 +25,7 @@ from ...core.events import (
 from ...core.host import Seat, Setup
 from ..toolkit import Args, View, dropped_arguments, error, free_name, not_simulated
 from .catalogue import CATALOGUE, DROP_UNKNOWN_ARGUMENTS, LEAD_ADDRESS
-from .definitions import READ_ONLY_TYPES, AgentType, agent_types_in, skills_in
+from .definitions import READ_ONLY_TYPES, AgentType, agent_types_in, is_missing, skills_in
 from .messages import Messenger
 from .names import member_at, name_problem
 from .refusals import Phrase, SoftError
@@ -115,7 +115,9 @@ class ClaudeCode(Messenger):
         self._set_model(name, model)
         if kind in READ_ONLY_TYPES and not self._has_stated_role(name):
             self.emit(RoleDeclared(name, read_only=True))
-        self.emit(Spawned(actor, name, prompt, model, kind, description, model == self._model))
+        spawned = Spawned(actor, name, prompt, model, kind, description, model == self._model)
+        spawned.lacks_type = is_missing(kind, self.workspace)
+        self.emit(spawned)
         self.post(Mail(MailKind.PROMPT, actor, name, prompt))
         return {
             "status": "teammate_spawned",

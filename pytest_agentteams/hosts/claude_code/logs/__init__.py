@@ -15,7 +15,7 @@ from ....files import shown
 from ....logs.history import History, LoggedHost, TeamLog
 from ....logs.reader import Reader
 from ....text import printable
-from ..catalogue import CATALOGUE, LEGACY_CATALOGUE, VERSION, covers, covers_legacy
+from ..catalogue import CATALOGUE, LEAD_ADDRESS, LEGACY_CATALOGUE, VERSION, covers, covers_legacy
 from .layout import Roster, Session, neighbours, sessions_in
 from .team import Team
 from .transcript import Call, Move, Transcript
@@ -71,7 +71,8 @@ def _team(session: Session, roster: Roster, reader: Reader, name: str) -> Team:
     is_legacy = covers_legacy(lead.version)
     is_known = is_legacy or covers(lead.version)
     catalogue = LEGACY_CATALOGUE if is_legacy else CATALOGUE
-    host = LoggedHost("claude-code", lead.version if is_known else VERSION, catalogue, _IDLE_RULES)
+    version = lead.version if is_known else VERSION
+    host = LoggedHost("claude-code", version, catalogue, _IDLE_RULES, LEAD_ADDRESS)
     history = History(name, host, lead.cwd, lead.path, reader.keeps_text)
     if not is_known:
         history.note_incomplete(

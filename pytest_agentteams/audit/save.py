@@ -1,0 +1,153 @@
+"""Writes a finding in a real log as a short `steps` scenario.
+
+The log's moves are played on the simulated host, and moves are dropped for as long as the rule
+still fires. What is left is written out, loaded back and played as any scenario is. Only if that
+passes, with the finding, is it saved.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from io import StringIO
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ruamel.yaml import YAML
+
+from ..core.events import LEAD
+from ..core.paths import ROOT
+from ..errors import InputError
+from ..files import usable_paths, write_text
+from ..project.settings import Settings
+from ..rules.base import Finding
+from ..scenario.loader import Scenario, build
+from ..scenario.play import play
+from ..scenario.run import Verdict
+from ..yamlfile import Document, parse_yaml
+from .restage import AGENT_FILE, UNKNOWN_TYPE, Move, Replay, Script, Step
+from .result import Audit
+
+MAX_MOVES = 400_000  # played in all, for one finding
+MAX_STEPS = 60  # of a scenario that is worth reading
+MAX_TRIES = 3  # findings of one rule
+
+
+class Saved(NamedTuple):
+    """What became of the findings of one rule."""
+
+    rule: str
+    path: Path | None  # None if the simulated host did not show any of them
+
+
+def save_findings(audit: Audit, folder: Path, styles: Sequence[str] = ()) -> Iterator[Saved]:
+    """One scenario for each rule that fired. No file is replaced, and none is written twice."""
+    if not audit.findings:
+        return
+    script = Script(audit.events, audit.host.catalogue, audit.host.lead_address)
+    for rule, findings in audit.by_rule.items():
+        texts = (_scenario_text(audit, script, found, styles) for found in findings[:MAX_TRIES])
+        text = next(filter(None, texts), None)
+        yield Saved(rule, _write(folder, rule, text) if text else None)
+
+
+def _scenario_text(
+    audit: Audit, script: Script, finding: Finding, styles: Sequence[str]
+) -> str | None:
+    head: dict[str, Any] = {
+        "title": f"A real run that showed {finding.rule}",
+        "host": audit.host.label,
+    }
+    if styles:
+        head["styles"] = list(styles)
+    steps = [move.step for move in script.moves]
+    setting = Document(head | _props(script, steps))
+    scenario = build(finding.rule, setting, Settings(), by_hand=True)
+    actor = script.member(finding.actor)
+
+    def replay(moves: Sequence[Move]) -> Replay:
+        return Replay(scenario, scenario.hosts[0], moves, finding.rule == "duplicate-message")
+
+    def shows(moves: Sequence[Move]) -> bool:
+        found = replay(moves).run.findings
+        return any(other.rule == finding.rule and other.actor == actor for other in found)
+
+    moves = next(filter(shows, _starting_points(script, finding)), None)
+    if moves is None:
+        return None
+    played = replay(_shrunk(moves, shows))
+    expect = {"findings": [finding.rule]}
+    if others := sorted({other.rule for other in played.run.errors} - {finding.rule}):
+        expect["may"] = others
+    text = _yaml(head | _props(script, played.steps), played.steps, expect)
+    return text if len(played.steps) <= MAX_STEPS and _passes(text, finding.rule) else None
+
+
+def _starting_points(script: Script, finding: Finding) -> Iterator[list[Move]]:
+    """The members who moved at the steps that it cites, and then everyone."""
+    cited = {finding.step, *(step for step, _ in finding.causes)}
+    cast = {move.step.get("by") for move in script.moves if move.origin in cited}
+    cast |= {None, LEAD, "user", script.member(finding.actor)}
+    yield [move for move in script.moves if move.step.get("by") in cast]
+    yield script.moves
+
+
+def _shrunk(moves: list[Move], shows: Callable[[list[Move]], bool]) -> list[Move]:
+    """Drops runs of moves, long ones first and late ones first, until no single move can go."""
+    size, budget = max(len(moves) // 2, 1), MAX_MOVES
+    while budget > 0:
+        before = len(moves)
+        for start in reversed(range(0, len(moves), size)):
+            fewer = moves[:start] + moves[start + size :]
+            budget -= len(fewer) + 1
+            if budget > 0 and shows(fewer):
+                moves = fewer
+        if size == 1 and len(moves) == before:
+            break
+        size = max(size // 2, 1)
+    return moves
+
+
+def _props(script: Script, steps: Sequence[Step]) -> dict[str, Any]:
+    """The files and commands that these steps use."""
+    args = [step.get("args", {}) for step in steps]
+    used = {str(given.get("file_path")).removeprefix(f"{ROOT}/") for given in args}
+    if any(given.get("subagent_type") == UNKNOWN_TYPE for given in args):
+        used.add(AGENT_FILE)
+    lines = dict.fromkeys(given["command"] for given in args if "command" in given)
+    props = {
+        "files": {path: text for path, text in script.files.items() if path in used},
+        "commands": {line: {} for line in lines if not line.startswith("rm ")},
+    }
+    return {key: value for key, value in props.items() if value}
+
+
+def _yaml(head: Mapping[str, Any], steps: Sequence[Step], expect: Mapping[str, Any]) -> str:
+    lines = [f"{key}: {_flow(value)}" for key, value in head.items()]
+    lines += ["steps:", *(f"  - {_flow(step)}" for step in steps), f"expect: {_flow(expect)}"]
+    return "\n".join(lines) + "\n"
+
+
+def _flow(value: object) -> str:
+    """On one line."""
+    if isinstance(value, str):
+        return value  # the title or the host, which need no quotes
+    yaml, out = YAML(), StringIO()
+    yaml.default_flow_style, yaml.width = True, 10_000
+    yaml.dump(json.loads(json.dumps(value)), out)  # the copy has no shared parts to alias
+    return out.getvalue().strip()
+
+
+def _passes(text: str, rule: str) -> bool:
+    try:
+        scenario: Scenario = build(rule, Document(parse_yaml(text), None, text), Settings())
+        return play(scenario, scenario.hosts[0]).verdict is Verdict.PASS
+    except InputError:
+        return False
+
+
+@usable_paths()
+def _write(folder: Path, rule: str, text: str) -> Path:
+    paths = (folder / f"{rule}{f'-{n}' if n > 1 else ''}.scenario.yaml" for n in count(1))
+    path = next(path for path in paths if not path.exists() or path.read_bytes() == text.encode())
+    write_text(path, text)
+    return path
