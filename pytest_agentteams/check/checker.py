@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from ..hosts.skill_formats import all_checks, modelled_hosts
 from ..project.detection import ENOUGH, Clues, HostChoice, skill_roots
 from ..project.discovery import Discovery
 from ..project.settings import Settings
+from ..skills.bundle import LOADED_BY_NAME, Bundle, Kind
 from ..skills.checks.bad_suppression import suppress
 from ..skills.checks.empty_skill import EmptySkill
 from ..skills.checks.pin_broken import PinBroken
@@ -27,7 +28,7 @@ from ..skills.prose.names import Vocabulary
 from ..skills.skill import Skill
 from ..skills.view import Declared, SkillView
 from .results import Options, SkillResult
-from .selection import Selection, project_of
+from .selection import Declaration, Selection, declaration, project_of
 
 if TYPE_CHECKING:
     from ..pins.pinfile import PinFile
@@ -74,15 +75,19 @@ class SkillChecker:
         self._options = options
         self._discovery = discovery
         self._hosts: dict[Path | None, ProjectHosts] = {}  # by the file of their settings
-        self._indexes = cache(SkillIndex)
+        self._text_formats: dict[Path, Sequence[SkillFormat]] = {}  # of each file that was read
+        self._settings_of = lru_cache(1)(lambda *file: project_of(*file, discovery).settings)
+        self._named: set[Path] = set()
         self._teammates: set[Path] = set()  # real paths of the skills that teammates are to load
         self._leads: dict[Path, set[str]] = {}  # those taken for a Lead's, with their names
 
     def check(self, selection: Selection) -> list[SkillResult]:
-        skills = selection.skills
+        skills, self._named = selection.skills, selection.named
         for project in selection.projects:  # a wrong host is an error even where no skill needs it
             self._hosts_of(project.settings)
-        judged = {key: self._check_file(*file) for key, file in skills.items()}
+        # JSON comes last, by when it is known which plugins and projects teach a team.
+        keys = sorted(skills, key=lambda key: key.suffix == ".json")
+        judged = {key: self._check_file(*skills[key]) for key in keys}
         for repository in {skills[key][1] for key in self._leads}:
             for path in self._naming_a_lead(repository, skills):
                 with contextlib.suppress(InputError):  # it is not the skill that was asked about
@@ -93,33 +98,75 @@ class SkillChecker:
         return sorted(results, key=lambda result: result.path)
 
     def _check_file(self, path: Path, repository: Repository) -> list[SkillResult]:
-        """One skill's results, with all its evidence."""
+        """One file's results, with all its evidence."""
         if path.name == PIN_FILE:
             fix = "restore the skill, move the pins to where it is now, or delete them with it"
             findings = [
                 PinBroken.finding(Place(path), f"there is no {MAIN} beside these pins", fix)
             ]
             return [SkillResult(path, findings=findings, skipped="its skill is gone")]
+        declared = declaration(path, repository, self._discovery)
         try:
-            skill = Skill.read(path, repository)
+            skill = Skill.read(path, repository, declared.kind)
         except InputError as error:
             findings = [UnreadableFile.of_error(path, error)]
-            return [SkillResult(path, findings=findings, skipped="it cannot be read")]
-        clues, pins = Clues(skill), _saved_pins(skill)
-        views = self._views(skill, clues, pins)
-        emptied = EmptySkill.in_body(skill)
-        if not (views or pins or emptied):
-            is_of_team = clues.speaks_of_a_team(modelled_hosts())
-            why = _UNRECOGNISED if is_of_team else _NO_TEAM
-            return [SkillResult(path, skipped=why, is_unrecognised=is_of_team)]
-        results = self._texts(views) if views else []
+            results = [SkillResult(path, findings=findings, skipped="it cannot be read")]
+        else:
+            results = self._judge(skill, declared)
+        for result in results:
+            result.kind = declared.kind
+        # Every skill is accounted for, but a repository has many other files that concern no team.
+        is_listed = path in self._named or (
+            declared.kind in LOADED_BY_NAME and _is_surely(declared)
+        )
+        return [result for result in results if is_listed or result.evidence or result.findings]
+
+    def _judge(self, skill: Skill, declared: Declaration) -> list[SkillResult]:
+        clues, pins = Clues(skill, declared.host), _saved_pins(skill)
+        formats = self._formats(skill, clues, pins)
+        self._text_formats[skill.path] = formats
+        if not formats and skill.kind is Kind.CONFIG and declared.bundle:
+            formats = self._team_formats(declared.bundle, skill.repository)
+        is_skill = skill.kind in LOADED_BY_NAME and _is_surely(declared)
+        emptied = EmptySkill.in_body(skill) if is_skill else []
+        if not (formats or pins or emptied):
+            return [self._skipped(skill, clues)]
+        results = self._texts(self._views(skill, clues, formats)) if formats else []
         if pins:
             self._pins.add(skill, pins, results)
-        results = results or [SkillResult(path, skipped="it is empty")]
+        results = results or [SkillResult(skill.path, skipped="it is empty")]
         for result in results:
             result.findings += emptied
         suppress(skill, results, all_checks)
         return results
+
+    def _skipped(self, skill: Skill, clues: Clues) -> SkillResult:
+        """It teaches no team that we know. If its place shows its host, it still has to load."""
+        is_of_team = clues.speaks_of_a_team(modelled_hosts())
+        why = _UNRECOGNISED if is_of_team else _NO_TEAM
+        result = SkillResult(skill.path, skipped=why, is_unrecognised=is_of_team)
+        formats = self._hosts_for(skill).choice.for_place(clues)
+        for view in self._views(skill, clues, formats[-1:]):
+            result.findings = run_checks(view, only_loading=True)
+        if result.findings:
+            suppress(skill, [result], all_checks)
+        return result
+
+    def _team_formats(self, bundle: Bundle, repository: Repository) -> Sequence[SkillFormat]:
+        """Those of the first team file of a plugin or project, which its hooks are held to."""
+        for path in (path for path, kind in bundle.files.items() if kind is not Kind.CONFIG):
+            if path not in self._text_formats:
+                self._text_formats[path] = ()
+                with contextlib.suppress(InputError):  # which that file's own result reports
+                    self._text_formats[path] = self._formats(*self._read(path, repository), None)
+            if formats := self._text_formats[path]:
+                return formats
+        return ()
+
+    def _read(self, path: Path, repository: Repository) -> tuple[Skill, Clues]:
+        declared = declaration(path, repository, self._discovery)
+        skill = Skill.read(path, repository, declared.kind)
+        return skill, Clues(skill, declared.host)
 
     @cached_property
     def _pins(self) -> "PinChecker":
@@ -127,17 +174,20 @@ class SkillChecker:
 
         return PinChecker(self._discovery)
 
-    def _views(self, skill: Skill, clues: Clues, pins: "PinFile | None") -> list[SkillView]:
-        """The skill as each of its host versions reads it, oldest first."""
-        settings = project_of(skill.path, skill.repository, self._discovery).settings
-        hosts = self._hosts_of(settings)
-        formats = hosts.choice.for_pins(pins.host) if pins else hosts.choice.for_text(clues)
+    def _formats(self, skill: Skill, clues: Clues, pins: "PinFile | None") -> Sequence[SkillFormat]:
+        """The host versions that the skill is held to, oldest first."""
+        choice = self._hosts_for(skill).choice
+        return choice.for_pins(pins.host) if pins else choice.for_text(clues)
+
+    def _views(self, skill: Skill, clues: Clues, formats: Sequence[SkillFormat]) -> list[SkillView]:
+        hosts, index = self._hosts_for(skill), self._discovery.index
         return [
-            hosts.view(
-                skill, clues, skill_format, self._indexes(skill.repository, skill_format.loader)
-            )
-            for skill_format in formats
+            hosts.view(skill, clues, version, index(skill.repository, version.loader))
+            for version in formats
         ]
+
+    def _hosts_for(self, skill: Skill) -> ProjectHosts:
+        return self._hosts_of(self._settings_of(skill.path, skill.repository))
 
     def _hosts_of(self, settings: Settings) -> ProjectHosts:
         if settings.path not in self._hosts:
@@ -149,8 +199,12 @@ class SkillChecker:
         path = first.main.path
         key = first.repository.real(path)
         self._teammates |= teammate_skills(first)
-        if key not in self._teammates and any(view.acts_as_lead for view in views):
-            self._leads[key] = {path.parent.name, *first.listing.names}
+        is_loadable = first.kind in LOADED_BY_NAME
+        if is_loadable and key not in self._teammates and any(view.acts_as_lead for view in views):
+            self._leads[key] = {
+                path.parent.name if path.name == MAIN else path.stem,
+                *first.listing.names,
+            }
         results = [self._text(view, key in self._teammates) for view in views]
         _mark_upgrades(results, runs_examples=bool(first.format.example_host))
         return results
@@ -177,7 +231,8 @@ class SkillChecker:
         mains = {path.parent: path for path in repository.markdown if path.name == MAIN}
         found = set()
         for page in repository.markdown:
-            main = next(filter(None, map(mains.get, page.parents)), None)
+            is_declared = declaration(page, repository, self._discovery).bundle
+            main = page if is_declared else next(filter(None, map(mains.get, page.parents)), None)
             if main is None or main in found or repository.real(main) in checked:
                 continue
             with contextlib.suppress(InputError):
@@ -186,15 +241,20 @@ class SkillChecker:
                     yield main
 
     def _note_teammates(self, path: Path, repository: Repository) -> None:
-        skill = Skill.read(path, repository)
-        for view in self._views(skill, Clues(skill), _saved_pins(skill))[:1]:
+        skill, clues = self._read(path, repository)
+        for view in self._views(skill, clues, self._formats(skill, clues, _saved_pins(skill))[:1]):
             self._teammates |= teammate_skills(view)
+
+
+def _is_surely(declared: Declaration) -> bool:
+    """Whether a file is of its kind for certain. Any program may have a folder `commands`."""
+    return declared.kind is Kind.SKILL or bool(declared.host)
 
 
 def _saved_pins(skill: Skill) -> "PinFile | None":
     """Reading pins takes pydantic, so first see whether anything like them is there."""
-    beside = skill.repository.children(skill.path.parent) if skill.path.name == MAIN else ()
-    if not any(".pins." in path.name.lower() for path in beside):
+    beside = skill.repository.names_in(skill.path.parent) if skill.path.name == MAIN else ()
+    if not any(".pins." in name.lower() for name in beside):
         return None
     from ..pins.skill import saved_pins
 

@@ -11,11 +11,11 @@ from ..omissions import Weight
 from ..project.discovery import Discovery
 from ..rules.base import Severity
 from ..rules.levels import at_levels
-from ..skills.findings import in_order
+from ..skills.findings import SkillFinding, in_order
 from .checker import SkillChecker
 from .left_out import account
 from .required import add_missing_pins
-from .results import Options, Report
+from .results import Options, Report, SkillResult
 from .selection import Selection, locate, project_of, select
 
 if TYPE_CHECKING:
@@ -44,7 +44,24 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
         _keep_new(report, revision, places, options)
     if options.strict:
         _make_strict(report)
+    _report_once(report)
     return report
+
+
+def _report_once(report: Report) -> None:
+    """A finding in a shared file goes to the result whose file or folder that is, or the first."""
+    reporters: dict[tuple[SkillFinding, str | None], tuple[int, SkillResult]] = {}
+    for result in report.results:
+        folder = result.path.parent
+        for finding in result.findings:
+            nearness = 2 if finding.path == result.path else finding.path.is_relative_to(folder)
+            if nearness > reporters.get((finding, result.host), (-1, result))[0]:
+                reporters[finding, result.host] = nearness, result
+    for result in report.results:
+        found, result.findings = result.findings, []
+        for finding in found:
+            is_own = reporters[finding, result.host][1] is result
+            (result.findings if is_own else result.elsewhere).append(finding)
 
 
 def _judge(selection: Selection, options: Options, discovery: Discovery) -> Report:

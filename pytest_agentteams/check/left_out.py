@@ -49,7 +49,7 @@ def _turned_off(project: Project) -> Iterator[Omission]:
 
 
 def _in_skill(result: SkillResult, *, is_named: bool) -> Iterator[Omission]:
-    if result.skipped and not result.findings:
+    if result.skipped and not result.failed:
         if result.is_unrecognised:
             weight = Weight.ERROR if is_named else Weight.WARNING
             message = f"the skill speaks of a team, but {result.skipped}"

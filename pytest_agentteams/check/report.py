@@ -14,6 +14,7 @@ import click
 from ..files import shown
 from ..omissions import Weight
 from ..report import JSON_VERSION
+from ..skills.bundle import LOADED_BY_NAME
 from ..skills.files.repository import work_tree
 from ..skills.findings import SkillFinding
 from ..text import count, printable
@@ -41,6 +42,7 @@ def write_json(report: Report, file: TextIO) -> None:
 def _skill_record(result: SkillResult) -> dict[str, Any]:
     return {
         "path": shown(result.path),
+        "kind": str(result.kind),
         "host": result.host,
         "basis": result.basis or None,
         "evidence": result.evidence,
@@ -60,6 +62,10 @@ def _skill_record(result: SkillResult) -> dict[str, Any]:
         "upgrade_from": result.upgrade_from,
         "older_findings": result.older_findings,
         "findings": list(map(finding_record, result.findings)),
+        "reported_elsewhere": [
+            {"rule": finding.rule, "path": shown(finding.path), "line": finding.line}
+            for finding in result.elsewhere
+        ],
         "suppressed": [
             finding_record(finding) | {"reason": finding.reason} for finding in result.suppressed
         ],
@@ -137,6 +143,8 @@ def _outcome(result: SkillResult, is_played: bool) -> str:
     )
     evidence = f"{', '.join(result.evidence)} ({', '.join(seen)})"
     line = f"{verdict} on {printable(result.host)}{basis}; evidence: {evidence}"
+    if result.elsewhere:
+        line += f"; {count(len(result.elsewhere), 'finding')} in shared files reported elsewhere"
     if result.counter_examples:
         line += f"; {count(len(result.counter_examples), 'counter-example')} not checked"
     own_runs = [run for run in result.runs if "protocol" in run]
@@ -144,7 +152,7 @@ def _outcome(result: SkillResult, is_played: bool) -> str:
     if result.pins:
         runs = [run for run in result.runs if "protocol" not in run]
         line += f"; {result.pins['summary']}; {_played(runs, result.pins['helped_by'])}"
-    elif not is_played:
+    elif not is_played and result.kind in LOADED_BY_NAME:
         line += "; no protocol or pins"
     if result.unplayed:
         line += f"; {len(result.unplayed):,} of the project's scenarios not played"
@@ -183,7 +191,11 @@ def _summary(report: Report) -> str:
     parts += (f"{number:,} {what}" for what, number in aside.items() if number)
     skipped = sum(bool(result.skipped) for result in results)
     unchecked = f" and skipped {skipped:,}" if skipped else ""
-    return f"Checked {count(len(report.checked), 'skill')}{unchecked}: {', '.join(parts)}."
+    others = {result.path for result in results if result.kind not in LOADED_BY_NAME}
+    checked = count(len(report.checked - others), "skill")
+    if others & report.checked:
+        checked += f" and {count(len(others & report.checked), 'other file')}" + "," * bool(skipped)
+    return f"Checked {checked}{unchecked}: {', '.join(parts)}."
 
 
 def in_repository(path: Path) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..omissions import Omission, Weight
 from ..rules.base import Severity
+from ..skills.bundle import Kind
 from ..skills.findings import CounterExample, SkillFinding
 
 if TYPE_CHECKING:
@@ -24,13 +25,16 @@ class Options:
 
 @dataclass
 class SkillResult:
-    """One skill on one host version."""
+    """One skill, or other file of a plugin or project, on one host version."""
 
     path: Path
     host: str | None = None
     evidence: list[str] = field(default_factory=list)
     findings: list[SkillFinding] = field(default_factory=list)
     suppressed: list[SkillFinding] = field(default_factory=list)
+    kind: Kind = Kind.SKILL
+    # Its findings in files that it shares, which another result reports. They still fail it.
+    elsewhere: list[SkillFinding] = field(default_factory=list)
     skipped: str = ""  # why nothing was checked
     is_unrecognised: bool = False  # it was skipped, though it speaks of a team
     basis: str = ""  # how the host's facts are known
@@ -47,7 +51,9 @@ class SkillResult:
 
     @property
     def failed(self) -> bool:
-        return any(finding.severity is Severity.ERROR for finding in self.findings)
+        return any(
+            finding.severity is Severity.ERROR for finding in (*self.findings, *self.elsewhere)
+        )
 
 
 @dataclass

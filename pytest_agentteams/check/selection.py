@@ -1,9 +1,10 @@
-"""Which skills the paths of a command stand for."""
+"""Which skills, and which other files of plugins and projects, the paths of a command stand for."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import InputError
 from ..hosts.skill_formats import modelled_hosts
@@ -11,8 +12,9 @@ from ..omissions import Omission, Weight
 from ..project.detection import skill_roots
 from ..project.discovery import PROTOCOL_SUFFIXES, Contents, Discovery, Project
 from ..project.settings import SETTINGS_FILE
+from ..skills.bundle import Bundle, Kind
 from ..skills.files.repository import MAIN, PIN_FILE, Repository, real, work_tree
-from ..skills.index import is_skill_file
+from ..skills.index import SkillIndex, is_skill_file
 
 
 def locate(path: Path) -> Path:
@@ -20,6 +22,49 @@ def locate(path: Path) -> Path:
     path = Path(os.path.abspath(path))  # noqa: PTH100 (it also removes `..`)
     top = work_tree(path)
     return real(top) / path.relative_to(top) if top else real(path)
+
+
+class Declaration(NamedTuple):
+    """What a host's plugin or project makes of a file."""
+
+    kind: Kind = Kind.SKILL
+    host: str = ""  # if its place or manifest shows one
+    bundle: Bundle | None = None
+
+
+def declaration(path: Path, repository: Repository, discovery: Discovery) -> Declaration:
+    """A file that no plugin or project lists is taken for a skill."""
+    for host, index in _indexes(repository, discovery):
+        if bundle := index.owner(path):
+            return Declaration(bundle.files[path], host if bundle.shows_host(path) else "", bundle)
+    return Declaration()
+
+
+def _indexes(repository: Repository, discovery: Discovery) -> Iterator[tuple[str, SkillIndex]]:
+    for name, (newest, *_) in modelled_hosts().items():
+        if newest.loader.layout:
+            yield name, discovery.index(repository, newest.loader)
+
+
+def _declared_among(
+    found: Contents, place: Path, repository: Repository, discovery: Discovery
+) -> list[Path]:
+    """The files under a place that plugins and projects list. Git may ignore some Markdown."""
+    folders = dict.fromkeys(path.parent for path in found.files)
+    layouts = [index.layout for _, index in _indexes(repository, discovery) if index.layout]
+    bundles = (
+        bundle
+        for layout in layouts
+        for folder in (place, *folders)
+        for bundle in layout.around(folder)
+    )
+    walked = set(found.files)
+    return [
+        path
+        for bundle in dict.fromkeys(bundles)
+        for path, kind in bundle.files.items()
+        if path in walked or (kind is Kind.CONFIG and path.is_relative_to(place))
+    ]
 
 
 @dataclass
@@ -47,18 +92,19 @@ def select(places: Sequence[Path], discovery: Discovery) -> Selection:
             found = Contents(*repository.walk(place))
             _add_surroundings(selection, found, discovery)
             skills = [path for path in found.files if _is_checked(path, roots)]
+            skills += _declared_among(found, place, repository, discovery)
             selection.named.add(place / MAIN)
         elif place.name.lower().endswith(PROTOCOL_SUFFIXES):
             selection.protocols.append(place)
             cited = filter(repository.has_file, files_cited_by(place))
-            skills = [_skill_of(file, repository, roots) for file in cited]
+            skills = [_skill_of(file, repository, discovery) for file in cited]
         else:
-            skills = [_skill_of(place, repository, roots)]
+            skills = [_skill_of(place, repository, discovery)]
             selection.named.update(skills)
         if not skills and not any(path.is_relative_to(place) for path in selection.protocols):
             message = "this path was named, and there is no skill under it"
             selection.left_out.append(Omission("path", message, Weight.ERROR, place))
-        for path in skills:
+        for path in dict.fromkeys(skills):
             if not discovery.is_excluded(path if repository.holds(path) else path.parent):
                 own = _repository_of(path, repository, discovery)
                 selection.skills.setdefault(repository.real(path), (path, own))
@@ -125,9 +171,10 @@ def _is_checked(path: Path, roots: Iterable[str]) -> bool:
     return path.suffix.lower() == ".md" and is_skill_file(path, roots)
 
 
-def _skill_of(file: Path, repository: Repository, roots: Iterable[str]) -> Path:
+def _skill_of(file: Path, repository: Repository, discovery: Discovery) -> Path:
     """A skill's other file stands for it. A file that is in no skill is taken for one."""
-    if _is_checked(file, roots):
+    is_declared = declaration(file, repository, discovery).bundle is not None
+    if is_declared or _is_checked(file, skill_roots(modelled_hosts())):
         return file
     mains = (folder / MAIN for folder in file.parents)
     return next(filter(repository.has_file, mains), file)

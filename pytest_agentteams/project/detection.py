@@ -1,12 +1,14 @@
 """Which host a skill is for, and whether it teaches a team at all."""
 
 import re
+import string
 from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 
 from ..errors import InputError, canonical, unknown
 from ..hosts import find_host
 from ..hosts.skill_formats import modelled_hosts
+from ..skills.bundle import LOADED_BY_NAME
 from ..skills.files.markdown import Page, per_page
 from ..skills.files.repository import placement
 from ..skills.format import SkillFormat
@@ -16,15 +18,19 @@ from .settings import Settings
 
 Hosts = Mapping[str, Sequence[SkillFormat]]  # by name, newest first
 
-_WORD = re.compile(r"[A-Za-z_]\w++", re.ASCII)
-_OF_TEAMS = re.compile(
-    r"team|subagent|orchestrat|团队|團隊|チーム|팀|[eé]quip[eo]|команд", re.IGNORECASE
+_WORD_BYTES = f"{string.ascii_letters}{string.digits}_".encode()
+_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+# Every file of a repository is searched for these, and a pattern that ignores case is far slower.
+_OF_TEAMS = (
+    *("team", "subagent", "orchestrat", "equipe", "équipe", "equipo"),
+    *("团队", "團隊", "チーム", "팀", "команд"),
 )
-_OF_TEAMMATES = re.compile(
-    r"teammate|team[- ]lead|agent[- ]team|队友|隊友|チームメイト|팀원|coéquipier|teammitglied", re.I
+_OF_TEAMMATES = (
+    *("teammate", "team-lead", "team lead", "agent-team", "agent team"),
+    *("队友", "隊友", "チームメイト", "팀원", "coéquipier", "teammitglied"),
 )
-_OF_AGENTS = re.compile(r"\b(?:sub-?)?agents\b|\bworkers\b", re.IGNORECASE)
-_OF_SHARED_WORK = re.compile(r"\bspawn|\btask (?:board|list)|\bteam of\b", re.IGNORECASE)
+_OF_AGENTS = r"(?i)\b(?:sub-?)?agents\b|\bworkers\b"
+_OF_SHARED_WORK = r"(?i)\bspawn|\btask (?:board|list)|\bteam of\b"
 ENOUGH = 3  # the points that it takes to detect a host
 
 
@@ -72,7 +78,9 @@ def _version(label: str, hosts: Hosts) -> tuple[int, SkillFormat]:
 class Clues:
     """The words of a skill that show its host."""
 
-    def __init__(self, skill: Skill) -> None:
+    def __init__(self, skill: Skill, declared_for: str = "") -> None:
+        """`declared_for` is the host that the skill's plugin or project shows."""
+        self._declared_for = declared_for
         words, of_teams, of_teammates = zip(*map(_clues, skill.pages), strict=True)
         self._skill = skill
         self._words: tuple[Set[str], ...] = words  # of each page
@@ -87,7 +95,7 @@ class Clues:
         if not self._of_teams:
             return False
         text = self._skill.main.text
-        is_of_agents = bool(_OF_AGENTS.search(text) and _OF_SHARED_WORK.search(text))
+        is_of_agents = bool(re.search(_OF_AGENTS, text) and re.search(_OF_SHARED_WORK, text))
         return is_of_agents or any(map(self.count, newest))
 
     def _found(self, signs: Set[str]) -> set[str]:
@@ -99,8 +107,7 @@ class Clues:
         own = len(self._found(signs.own))
         likely = len(self._found(signs.likely))
         common = len(self._found(signs.common))
-        home = skill_format.loader.home
-        is_home = bool(home and placement(self._skill.path, home))
+        is_home = self.is_at_home(skill_format)
         if not (own or likely or (is_home and (common or self.of_teammates))):
             return 0
         points = ENOUGH * own + likely + common + is_home + self._of_teams + self.of_teammates
@@ -109,6 +116,12 @@ class Clues:
         if rivals >= own + likely + (is_home or own > 0):
             points -= (ENOUGH + 1) * rivals
         return points if points >= ENOUGH else 0
+
+    def is_at_home(self, skill_format: SkillFormat) -> bool:
+        """Whether the skill lies where only this host would look for it."""
+        home = skill_format.loader.home
+        is_declared = skill_format.name == self._declared_for
+        return is_declared or bool(home and placement(self._skill.path, home))
 
     def count(self, skill_format: SkillFormat) -> int:
         """How many of the host's team tools the skill names, such that prose could not."""
@@ -122,13 +135,26 @@ class Clues:
     def detect(self, hosts: Hosts) -> str | None:
         scores = {name: self.score(formats[0]) for name, formats in hosts.items()}
         best = max(scores, key=scores.__getitem__, default=None)
-        return best if best and scores[best] else None
+        if best and scores[best]:
+            return best
+        return next((name for name in hosts if self._teaches_at_home(hosts[name][0], hosts)), None)
+
+    def _teaches_at_home(self, skill_format: SkillFormat, hosts: Hosts) -> bool:
+        """A team that is taught in prose names too few tools to score, so its place decides."""
+        if not self.is_at_home(skill_format) or self.has_rivals(skill_format):
+            return False
+        if self._skill.kind in LOADED_BY_NAME:
+            return self.speaks_of_a_team(hosts)
+        return self.count(skill_format) > 0  # any such file may be given to a teammate
 
 
 @per_page
 def _clues(page: Page) -> tuple[Set[str], bool, bool]:
-    text = page.text
-    return set(_WORD.findall(text)), bool(_OF_TEAMS.search(text)), bool(_OF_TEAMMATES.search(text))
+    """A page's ASCII words, and whether it speaks of teams, and of teammates."""
+    words = page.text.encode().translate(_ONLY_WORDS).decode().split()
+    lower = page.text.lower()
+    of_teams = any(stem in lower for stem in _OF_TEAMS)
+    return set(words), of_teams, any(stem in lower for stem in _OF_TEAMMATES)
 
 
 class HostChoice:
@@ -151,6 +177,13 @@ class HostChoice:
         if name in self._usual:
             return self._usual[name][::-1]
         return _choose([label], self.known)[name] if name in self.known else ()
+
+    def for_place(self, clues: Clues) -> Sequence[SkillFormat]:
+        """Those of the host whose own folder or plugin the skill is in."""
+        for name, versions in self.known.items():
+            if clues.is_at_home(versions[0]):
+                return (self._forced.get(name) or self._usual.get(name) or versions[:1])[::-1]
+        return ()
 
     def for_text(self, clues: Clues) -> Sequence[SkillFormat]:
         """There are none if the skill teaches no team that we know."""

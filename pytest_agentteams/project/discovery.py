@@ -12,6 +12,7 @@ from pathlib import Path
 from ..files import usable_paths
 from ..omissions import Omission
 from ..skills.files.repository import MAIN, Repository, real, work_tree
+from ..skills.index import SkillIndex
 from .settings import SETTINGS_FILE, Settings, read_settings, settings_files
 
 SCENARIO_SUFFIXES = (".scenario.yaml", ".scenario.yml")
@@ -80,6 +81,8 @@ class Discovery:
         self._repositories: dict[Path, Repository] = {}  # by root
         self._projects: dict[Path, Project] = {}  # by root, and by each folder asked about
         self._read_settings = cache(read_settings)
+        self._settings_files = cache(_settings_from_the_top)
+        self.index = cache(SkillIndex)  # by repository and loader
 
     def repository(self, path: Path, skill_roots: tuple[str, ...] = ()) -> Repository:
         """The repository around a path. `skill_roots` help to place one that is outside Git."""
@@ -107,13 +110,16 @@ class Discovery:
 
     def settings_around(self, folder: Path) -> Iterator[Settings]:
         """Those of each project around a folder, nearest first."""
-        return filter(None, map(self._read_settings, settings_files(folder)))
+        return filter(None, map(self._read_settings, reversed(self._settings_files(folder))))
 
     def is_excluded(self, path: Path) -> bool:
         """The outermost project is asked first, so that excluded settings are never read."""
-        files = reversed(list(settings_files(path.parent)))
-        around = filter(None, map(self._read_settings, files))
+        around = filter(None, map(self._read_settings, self._settings_files(path.parent)))
         return any(settings.excludes(path) for settings in around)
+
+
+def _settings_from_the_top(folder: Path) -> list[Path]:
+    return list(settings_files(folder))[::-1]
 
 
 def _root_without_settings(folder: Path) -> Path:

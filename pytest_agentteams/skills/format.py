@@ -18,6 +18,8 @@ from .files.frontmatter import Frontmatter
 if TYPE_CHECKING:
     from ..core.chooser import Chooser
     from ..core.host import Host, Setup
+    from .bundle import Layout
+    from .files.repository import Repository
 
 Args = Mapping[str, Any]
 _WORK = (Intent.READ, Intent.WRITE, Intent.SEARCH, Intent.COMMAND, Intent.SKILL)
@@ -63,6 +65,7 @@ class Loader(NamedTuple):
     flat_roots: tuple[str, ...] = ()  # where NAME.md is a skill
     home: str = ""  # the root that no other host reads
     bundled: frozenset[str] = frozenset()  # the skills that come with the host
+    layout: "Callable[[Repository], Layout] | None" = None  # finds its plugins and projects
 
     def finds(self, root: str, below: tuple[str, ...]) -> bool:
         """Whether it looks for a skill at the path that has these parts below a root."""

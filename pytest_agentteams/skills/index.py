@@ -1,11 +1,12 @@
 """The other skills of a repository, by the names that a host loads them under."""
 
 from bisect import bisect
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
+from .bundle import LOADED_BY_NAME, Bundle
 from .files.repository import MAIN, Repository
 from .format import Listing, Loader
 
@@ -21,6 +22,19 @@ class SkillIndex:
         self._loader = loader
         self._folders: dict[tuple[Path, bool], dict[str, Path]] = {}
         self._spellings: dict[Path, _Spellings] = {}  # by folder
+        self.layout = loader.layout(repository) if loader.layout else None
+
+    def owner(self, path: Path) -> Bundle | None:
+        """The plugin or project that declares a file."""
+        return next((bundle for bundle in self._around(path) if path in bundle.files), None)
+
+    def _around(self, path: Path) -> Sequence[Bundle]:
+        return self.layout.around(path.parent) if self.layout else ()
+
+    def plugins_of(self, name: str) -> Sequence[Bundle]:
+        """The repository's plugins that have the prefix of a name such as `crew:lead`."""
+        prefix, colon, _ = name.partition(":")
+        return self.layout.plugins.get(prefix, ()) if self.layout and colon else ()
 
     def listing(self, path: Path) -> Listing:
         return self._loader.listing(path, self._repository.front(path))
@@ -34,6 +48,9 @@ class SkillIndex:
 
     def find(self, name: str, beside: Path) -> Path | None:
         """The nearest skill of a name. The whole repository is searched only as a last resort."""
+        if ":" in name:
+            bundles = (*self._around(beside), *self.plugins_of(name))
+            return next(filter(None, (bundle.skill_file(name) for bundle in bundles)), None)
         near = self._folder(beside.parent.parent, False)
         return self.installed(self._repository.root, name) or near.get(name) or self._all.get(name)
 
@@ -65,8 +82,13 @@ class SkillIndex:
 
     @cached_property
     def _files(self) -> list[Path]:
-        roots = self._loader.flat_roots
-        return [path for path in self._repository.markdown if is_skill_file(path, roots)]
+        return list(filter(self._is_loaded_by_name, self._repository.markdown))
+
+    def _is_loaded_by_name(self, path: Path) -> bool:
+        if is_skill_file(path, self._loader.flat_roots):
+            return True
+        bundle = self.owner(path)
+        return bundle is not None and bundle.files[path] in LOADED_BY_NAME
 
     def _folder(self, folder: Path, is_flat: bool) -> dict[str, Path]:
         if (folder, is_flat) not in self._folders:
@@ -98,8 +120,9 @@ class _Spellings:
 
 def is_skill_file(path: Path, roots: Iterable[str]) -> bool:
     """Whether a Markdown file is a skill's main file, or was meant to be."""
-    is_flat = any(path.parent.as_posix().endswith(f"/{root}") for root in roots)
-    return path.name.lower() == MAIN.lower() or (is_flat and path.name.lower() != "readme.md")
+    folder, _, name = path.as_posix().rpartition("/")
+    is_flat = any(folder.endswith(f"/{root}") for root in roots)
+    return name.lower() == MAIN.lower() or (is_flat and name.lower() != "readme.md")
 
 
 def is_miscased(path: Path) -> bool:

@@ -1,24 +1,38 @@
-"""A skill: its main file, and the Markdown files that it links to."""
+"""A skill: its main file, and the Markdown files that it links to or names.
+
+The files are gathered from the raw text, which is cheap, since most skills of a repository teach no
+team and are never parsed. A path that leads nowhere is only a mistake in some places, so dead links
+are looked for in the parsed pages, and only when a check asks.
+"""
 
 import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..core.paths import MAX_PATH
 from ..errors import InputError
-from .files.markdown import Page, per_page
-from .files.repository import MAIN, Repository
+from .bundle import Kind
+from .files.markdown import COMMENT, Page, per_page
+from .files.repository import MAIN, PLUGIN_FOLDER, Repository
 from .findings import Place
 from .prose.context import TextContext
 
-_LINK = re.compile(r"(?<=\])\(\s*+(?:<([^<>\n]++)>|([^\s()]++))(?:\s++\"[^\"\n]*+\")?\s*+\)")
-_PATH = re.compile(r"(?<![\w./~$}>*-])(?:\./)?[\w.-]++(?:/[\w.-]++)*+(?<=\.md)")
+_LINK = re.compile(r"\]\(\s*+(?:<([^<>\n]++)>|([^\s()]++))(?:\s++\"[^\"\n]*+\")?\s*+\)")
+_REFERENCE = re.compile(r" {0,3}\[[^\]]++\]:\s*+<?([^\s<>]++)")
+# `lead` is a variable for a folder, as in `${PLUGIN_ROOT}/` or `{baseDir}/`, or an import's `@`.
+_PATH = re.compile(
+    r"(?<![\w./~$}>*-])(?P<lead>(?:\$\{\w++(?::-[^}]*+)?\}|\$\w++|\{\w++\})\"?/|@)?"
+    r"(?P<name>(?:[\w.-]++/)*+[\w.-]+\.md)(?![\w/-]|\.\w)"
+)
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[#/~]|.*[<>{}$*…\0]|.*\.\.\.|[^./]*$")
 _RESOURCES = ("references", "reference")
+_OWN_FOLDERS = ("${CLAUDE_PLUGIN_ROOT}/", "${CLAUDE_SKILL_DIR}/")  # a run creates no file there
+_SHARED = re.compile(r"(?<!\.claude/)\b(?:references?|rules|prompts|_?shared)/")
 
 
 class DeadLink(NamedTuple):
@@ -30,13 +44,20 @@ class DeadLink(NamedTuple):
     is_bare: bool = False  # a path in inline code, and not a Markdown link
 
 
+class _Mention(NamedTuple):
+    """A path to a Markdown file, anywhere in a page."""
+
+    name: str
+    lead: str  # `]` for a link, or as in `_PATH`
+
+
 @dataclass
 class Skill:
     """A skill's pages, and what could not be read on the way to them."""
 
     repository: Repository
     pages: list[Page]  # the main file first
-    dead_links: list[DeadLink] = field(default_factory=list)
+    kind: Kind = Kind.SKILL
     unreadable: dict[Path, InputError] = field(default_factory=dict)
 
     @property
@@ -48,100 +69,142 @@ class Skill:
         return self.main.path
 
     @classmethod
-    def read(cls, path: Path, repository: Repository) -> "Skill":
-        skill = cls(repository, [Page(path, repository.read(path))])
+    def read(cls, path: Path, repository: Repository, kind: Kind = Kind.SKILL) -> "Skill":
+        skill = cls(repository, [Page(path, repository.read(path))], kind)
+        skill.main.vet()
         seen = {repository.real(path)}
         for page in skill.pages:  # which grows as links are followed
-            for target in dict.fromkeys((*skill._linked(page), *skill._named(page))):
+            for target in skill._targets(page):
                 if repository.real(target) not in seen and skill._is_part(target):
                     seen.add(repository.real(target))
                     skill._add(target)
         return skill
 
     def _add(self, path: Path) -> None:
-        repository, is_own = self.repository, path.is_relative_to(self.path.parent)
+        repository, is_own = self.repository, self._is_own(path)
         try:
             page = Page(path, repository.read(path)) if is_own else repository.shared_page(path)
+            page.vet()
         except InputError as error:
             self.unreadable[path] = error
         else:
             self.pages.append(page)
 
     def _is_part(self, path: Path) -> bool:
-        return _is_prose(path) and self.is_near(path) and self.repository.has_file(path)
+        return _is_prose(path.name) and self.is_near(path) and self.repository.has_file(path)
 
     def is_near(self, path: Path) -> bool:
+        """Whether a path is in what the skill is shipped with."""
         repository = self.repository
-        home = repository.root if repository.is_git else repository.real(self.path.parent)
-        return repository.real(path).is_relative_to(home)
+        is_whole = repository.is_git or self.kind is not Kind.SKILL or self._is_in_plugin
+        if is_whole:
+            return repository.holds(path)
+        return repository.real(path).is_relative_to(repository.real(self.path.parent))
 
-    def _linked(self, page: Page) -> Iterator[Path]:
-        for name, line in _links(page, self.repository):
-            if found := self._find(name, page):
+    @cached_property
+    def _is_in_plugin(self) -> bool:
+        return any(os.path.lexists(folder + os.sep + PLUGIN_FOLDER) for folder in self._folders)
+
+    @cached_property
+    def _folders(self) -> list[str]:
+        """From the main file's up to the repository's."""
+        depth = len(self.path.parts) - len(self.repository.root.parts)
+        parts = str(self.path).split(os.sep)  # noqa: PTH206 (far quicker than `parents`)
+        return [os.sep.join(parts[:-up]) for up in range(1, max(depth, 1) + 1)]  # noqa: PTH118
+
+    def _targets(self, page: Page) -> Iterator[Path]:
+        if self.kind is Kind.CONFIG:
+            return
+        for name, lead in _mentions(page):
+            if self.kind is Kind.MEMORY and lead != "@":
+                continue  # it points to all of a project's documents, and loads only its imports
+            found = self._find(name, page, lead)
+            # A bare path may as well be an example, or a document that the team is to work on.
+            is_shared = page is self.main and _SHARED.search(name)
+            if found and (lead or is_shared or self._is_own(found)):
                 yield found
-            else:
-                place = Place.at_line(page, line)
-                self.dead_links.append(DeadLink(name, page.path.parent / name, place))
 
-    def _named(self, page: Page) -> Iterator[Path]:
-        """Skills also point to their files by a bare path, which may as well be an example."""
-        for name, line, is_resource in _bare_paths(page):
-            found = self._find(name, page)
-            if found and found.is_relative_to(self.path.parent):
-                yield found
-            elif not found and is_resource and page is self.main:
-                place = Place.at_line(page, line)
-                self.dead_links.append(DeadLink(name, page.path.parent / name, place, is_bare=True))
+    def _is_own(self, path: Path) -> bool:
+        return self.kind is Kind.SKILL and str(path).startswith(self._folders[0] + os.sep)
 
-    def _find(self, name: str, page: Page) -> Path | None:
+    def _find(self, name: str, page: Page, lead: str = "") -> Path | None:
         """A model tries a path from the file, the skill's folder, the project, or past a link."""
-        behind = self.repository.real(page.path).parent
-        bases = dict.fromkeys((page.path.parent, self.path.parent, self.repository.root, behind))
-        return next(filter(None, (_existing(base / name, self.repository) for base in bases)), None)
+        repository = self.repository
+        # Where a path is not a link, it may start from any folder above, such as a plugin's.
+        bases = [self._folders[0], self._folders[-1]] if lead == "]" else self._folders
+        here, behind = (os.path.dirname(path) for path in (page.path, repository.real(page.path)))  # noqa: PTH120
+        for base in dict.fromkeys((here, *bases, behind)):
+            path = os.path.normpath(base + os.sep + name)
+            if os.path.exists(path) and repository.holds(Path(path)):  # noqa: PTH110 (it never raises)
+                return Path(path)
+        return None
+
+    @cached_property
+    def dead_links(self) -> list[DeadLink]:
+        if self.kind in (Kind.MEMORY, Kind.CONFIG):
+            return []
+        paths = [(page, *link, False) for page in self.pages for link in _links(page)]
+        paths += [(self.main, *resource, True) for resource in _resources(self.main, self.kind)]
+        return [
+            DeadLink(name, page.path.parent / name, Place.at_line(page, line), is_bare)
+            for page, name, line, is_bare in paths
+            if not self._find(name, page, "" if is_bare else "]")
+        ]
 
 
-def _is_prose(path: Path) -> bool:
+def _is_prose(name: str) -> bool:
     """Another skill is checked on its own, and a change log teaches nothing."""
-    return path.suffix.lower() == ".md" and path.name not in (MAIN, "CHANGELOG.md")
+    return name.lower().endswith(".md") and name.rpartition("/")[2] not in (MAIN, "CHANGELOG.md")
 
 
-def _existing(path: Path, repository: Repository) -> Path | None:
-    path = Path(os.path.normpath(path))
-    is_there = os.path.exists(path)  # noqa: PTH110 (it never raises)
-    return path if is_there and repository.holds(path) else None
+def _local_path(written: str) -> str | None:
+    """The path that a link's target is, unless it is a URL or holds a placeholder."""
+    name = unquote(re.split("[#?]", written)[0])[:MAX_PATH]
+    return None if _ELSEWHERE.match(written) or _ELSEWHERE.match(name) else name
 
 
 @per_page
-def _links(page: Page, repository: Repository) -> list[tuple[str, int]]:
-    """The paths and lines of the links that lead to more prose, or that may be dead."""
+def _mentions(page: Page) -> list[_Mention]:
+    """Links first. Only the lines that name a Markdown file are searched."""
+    text = COMMENT.sub("", page.text) if "<!--" in page.text else page.text
+    lines = [line for line in text.split("\n") if ".md" in line or ".MD" in line]
+    links, paths = [], []
+    for line in lines:
+        targets = [link[1] or link[2] for link in _LINK.finditer(line)]
+        if reference := _REFERENCE.match(line):
+            targets.append(reference[1])
+        links += [_Mention(name, "]") for name in map(_local_path, targets) if name]
+        for word in line.split():
+            if ".md" in word and len(word) <= MAX_PATH:
+                paths += [
+                    _Mention(path["name"], path["lead"] or "") for path in _PATH.finditer(word)
+                ]
+    return [mention for mention in dict.fromkeys((*links, *paths)) if _is_prose(mention.name)]
+
+
+@per_page
+def _links(page: Page) -> list[tuple[str, int]]:
+    """The path and line of each Markdown link to a local file."""
     targets = list(page.references)
     for block in page.blocks:
         for link in _LINK.finditer(block.visible) if block.kind != "code" else ():
-            if not block.span_at(link.start()):
+            if not block.span_at(link.start() + 1):
                 targets.append((link[1] or link[2], block.line_at(link.start())))
-    links = []
-    for written, line in targets:
-        name = unquote(re.split("[#?]", written)[0])[:MAX_PATH]
-        if not _ELSEWHERE.match(written) and not _ELSEWHERE.match(name):
-            found = _existing(page.path.parent / name, repository)
-            if found is None or _is_prose(found):
-                links.append((name, line))
-    return links
+    paths = ((_local_path(written), line) for written, line in targets)
+    return [(name, line) for name, line in paths if name]
 
 
-@per_page
-def _bare_paths(page: Page) -> list[tuple[str, int, bool]]:
-    """Each with its line, and whether it is surely meant as a file of the skill."""
-    paths = []
+def _resources(page: Page, kind: Kind) -> Iterator[tuple[str, int]]:
+    """The bare paths that are surely meant as files of the skill or its plugin."""
     for block in (block for block in page.blocks if ".md" in block.visible):
         context = TextContext(block)
-        for match in _PATH.finditer(block.visible):
-            path = Path(match[0])
+        for path in _PATH.finditer(block.visible):
             is_resource = (
-                path.parts[0] in _RESOURCES
-                and block.span_at(match.start()) == match.span()
-                and not context.is_counter_example(*match.span())
+                kind is Kind.SKILL
+                and not path["lead"]
+                and path["name"].removeprefix("./").partition("/")[0] in _RESOURCES
+                and block.span_at(path.start()) == path.span()
             )
-            if is_resource or _is_prose(path):
-                paths.append((match[0], block.line_at(match.start()), is_resource))
-    return paths
+            is_own = path["lead"] in _OWN_FOLDERS and block.kind != "code"
+            if (is_resource or is_own) and not context.is_counter_example(*path.span()):
+                yield path["name"], block.line_at(path.start())

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..core.catalogue import Tool
 from ..core.events import Intent
+from .bundle import Bundle, Kind
 from .files.markdown import Page, per_page
 from .files.repository import placement
 from .findings import CounterExample, Place
@@ -96,7 +97,10 @@ class Example(NamedTuple):
 
 
 class SkillView:
-    """A skill's pages and calls, with the host's facts and the repository's other skills."""
+    """A skill's pages and calls, with the host's facts and the repository's other skills.
+
+    A command, an agent file, a memory file or a file of hooks is viewed in the same way.
+    """
 
     def __init__(
         self,
@@ -116,8 +120,17 @@ class SkillView:
         self.index = index
         self.roots = roots  # where any host looks for skills
         self.is_for_teammates = False  # another skill has its teammates load this one
-        # Every call and mention of a tool, right or wrong, meant or not.
-        self.uses = {page: _uses(page, vocabulary) for page in skill.pages}
+        self.kind = skill.kind
+
+    @cached_property
+    def uses(self) -> dict[Page, list[Use]]:
+        """Every call and mention of a tool, right or wrong, meant or not."""
+        return {page: _uses(page, self.vocabulary) for page in self.pages}
+
+    @cached_property
+    def bundle(self) -> Bundle | None:
+        """The plugin or project that declares the file, if the host has such things."""
+        return self.index.owner(self.main.path)
 
     @cached_property
     def listing(self) -> Listing:
@@ -125,6 +138,10 @@ class SkillView:
 
     def placements(self) -> Iterator[tuple[str, Path, tuple[str, ...]]]:
         """If the host could load the skill: each root above it, with the project and the rest."""
+        bundle, path = self.bundle, self.main.path
+        is_nested = self.kind is Kind.COMMAND and path.parent.name != "commands"
+        if bundle and bundle.shows_host(path) and (bundle.prefix or is_nested):
+            return  # it loads under a longer name, whatever roots lie above it
         if self.format.loader.roots and self.listing.names and not is_miscased(self.main.path):
             for root in self.roots:
                 if placed := placement(self.main.path, root):

@@ -43,7 +43,7 @@ def test_only_errors_fail(repo, body, status):
     ],
 )
 def test_other_skills_are_skipped_and_never_pass(repo, text):
-    repo.write(".dsh/skills/a/SKILL.md", text)
+    repo.write(".dsh/skills/a/SKILL.md", f"---\nname: a\ndescription: Helps.\n---\n{text}")
     result = repo.run()
     assert (result.exit_code, "skipped" in result.stdout) == (2, True)
     repo.skill()

@@ -93,7 +93,7 @@ def test_an_unreadable_skill_fails_and_the_rest_are_checked(repo, content):
         ("dsh", ".dsh/skills/lead/skill.md", ["misplaced-skill"]),
         ("dsh", ".claude/skills/lead/SKILL.md", ["misplaced-skill"]),
         ("claude-code", ".claude/commands/lead.md", []),
-        ("claude-code", ".claude/commands/team/lead.md", None),
+        ("claude-code", ".claude/commands/team/lead.md", []),
         ("claude-code", ".claude/skills/lead.md", ["misplaced-skill"]),
         ("claude-code", ".agents/skills/lead/SKILL.md", ["misplaced-skill"]),
     ],
@@ -102,7 +102,8 @@ def test_placement(repo, host, path, rules):
     draft = repo.skill(host=host)
     repo.write(path, draft.read_text())
     draft.unlink()
-    assert (repo.rules() if repo.results() else None) == rules
+    assert repo.results()
+    assert repo.rules() == rules
 
 
 def test_a_skill_linked_into_its_root_is_placed_and_checked_once(repo):
@@ -162,7 +163,8 @@ def test_a_page_that_skills_share_is_judged_for_each(repo):
         repo.skill("[Index](../../docs/index.md)", name=name, host=host)
     repo.write("skills/b/own.md", "")
     found = [{one.rule for one in result.findings} for result in repo.results()]
-    assert found == [{"broken-link", "bad-value"}, {"bad-value"}, {"broken-link", "unknown-tool"}]
+    assert found == [{"broken-link", "bad-value"}, set(), {"broken-link", "unknown-tool"}]
+    assert all(result.failed for result in repo.results())
 
 
 @pytest.mark.parametrize("slip", ["xrew-mate-m", "crew-mat-m", "crew-mate-mx"])

@@ -68,14 +68,19 @@ def agent_types(files: Iterable[str]) -> dict[str, AgentType]:
     types = dict.fromkeys((*BUILT_IN_TYPES, *READ_ONLY_TYPES), AgentType())
     for keys in map(_keys_in, files):
         if keys.get("name") and keys.get("description"):
-            model, tools = str(keys.get("model") or ""), _tool_names(keys.get("tools", "*"))
-            types[str(keys["name"])] = AgentType(
-                "" if model == "inherit" else model,
-                None if "*" in tools else tools,
-                _tool_names(keys.get("disallowedTools")),
-                bool(keys.get("skills")),
-            )
+            types[str(keys["name"])] = agent_type(keys)
     return types
+
+
+def agent_type(keys: Mapping[str, Any]) -> AgentType:
+    """What the frontmatter of an agent file gives."""
+    model, tools = str(keys.get("model") or ""), tool_names(keys.get("tools", "*"))
+    return AgentType(
+        "" if model == "inherit" else model,
+        None if "*" in tools else tools,
+        tool_names(keys.get("disallowedTools")),
+        bool(keys.get("skills")),
+    )
 
 
 def keys_of(front: Frontmatter) -> Mapping[str, Any]:
@@ -93,8 +98,10 @@ def _keys_in(text: str) -> Mapping[str, Any]:
     return keys_of(read_frontmatter(text))
 
 
-def _tool_names(listed: object) -> frozenset[str]:
-    return frozenset(_TOOL_NAME.findall(str(listed or "")))
+def tool_names(listed: object) -> frozenset[str]:
+    """The tools in a frontmatter's list, where `Task` is the old name of `Agent`."""
+    names = _TOOL_NAME.findall(str(listed or ""))
+    return frozenset("Agent" if name == "Task" else name for name in names)
 
 
 def _files(workspace: Workspace, layout: re.Pattern[str]) -> Iterator[tuple[re.Match[str], str]]:

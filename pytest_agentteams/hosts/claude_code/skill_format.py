@@ -38,6 +38,7 @@ from .catalogue import (
     covers_legacy,
 )
 from .definitions import TRUTHS, is_manual, keys_of
+from .plugins import Layout
 from .releases import CHANGES
 
 MAX_LISTING = 1536
@@ -94,6 +95,7 @@ def _loader(max_listing: int, truths: Set[str]) -> Loader:
         roots=(".claude/skills",),
         flat_roots=(".claude/commands",),
         home=".claude/skills",
+        layout=Layout,
         bundled=BUNDLED_SKILLS,
     )
 

@@ -1,10 +1,11 @@
 """What a check is."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from inspect import getdoc
 from typing import ClassVar
 
 from ...rules.base import Severity
+from ..bundle import MARKDOWN, Kind
 from ..files.markdown import Page, per_page
 from ..findings import Edit, Place, SkillFinding
 from ..format import SkillFormat
@@ -21,6 +22,8 @@ class Check:
     name: ClassVar[str]
     fix: ClassVar[str]  # the usual one, which a finding can make more exact
     severity: ClassVar[Severity] = Severity.ERROR  # an error means that the team would go wrong
+    kinds: ClassVar[Set[Kind]] = MARKDOWN  # the files that it is for
+    is_about_loading: ClassVar[bool] = False  # then it also judges skills that teach no team
 
     @classmethod
     def paragraphs(cls) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...rules.base import Severity
+from ..bundle import LOADED_BY_NAME
 from ..findings import Place, SkillFinding
 from ..view import SkillView
 from .base import Check
@@ -17,6 +18,8 @@ class LostFrontmatter(Check):
     name = "frontmatter"
     severity = Severity.WARNING
     fix = "quote the value, shorten it, or move it to a key that the host reads"
+    kinds = LOADED_BY_NAME
+    is_about_loading = True
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
         for flaw in skill.format.loader.minor_flaws(skill.main.front):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..bundle import LOADED_BY_NAME
 from ..files.repository import MAIN
 from ..findings import Place, SkillFinding
 from ..index import is_miscased
@@ -18,6 +19,8 @@ class MisplacedSkill(Check):
 
     name = "misplaced-skill"
     fix = "move it to NAME/SKILL.md, directly under one of the host's roots"
+    kinds = LOADED_BY_NAME
+    is_about_loading = True
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
         place, loader = Place.in_frontmatter(skill.main), skill.format.loader

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...rules.base import Severity
+from ..bundle import LOADED_BY_NAME
 from ..files.repository import MAIN
 from ..findings import Place, SkillFinding
 from ..view import SkillView
@@ -18,6 +19,8 @@ class NameMismatch(Check):
     name = "name-mismatch"
     severity = Severity.WARNING
     fix = "give the skill and its folder the same name"
+    kinds = LOADED_BY_NAME
+    is_about_loading = True
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
         page, outcome = skill.main, skill.format.loader.name_clash

@@ -15,8 +15,12 @@ from ..view import SkillView
 from .base import Check
 
 
-def run_checks(skill: SkillView) -> list[SkillFinding]:
-    checks = [*own_checks(skill.format), *_added_checks()]
+def run_checks(skill: SkillView, *, only_loading: bool = False) -> list[SkillFinding]:
+    checks = [
+        check
+        for check in (*own_checks(skill.format), *_added_checks())
+        if skill.kind in check.kinds and (check.is_about_loading or not only_loading)
+    ]
     return in_order(finding for check in checks for finding in check().run(skill))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..bundle import LOADED_BY_NAME
 from ..files.repository import real
 from ..findings import Place, SkillFinding
 from ..view import SkillView
@@ -16,6 +17,8 @@ class ShadowedSkill(Check):
 
     name = "shadowed-skill"
     fix = "rename or remove one of the two"
+    kinds = LOADED_BY_NAME
+    is_about_loading = True
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
         page = skill.main

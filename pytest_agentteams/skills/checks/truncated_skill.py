@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...rules.base import Severity
+from ..bundle import LOADED_BY_NAME
 from ..findings import Place, SkillFinding
 from ..view import SkillView
 from .base import Check
@@ -17,6 +18,8 @@ class TruncatedSkill(Check):
     name = "truncated-skill"
     severity = Severity.WARNING
     fix = "move detail to linked files"
+    kinds = LOADED_BY_NAME
+    is_about_loading = True
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
         most = skill.format.loader.max_body

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..bundle import LOADED_BY_NAME
 from ..findings import Place, SkillFinding
 from ..view import SkillView
 from .base import Check
@@ -15,6 +16,8 @@ class WontLoad(Check):
 
     name = "wont-load"
     fix = "correct the frontmatter; the host will not say why the skill is missing"
+    kinds = LOADED_BY_NAME
+    is_about_loading = True
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
         page = skill.main

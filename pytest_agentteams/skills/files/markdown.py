@@ -13,7 +13,7 @@ from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
 from ...errors import InputError
-from .frontmatter import read_frontmatter
+from .frontmatter import Frontmatter, read_frontmatter
 
 MAX_BLOCKS = 100_000  # with table cells, at three tokens each
 MAX_TITLE = 1000  # characters of a heading or column that count for each block under it
@@ -83,21 +83,45 @@ class Block:
 
 
 class Page:
-    """One Markdown file, parsed."""
+    """One Markdown file. It is parsed when it is first looked into, since most teach no team."""
 
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self.text = text
-        self.lines = text.split("\n")
-        self.front = read_frontmatter(text)
-        found: dict[str, dict[str, dict[str, list[int]]]] = {}
-        source, tokens = "\n" * self.front.length + self.front.body, _Tokens(path)
-        _parser().block.parse(source.replace("\0", "\ufffd"), _parser(), found, tokens)
-        self.blocks = list(_blocks(tokens))
-        self.references = [  # the targets of `[label]: target` lines
-            (str(link["href"]), link["map"][0] + 1) for link in found.get("references", {}).values()
-        ]
         self.derived: dict[Hashable, Any] = {}  # see `per_page`
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def front(self) -> Frontmatter:
+        return read_frontmatter(self.text)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return self._parsed[0]
+
+    @property
+    def references(self) -> list[tuple[str, int]]:
+        """The target and line of each `[label]: target`."""
+        return self._parsed[1]
+
+    def vet(self) -> None:
+        """Raise now if the page is over the limit of blocks. Only a few are large enough to be."""
+        widest = max(line.count("|") for line in self.lines) if "|" in self.text else 0
+        if max(len(self.text), 2 * widest * len(self.lines)) > MAX_BLOCKS:
+            _ = self._parsed
+
+    @cached_property
+    def _parsed(self) -> tuple[list[Block], list[tuple[str, int]]]:
+        if self.path.suffix == ".json":
+            return [], []
+        found: dict[str, dict[str, dict[str, list[int]]]] = {}
+        source, tokens = "\n" * self.front.length + self.front.body, _Tokens(self.path)
+        _parser().block.parse(source.replace("\0", "\ufffd"), _parser(), found, tokens)
+        links = found.get("references", {}).values()
+        return list(_blocks(tokens)), [(str(link["href"]), link["map"][0] + 1) for link in links]
 
 
 def blank(pattern: re.Pattern[str], text: str) -> str:

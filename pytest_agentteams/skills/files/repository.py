@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from ...errors import InputError
-from ...files import MEGABYTE, read_text
+from ...files import MAX_FOLDER_DEPTH, MEGABYTE, files_under, read_text
 from .frontmatter import Frontmatter, read_frontmatter
 from .markdown import Page, is_blank
 from .walk import Walked, walk
 
 MAIN = "SKILL.md"
 PIN_FILE = "agentteams.pins.yaml"  # beside the main file
+PLUGIN_FOLDER = ".claude-plugin"  # holds the manifest of a plugin, or of a marketplace
 MAX_SIZE = 2 * MEGABYTE
 _UNREADABLE = Frontmatter("")
 
@@ -24,26 +25,42 @@ class Repository:
         self.root = root
         self.searched = {searched}  # where other skills are looked for
         self.is_git = (root / ".git").exists()
-        self.real = cache(real)
+        self._inside = str(root).rstrip(os.sep) + os.sep
+        self._real: dict[Path, Path] = {}
         self._fronts: dict[Path, Frontmatter] = {}
         self._shared: dict[Path, Page] = {}
         self._walked: dict[Path, Walked] = {}
 
     @classmethod
     def around(cls, path: Path, roots: Iterable[str]) -> "Repository":
-        """The Git work tree of a real path. Without one, the project or folder that holds it."""
+        """The Git work tree of a real path. Or else the plugin, project or folder."""
         folder = path if path.is_dir() else path.parent
         if top := work_tree(folder):
             return cls(top, top)
         placed = next(filter(None, (placement(folder / MAIN, root) for root in roots)), None)
+        if not placed and (plugin := _plugin_around(folder)):
+            return cls(plugin, plugin)
         is_skill = (folder / MAIN).is_file()
         return cls(placed[0] if placed else folder.parent if is_skill else folder, folder)
 
+    def real(self, path: Path) -> Path:
+        """The path without links. Its folder is resolved once for all that is in it."""
+        if path not in self._real:
+            is_plain = path.is_absolute() and path.name not in ("", "..")
+            is_shallow = len(path.parts) < MAX_FOLDER_DEPTH
+            if is_plain and is_shallow and not os.path.islink(path):  # noqa: PTH114
+                parent = path.parent
+                folder = self.real(parent)
+                self._real[path] = path if folder == parent else folder / path.name
+            else:
+                self._real[path] = real(path)
+        return self._real[path]
+
     def holds(self, path: Path) -> bool:
-        return self.real(path).is_relative_to(self.root)
+        return f"{self.real(path)}{os.sep}".startswith(self._inside)
 
     def has_file(self, path: Path) -> bool:
-        return self.holds(path) and os.path.isfile(path)  # noqa: PTH113 (it never raises)
+        return os.path.isfile(path) and self.holds(path)  # noqa: PTH113 (it never raises)
 
     def read(self, path: Path) -> str:
         if not self.has_file(path):
@@ -70,10 +87,19 @@ class Repository:
         return front is not _UNREADABLE and is_blank(front.body)
 
     def children(self, folder: Path) -> list[Path]:
+        return [folder / name for name in sorted(self.names_in(folder))]
+
+    def names_in(self, folder: Path) -> set[str]:
         try:
-            return sorted(folder.iterdir()) if self.holds(folder) else []
+            return set(os.listdir(folder)) if self.holds(folder) else set()  # noqa: PTH208
         except OSError:
-            return []
+            return set()
+
+    def markdown_in(self, folder: Path) -> list[Path]:
+        """All under a folder, as a host finds it: also what Git ignores."""
+        is_there = os.path.isdir(folder) and self.holds(folder)  # noqa: PTH112 (it never raises)
+        found = files_under(folder) if is_there else ()
+        return sorted(path for path in found if path.name.endswith(".md"))
 
     def walk(self, top: Path) -> Walked:
         """What is under a folder. Each is walked once."""
@@ -86,8 +112,18 @@ class Repository:
         return [path for path in self.walk(top).files if path.suffix.lower() == ".md"]
 
     @cached_property
+    def files(self) -> list[Path]:
+        """What the walk lists in the folders that are searched."""
+        return [path for top in sorted(self.searched) for path in self.walk(top).files]
+
+    @cached_property
     def markdown(self) -> list[Path]:
-        return [path for top in sorted(self.searched) for path in self.markdown_under(top)]
+        return [path for path in self.files if path.suffix.lower() == ".md"]
+
+
+def _plugin_around(folder: Path) -> Path | None:
+    folders = (folder, *folder.parents)
+    return next((top for top in folders if os.path.lexists(top / PLUGIN_FOLDER)), None)
 
 
 def real(path: Path) -> Path:

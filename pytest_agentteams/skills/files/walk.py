@@ -13,13 +13,21 @@ from typing import NamedTuple
 from ...files import MAX_FOLDER_DEPTH
 from ...omissions import Omission, Weight
 
-_LISTED = (".md", ".yaml", ".yml", "pyproject.toml")
+_LISTED = (
+    ".md",
+    ".yaml",
+    ".yml",
+    "pyproject.toml",
+    "plugin.json",
+    "marketplace.json",
+    "settings.json",
+)
 _OURS = ("skill.md", ".scenario.yaml", ".scenario.yml", ".protocol.yaml", ".protocol.yml")
 _INSTALLED = {".git", ".tox", "__pycache__", "node_modules", "site-packages"}
 
 
 class Walked(NamedTuple):
-    """The Markdown, YAML and settings files under a folder, and what the walk passed over."""
+    """The Markdown, YAML, settings and manifests under a folder, and what the walk passed over."""
 
     files: list[Path]
     left_out: list[Omission]
@@ -30,7 +38,7 @@ def walk(top: Path, root: Path) -> Walked:
     walker = _Walker(top, root)
     walker.run()
     left_out = sorted(walker.left_out, key=lambda omission: str(omission.path))
-    return Walked(sorted(walker.files), left_out)
+    return Walked(sorted(walker.files, key=lambda path: path.parts), left_out)
 
 
 class _Walker:
