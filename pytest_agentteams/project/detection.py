@@ -137,15 +137,20 @@ class Clues:
         best = max(scores, key=scores.__getitem__, default=None)
         if best and scores[best]:
             return best
-        return next((name for name in hosts if self._teaches_at_home(hosts[name][0], hosts)), None)
+        home = self.home(hosts)
+        return home if home and self._teaches_a_team(hosts[home][0], hosts) else None
 
-    def _teaches_at_home(self, skill_format: SkillFormat, hosts: Hosts) -> bool:
+    def home(self, hosts: Hosts) -> str | None:
+        """The host that the skill's place shows. Those that run on it are listed after it."""
+        return next((name for name in hosts if self.is_at_home(hosts[name][0])), None)
+
+    def _teaches_a_team(self, home: SkillFormat, hosts: Hosts) -> bool:
         """A team that is taught in prose names too few tools to score, so its place decides."""
-        if not self.is_at_home(skill_format) or self.has_rivals(skill_format):
+        if self.has_rivals(home):
             return False
         if self._skill.kind in LOADED_BY_NAME:
             return self.speaks_of_a_team(hosts)
-        return self.count(skill_format) > 0  # any such file may be given to a teammate
+        return self.count(home) > 0  # any such file may be given to a teammate
 
 
 @per_page
@@ -180,10 +185,10 @@ class HostChoice:
 
     def for_place(self, clues: Clues) -> Sequence[SkillFormat]:
         """Those of the host whose own folder or plugin the skill is in."""
-        for name, versions in self.known.items():
-            if clues.is_at_home(versions[0]):
-                return (self._forced.get(name) or self._usual.get(name) or versions[:1])[::-1]
-        return ()
+        name = clues.home(self.known)
+        if name is None:
+            return ()
+        return (self._forced.get(name) or self._usual.get(name) or self.known[name][:1])[::-1]
 
     def for_text(self, clues: Clues) -> Sequence[SkillFormat]:
         """There are none if the skill teaches no team that we know."""
