@@ -51,7 +51,9 @@ class CitedRules:
         self.citations: dict[Reaction, Citation] = {}
         for number, rule in enumerate(rules):
             if not words_of(rule.says):
-                raise document.error([rule.role, rule.index, "says"], "`says` has no words")
+                advice = "quote the passage of the skill that says this, or delete the rule"
+                where = rule.role, rule.index, "says"
+                raise document.error(where, f"`says` has no words; {advice}")
             citation = self.finder.find(rule.says)
             file = Path(citation.file) if citation.file else self.files[0]
             self.citations[replace(rule, place=CitedLine(file, citation.line, number))] = citation

@@ -31,8 +31,22 @@ from .model import Reaction
 SCHEDULES = 1000
 _SHRINK_EFFORT = 2000  # steps of play for each story. Most are found short already
 ODD_SCHEDULE = "an unusual schedule"
-# How many setbacks and faults the random runs may have, in turn. One at a time makes plain stories.
-_ALLOWANCES = ((0, 0), (1, 0), (0, 1), (1, 0), (0, 1), (2, 1))
+
+
+class Ration(NamedTuple):
+    """The mishaps that one random run may have."""
+
+    setbacks: int = 0
+    faults: int = 0
+    may_last: bool = False  # such runs are long, and the fair schedules have tried each already
+
+
+# Taken in turn. Most have one mishap at a time, which makes for plain stories.
+_RATIONS = (
+    *(Ration(), Ration(setbacks=1), Ration(faults=1)) * 3,
+    Ration(setbacks=2, faults=1),
+    Ration(setbacks=2, faults=1, may_last=True),
+)
 
 
 class Sighting(NamedTuple):
@@ -186,14 +200,14 @@ class Survey:
         # The default run may stall early, and others go further.
         length = max(len(self.default.widths), 15 * len(self.runner.scenario.plan.jobs))
         for number in count():
-            round_, turn = divmod(number, len(_ALLOWANCES))
+            round_, turn = divmod(number, len(_RATIONS))
             choose = RandomChooser(rng, round_, mishaps, length, 4 * length + 50)
-            yield self.runner.play(_rationed(choose, mishaps, *_ALLOWANCES[turn])), False
+            yield self.runner.play(_rationed(choose, mishaps, _RATIONS[turn])), False
 
 
-def _rationed(choose: Chooser, mishaps: Sequence[str], setbacks: int, faults: int) -> Chooser:
+def _rationed(choose: Chooser, mishaps: Sequence[str], ration: Ration) -> Chooser:
     """Hides the mishaps from a chooser once it has had its share. They are the last options."""
-    left = {True: setbacks, False: faults}
+    left = {True: ration.setbacks, False: ration.faults}
 
     def choose_within_ration(options: Sequence[Option]) -> int:
         last = options[-1].kind
@@ -202,7 +216,7 @@ def _rationed(choose: Chooser, mishaps: Sequence[str], setbacks: int, faults: in
         is_setback = last in SETBACKS
         if not left[is_setback]:
             return choose([option for option in options if option.kind not in mishaps])
-        index = choose(options)
+        index = choose(options[:-1] if last == LASTING_SETBACK and not ration.may_last else options)
         left[is_setback] -= options[index].kind in mishaps
         return index
 
