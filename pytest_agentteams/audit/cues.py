@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from ..core import events as ev
 from ..core.events import LEAD, USER, Intent, MailKind, Reason, Status, Stop
-from ..protocols.model import Protocol, role_of
+from ..core.naming import role_of
+from ..protocols.model import Protocol
 from ..protocols.vocabulary import DONE, TEAMMATE, is_word
 from ..rules.roles import role_named
 

@@ -13,9 +13,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..core.events import LEAD
+from ..core.naming import role_of
 from ..files import shown
 from ..logs.history import History
-from ..protocols.model import Move, Protocol, Reaction, When, role_of
+from ..protocols.model import Move, Protocol, Reaction, When
 from ..protocols.vocabulary import TEAMMATE, is_word
 from ..report.data import Record
 from ..text import count, printable

@@ -18,6 +18,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,7 @@ _NAMES = frozenset(
     }
 )
 _CONTENTS = frozenset({"old", "new", "result"})
+_HARMLESS = (Enum, int, float)
 _PROGRAM = re.compile(
     r"""\s*(?:\w+=(?:"[^"\\`$]*"|'[^']*'|[^\s"'\\`$(])*+\s+)*+([\w./~+-]+)(\s*\Z|\s)"""
 )
@@ -106,10 +108,12 @@ class Redactor:
         """`field` is what the value is called. `copies` keeps shared objects shared."""
         if field in _CONTENTS:
             return None
-        if value is None or isinstance(value, Enum | int | float):
+        if value is None or isinstance(value, _HARMLESS):
             return value
         if isinstance(value, str):
             return self._text(value, field)
+        if parts := _fields_of(value.__class__):
+            return copies.get(id(value)) or self._copy_fields(value, parts, copies)
         if isinstance(value, ev.Task):
             return ev.Task(*(self._copy(getattr(value, key), key, copies) for key in value._fields))
         if isinstance(value, Mapping):
@@ -121,20 +125,26 @@ class Redactor:
             }
         if isinstance(value, list | tuple):
             return type(value)(self._copy(item, field, copies) for item in value)
-        if not is_dataclass(value):
-            return None
-        if id(value) not in copies:
-            # A call and its refusal refer to each other, so the copy is known before it is filled.
-            copy = copies[id(value)] = object.__new__(type(value))
-            for part in fields(value):
-                safe = self._copy(getattr(value, part.name), part.name, copies)
-                object.__setattr__(copy, part.name, safe)
-        return copies[id(value)]
+        return None
+
+    def _copy_fields(self, value: Any, parts: tuple[str, ...], copies: dict[int, Any]) -> Any:
+        # A call and its refusal refer to each other, so the copy is known before it is filled.
+        copy = copies[id(value)] = object.__new__(type(value))
+        for part in parts:
+            item = getattr(value, part)
+            is_plain = item is None or (type(item) in (int, bool) and part not in _CONTENTS)
+            object.__setattr__(copy, part, item if is_plain else self._copy(item, part, copies))
+        return copy
 
     def _text(self, text: str, field: str) -> str:
         if self._show_text or field in _NAMES or not text:
             return self.mask(text)
         return self.mask(_program_of(text)) if field == "command" else HIDDEN
+
+
+@cache
+def _fields_of(kind: type) -> tuple[str, ...]:
+    return tuple(part.name for part in fields(kind)) if is_dataclass(kind) else ()
 
 
 def _program_of(command: str) -> str:

@@ -135,7 +135,8 @@ class Script:
 
     def _file(self, path: str, group: list[ev.Event]) -> str:
         name = self._path(path)
-        if any(isinstance(event, ev.FileWritten) and event.created for event in group):
+        is_replaced = any(isinstance(event, ev.FileWritten) and event.whole for event in group)
+        if is_replaced and name not in self.files:
             self._created.add(name)
         elif name not in self._created and not is_temporary(name):
             self.files[name] = FILE_TEXT
@@ -257,7 +258,7 @@ class Replay:
                 args["expected_revision"] = self._revisions.get(self._task(value), 1)
             if key in _TASK_LISTS:
                 args[key] = list(map(self._task, value if isinstance(value, list) else ()))
-            elif key == "taskId" or (key == "task_id" and value not in self._host.seats):
+            elif key == "taskId" or (key == "task_id" and str(value) not in self._host.seats):
                 args[key] = self._task(value)
             elif isinstance(value, dict) and "approve" in value:
                 args[key] = value | {"request_id": self._requests.get(by, "none")}

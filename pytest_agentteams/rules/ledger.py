@@ -332,7 +332,7 @@ class Ledger:
 
     @on(ev.Intent.INTERRUPT)
     def _interrupted(self, event: ev.Called) -> None:
-        if event.actor == LEAD and event.subject in self.members:
+        if event.actor == LEAD and event.subject and event.subject in self.members:
             self._ordered(self.members[event.subject], event)
 
     def _ordered(self, member: Member, order: ev.Event) -> None:

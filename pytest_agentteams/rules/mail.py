@@ -230,8 +230,10 @@ class SilentFinish(SummingRule):
     def idled(self, event: MailSent) -> None:
         mail = event.mail
         reaches_someone = mail.frame is None or "result" in mail.frame or "summary" in mail.frame
-        has_findings = mail.stop is Stop.COMPLETED and self.unshared.pop(mail.sender, None)
-        if has_findings and not reaches_someone and not self.is_waiting(mail.sender):
+        if mail.stop is not Stop.COMPLETED:
+            return
+        work = self.unshared.pop(mail.sender, None)
+        if work and not reaches_someone and not self.is_waiting(mail.sender):
             self.mute[mail.sender] = event
 
     def is_waiting(self, name: str) -> bool:

@@ -255,7 +255,6 @@ class _Handover:
     first_work: ev.Event | None  # what shows that the first did it
     second_work: ev.Event | None = None
     stretch: Stretch | None = None  # what the second spent on it
-    is_dropped: bool = False  # the second has stopped, and no longer holds it
 
 
 class DoubleWork(SummingRule):
@@ -277,6 +276,8 @@ class DoubleWork(SummingRule):
         self.going_on: defaultdict[str, list[_Handover]] = defaultdict(list)  # by first member
         self.taking_up: defaultdict[str, list[_Handover]] = defaultdict(list)  # by second member
         self.spending: defaultdict[str, list[_Handover]] = defaultdict(list)  # likewise, once begun
+        # And those that it no longer holds, while an order about them is unread.
+        self.dropped: defaultdict[str, list[_Handover]] = defaultdict(list)
         self.completions: dict[str, ev.TaskChanged] = {}
         self.unread: dict[Mail, int] = {}  # mail to the Lead, with the step of its sending
         self.heard_from: dict[str, int] = {}  # the same step, for each sender's latest read
@@ -344,9 +345,7 @@ class DoubleWork(SummingRule):
         if isinstance(event, ev.FileWritten) and not self.team.members[event.actor].held:
             for handover in self.going_on.pop(event.actor, ()):
                 handover.first_work = event
-        self.spending[event.actor] = [
-            handover for handover in self.spending[event.actor] if not handover.is_dropped
-        ]
+        self.dropped.pop(event.actor, None)
         for handover in self.taking_up.pop(event.actor, ()):
             began = max(handover.change.step, self.team.members[event.actor].turn_began)
             handover.second_work = event
@@ -356,15 +355,14 @@ class DoubleWork(SummingRule):
     @on(ev.TurnEnded)
     def stopped(self, event: ev.TurnEnded) -> None:
         self.going_on.pop(event.actor, None)
-        for handover in self.spending.pop(event.actor, ()):
+        name, member = event.actor, self.team.members[event.actor]
+        for handover in self.spending.pop(name, []) + self.dropped.pop(name, []):
             if handover.stretch:
                 handover.stretch.last = event.step
-            member = self.team.members[event.actor]
-            is_held = handover.change.task.id in member.held
-            # An order that came during this turn is about the same work, unless it leads to more.
-            handover.is_dropped = not is_held
-            if is_held or member.last_order > member.turn_began:
-                self.spending[event.actor].append(handover)
+            if handover.change.task.id in member.held:
+                self.spending[name].append(handover)
+            elif member.last_order > member.turn_began:  # its next turn counts, unless it works
+                self.dropped[name].append(handover)
 
     def sum_up(self) -> None:
         for handover in self.handovers:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from ..core import paths
 from ..core.events import (
@@ -145,6 +146,7 @@ class LostUpdate(SummingRule):
         super().__init__(team)
         self.changes: dict[str, dict[str, tuple[FileWritten, set[str]]]] = {}  # with who read each
         self.uncommitted: dict[str, dict[str, FileWritten]] = {}  # by path and member
+        self.files_under: defaultdict[str, dict[str, None]] = defaultdict(dict)  # of those written
         self.untracked: set[str] = set()
         self.stashes: list[tuple[GitRan, list[FileWritten]]] = []
 
@@ -164,7 +166,13 @@ class LostUpdate(SummingRule):
             for write in self.stashes.pop()[1] if self.stashes else ():
                 self.uncommitted.setdefault(write.path, {})[write.actor] = write
             return
-        covered = [path for path in self.uncommitted if _reaches(event, path)]
+        near = (
+            self.uncommitted if scope == "." else self.files_under[scope] for scope in event.paths
+        )
+        candidates = dict.fromkeys(chain.from_iterable(near))
+        covered = [
+            path for path in candidates if path in self.uncommitted and _reaches(event, path)
+        ]
         if event.action is GitAction.COMMIT:
             # What was staged earlier is not known, so a commit of nothing that we know takes all.
             for path in covered or list(self.uncommitted):
@@ -204,6 +212,9 @@ class LostUpdate(SummingRule):
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
         self.uncommitted.setdefault(event.path, {})[event.actor] = event
+        if event.path not in self.files_under[event.path]:
+            for scope in paths.lineage(event.path):
+                self.files_under[scope][event.path] = None
         if event.created:
             self.untracked.add(event.path)
         changes = self.changes.setdefault(event.path, {})

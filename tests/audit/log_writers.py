@@ -215,6 +215,9 @@ class ClaudeLog:
         block |= {"content": error or shown, "is_error": bool(error)}
         self.row(member, "user", {"content": [block]}, toolUseResult=error or result or {})
 
+    def wait(self, seconds):
+        self._ticks = count(next(self._ticks) + 1000 * seconds, 10)
+
     def post(self, sender, to, body):
         text = body if isinstance(body, str) else json.dumps(body)
         address = "team-lead" if sender == "lead" else sender

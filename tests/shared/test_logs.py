@@ -1,14 +1,22 @@
 """Audits of the logs that the real runtimes wrote."""
 
 import json
+import shlex
 import shutil
 from collections import Counter
 
 import pytest
+from click.testing import CliRunner
 from row_fuzzer import fuzz_logs, fuzz_recording
 
 from pytest_agentteams.audit import audit_logs
+from pytest_agentteams.cli import main
 from pytest_agentteams.core.events import Called
+from pytest_agentteams.logs.costs import Tokens
+from pytest_agentteams.project.settings import Settings
+from pytest_agentteams.report.data import run_record
+from pytest_agentteams.scenario.loader import load
+from pytest_agentteams.scenario.play import play
 
 STALL = {"abandoned-task": 1, "stranded-dependent": 1, "team-stalled": 1}
 ERRORS = {
@@ -98,3 +106,67 @@ def test_no_damage_to_a_recording_causes_a_crash(shared, tmp_path, host):
         seeds = range(5 * number, 5 * number + 5)
         statuses |= fuzz_recording(path.read_bytes(), tmp_path / path.name, seeds)
     assert statuses >= {1, 2}
+
+
+def report_on(command, folder):
+    """The exit status and the runs. A scenario is played here, as pytest would play it."""
+    if command[0] == "pytest":
+        scenario = load(folder / command[-1], Settings())
+        return None, [run_record(play(scenario, scenario.hosts[0]))]
+    result = CliRunner().invoke(main, [*command[1:], "--format", "json"])
+    return result.exit_code, json.loads(result.stdout)["runs"]
+
+
+def test_the_small_cases(shared, tmp_path, monkeypatch):
+    for case in json.loads((shared / "cases/audit.json").read_text()):
+        folder, want = tmp_path / case["name"], case["want"]
+        for name, text in case["files"].items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
+        monkeypatch.chdir(folder)
+        status, [run] = report_on(shlex.split(case["run"]), folder)
+        assert status in want.get("exit", [status]), case["name"]
+        assert run["outcome"] != want.get("outcome_not"), case["name"]
+        assert not {found["rule"] for found in run["findings"]} & set(want.get("none_of", ()))
+        if "finding" in want:
+            wanted = want["finding"].items()
+            assert any(wanted <= found.items() for found in run["findings"]), case["name"]
+
+
+@pytest.mark.parametrize(
+    ("story", "rules"),
+    [
+        ("hook-keeps-teammate-working", []),
+        ("plugin-agents", ["unknown-agent-type"]),
+        ("tool-search", ["unverified-done"]),
+    ],
+)
+def test_the_stories_with_plugins(shared, story, rules):
+    [audit] = audit_logs(shared / "logs/claude-code-plugins" / story)
+    assert [finding.rule for finding in audit.findings] == rules
+    assert sum(usage.refusals for usage in audit.members.values()) == 1
+    assert audit.members["backend"].turns == 3
+
+
+def test_the_real_team_that_did_its_work_twice(shared):
+    [audit] = audit_logs(shared / "logs/real/panes-2.1.42")
+    report = audit.explain()
+    assert audit.bill.tokens[:3] == (18_221, 1_868_066, 73_518_613)  # as ccusage 17 has them
+    for fact in (
+        "29 of 29 tasks completed",
+        "97.5% of the input",
+        "9 of 36 messages lay unread",
+        "30m 47s",
+        "28m 52s (34%): lead sat in",
+        "double-work: 2 findings; 2,523,498 tokens wasted, 53.1% of",
+        "the Lead took #9",
+    ):
+        assert fact in report
+
+
+def test_real_teams_with_only_their_leads_logs(shared):
+    audits = audit_logs(shared / "logs/real/leads-alone")
+    assert Counter(audit.outcome for audit in audits)["ended"] == 16
+    tokens = Tokens.sum(audit.bill.tokens for audit in audits)
+    assert tokens[:3] == (4_798, 6_244_794, 166_939_292)  # as ccusage 17 has them
+    assert not any(audit.found("duplicate-message") for audit in audits)

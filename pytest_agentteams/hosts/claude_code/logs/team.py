@@ -74,7 +74,7 @@ class Team:
     def close(self) -> None:
         history = self.history
         due = self._inboxes.due - ({LEAD} if self._is_withholding else set())
-        if self._in_background > 0:
+        if self._in_background and not history.has_ended:
             due.add(LEAD)
         history.close(self._roster.files, () if self._is_disbanded or history.moved_on_at else due)
 
