@@ -6,6 +6,8 @@ from random import Random
 import pytest
 from protocol_lab import END, HOSTS, RETRY, START, WAIT, WAKE, found, play
 
+from pytest_agentteams.hosts import find_host
+from pytest_agentteams.protocols.drafting.templates import templates
 from pytest_agentteams.protocols.vocabulary import CONDITIONS, EVENTS, TARGETS, VERBS, Takes
 from pytest_agentteams.report.terminal import explain_run
 
@@ -118,3 +120,16 @@ def test_a_sound_protocol_is_sound_on_any_sample_of_work(tmp_path, host, lead, s
     team = ["dev-1", "dev-2", "qa"]
     run = play(tmp_path, 60, seed, host=host, team=team, tasks=tasks, lead=rules)
     assert set(found(run)) <= {"warning never-fires"}, f"{tasks}\n{explain_run(run)}"
+
+
+@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("name", templates())
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 5])
+def test_a_template_is_sound_on_any_sample_of_work(tmp_path, host, name, seed):
+    rng, template = Random(f"{host} {name} {seed}"), templates()[name]
+    team = ["worker-1", "worker-2"] if template.has_pool else ["dev-1", "dev-2", "qa"]
+    tasks = sample_of_work(rng, ["worker"] if template.has_pool else team)
+    rules = template.rules_for(find_host(host).moves)
+    run = play(tmp_path, 60, seed, host=host, team=team, tasks=tasks, **rules)
+    harmless = {"warning never-fires", "warning out-of-scope-write"}
+    assert set(found(run)) <= harmless, f"{tasks}\n{explain_run(run)}"
