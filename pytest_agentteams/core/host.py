@@ -6,6 +6,7 @@ A host decides what each tool does and when mail wakes whom. It never judges.
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from .catalogue import Catalogue
@@ -39,6 +40,7 @@ class Setup:
     commands: Mapping[str, Command] = field(default_factory=dict)
     skills: Mapping[str, str] = field(default_factory=dict)  # name to body, besides any in `files`
     config: Mapping[str, Any] = field(default_factory=dict)  # by host
+    plugins: Sequence[Path] = ()  # real folders, which the user has named
 
 
 class RefusalError(Exception):

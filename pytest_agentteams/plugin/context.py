@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -35,10 +36,16 @@ class Context:
         # The library is in no project. It takes the settings of the skill that plays in it.
         skills = [config.invocation_params.dir / path for path in option.agentteams_skill or ()]
         self._library_owner = skills[0] if skills else config.rootpath
+        named = (config.invocation_params.dir / path for path in option.agentteams_plugin or ())
+        self.plugins = tuple(dict.fromkeys(map(real, named)))
+        for folder in self.plugins:
+            if not folder.is_dir():
+                raise InputError(f"--agentteams-plugin: there is no folder {folder}")
 
     def settings_for(self, path: Path) -> Settings:
         """Those of the project that owns a file, wherever pytest was started."""
-        return self.discovery.project(self._library_owner if in_library(path) else path).settings
+        project = self.discovery.project(self._library_owner if in_library(path) else path)
+        return replace(project.settings, plugins=self.plugins)
 
     def hosts_for(self, scenario: Scenario) -> list[Profile]:
         """The scenario's hosts, or those of them that `--agentteams-host` selects."""

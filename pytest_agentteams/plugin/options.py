@@ -65,6 +65,11 @@ OPTIONS = {
         "drive the team from this skill's pins, or give it to --agentteams-model; repeatable",
         action="append",
     ),
+    "plugin": _option(
+        "DIR",
+        "load this Claude Code plugin's skills, agents and hooks; repeatable",
+        action="append",
+    ),
     "strict": _flag(
         "fail on a skill's warnings, and on anything left out that should have been judged"
     ),

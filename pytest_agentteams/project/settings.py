@@ -43,6 +43,7 @@ class Settings:
     limits: Mapping[str, int] = field(default_factory=dict)  # those of the user's installation
 
     names_host: bool = False  # `host` was set, and is not just the default
+    plugins: tuple[Path, ...] = ()  # only an option names them, as their hooks may be run
     path: Path | None = None
     text: str = field(default="", repr=False)
 

@@ -74,6 +74,7 @@ class ProtocolFile(Schema):
     team: Many[MemberName] = ()
     tasks: Annotated[dict[str, TaskEntry], Field(min_length=1)]
     limits: dict[str, PositiveInt] = {}
+    config: dict[str, Any] = {}  # checked by the host
     faults: Faults | None = None
     rules: dict[str, Level] = {}
     expect: Expectations = Field(default_factory=Expectations)

@@ -145,7 +145,8 @@ def _rules(roles: Mapping[str, Any], team: Sequence[str], document: Document) ->
 
 
 def _scenario_data(spec: ProtocolFile, rules: Sequence[Reaction]) -> dict[str, Any]:
-    data = spec.model_dump(include={"title", "host", "limits", "faults", "rules", "expect"})
+    shared = {"title", "host", "limits", "config", "faults", "rules", "expect"}
+    data = spec.model_dump(include=shared)
     data["plan"] = {name: task.model_dump() for name, task in spec.tasks.items()}
     data["styles"] = [STYLE]
     data["budget"] = _STEPS_PER_TASK * len(spec.tasks)

@@ -146,7 +146,7 @@ def build(
         document,
         spec,
         hosts,
-        _setup(spec, hosts, document),
+        _setup(spec, hosts, document, settings),
         plan,
         _parts(spec, hosts, document, settings),
         default_part(hosts),
@@ -167,7 +167,9 @@ def _needs_approval(spec: ScenarioFile, expect: Expect, judge: Judge) -> bool:
     return has_answer or has_practice or has_rule
 
 
-def _setup(spec: ScenarioFile, hosts: Sequence[Profile], document: Document) -> Setup:
+def _setup(
+    spec: ScenarioFile, hosts: Sequence[Profile], document: Document, settings: Settings
+) -> Setup:
     limits = {}
     known = limits_of(hosts)
     for name, value in spec.limits.items():
@@ -186,7 +188,7 @@ def _setup(spec: ScenarioFile, hosts: Sequence[Profile], document: Document) -> 
         host.name: host.config.parse(replace(document, data={"config": spec.config}), "config")
         for host in hosts
     }
-    return Setup(limits, spec.files, commands, spec.skills, config)
+    return Setup(limits, spec.files, commands, spec.skills, config, settings.plugins)
 
 
 def _parts(

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from ...policy.cast import ReferenceTeam
 from ...policy.moves import Moves
-from ...policy.review import ApprovalConfig, ReviewKeys
+from ...policy.review import ReviewKeys
 from ..profile import Profile
 from .catalogue import LEGACY_VERSION, VERSION, covers, covers_legacy
+from .config import ClaudeCodeConfig
 from .host import ClaudeCode
 from .legacy import LegacyClaudeCode
 from .moves import ClaudeCodeMoves, LegacyMoves, PingingLegacyMoves
@@ -32,7 +33,7 @@ def _profile(
         reference=ReferenceTeam(reference_moves),
         moves=moves,
         name_problem=name_problem,
-        config=ApprovalConfig,
+        config=ClaudeCodeConfig,
         job_keys=ReviewKeys,
     )
 
