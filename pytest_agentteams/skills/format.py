@@ -128,6 +128,15 @@ class Codes:
     are_hidden: bool = False  # from the model
 
 
+class Behaviour(NamedTuple):
+    """How the host's teams work, as far as checks of prose need to know. Defaults check nothing."""
+
+    lead_address: str = ""
+    wakes_only_on_mail: bool = False  # a change on the board starts nobody
+    only_lead_spawns: bool = False
+    timers: tuple[str, ...] = ()  # the tools without which a Lead has no clock
+
+
 class ExampleHost(NamedTuple):
     """What it takes to run a worked example."""
 
@@ -167,7 +176,8 @@ class SkillFormat:
     limits: tuple[Limit, ...] = ()
     absent_results: tuple[AbsentResult, ...] = ()
     example_host: ExampleHost | None = None
-    checks: Callable[[], ModuleType] | None = None  # imports the module of the host's own checks
+    behaviour: Behaviour = field(default_factory=Behaviour)
+    checks: Callable[[], Iterable[ModuleType]] = _nothing  # imports its own, in modules or packages
     derive: "Callable[[str], SkillFormat] | None" = None  # the format of a version that it covers
 
     @property

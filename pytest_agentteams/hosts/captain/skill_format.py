@@ -31,10 +31,10 @@ class _Antigravity(SkillFormat):
         return {name: self.catalogue.tools[name] for name in _SUBAGENT_TOOLS}
 
 
-def _checks() -> ModuleType:
+def _checks() -> list[ModuleType]:
     from . import skill_checks  # only a skill for this host needs them
 
-    return skill_checks
+    return [skill_checks]
 
 
 def _listing(path: Path, front: Frontmatter) -> Listing:

@@ -28,6 +28,12 @@ RESERVED_NAMES = "no teammate can have a name that means the Lead or the user"
 STOP_BY_NAME = "`TaskStop` takes a teammate's name"
 FORK_TYPE = "`fork` is an agent type"
 IDLE_TEXT = "an idle notice carries the teammate's final text"
+SESSION_FOLDER = "the team's folder is named after the session"
+DELEGATE_MODE = "the Lead can be put in delegate mode"
+BOARD_FLAG = "the board has a flag of its own"
+APPROVES_PLANS = "the host approves a teammate's plan by itself"
+LEADS_MODEL = "a teammate has the Lead's model by default"
+WITHHELD_MAIL = "the Lead's mail is withheld if the last teammate leaves during its turn"
 
 _TEAMMATE = Tool(
     "Teammate",
@@ -83,6 +89,7 @@ CHANGES: tuple[Change, ...] = (
         is_obsolete=True,
     ),
     FeatureAdded("2.1.178", RESERVED_NAMES),
+    FeatureAdded("2.1.178", SESSION_FOLDER),
     FeatureAdded("2.1.198", STOP_BY_NAME),
     ArgumentRemoved(
         "2.1.212",
@@ -96,4 +103,10 @@ CHANGES: tuple[Change, ...] = (
     FeatureAdded("2.1.241", IDLE_TEXT),
     ToolRemoved("2.1.280", "TaskOutput", "remove it; a result arrives by itself, as a message"),
     ArgumentAdded("2.1.291", "Agent", "effort"),
+    # These were observed on 2.1.358, and may be older.
+    FeatureRemoved("2.1.358", DELEGATE_MODE),
+    FeatureAdded("2.1.358", BOARD_FLAG),
+    FeatureAdded("2.1.358", APPROVES_PLANS),
+    FeatureAdded("2.1.358", LEADS_MODEL),
+    FeatureAdded("2.1.358", WITHHELD_MAIL),
 )

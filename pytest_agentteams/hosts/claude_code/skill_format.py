@@ -14,6 +14,7 @@ from ...skills.files.frontmatter import Frontmatter
 from ...skills.files.repository import MAIN
 from ...skills.format import (
     Args,
+    Behaviour,
     ExampleHost,
     Flaw,
     Listing,
@@ -48,10 +49,10 @@ _AFTERWARDS = "create the task, and then set it with `TaskUpdate`"
 _INSIDE = "put it inside `message`, as in {to, message: {type, ...}}"
 
 
-def _checks() -> ModuleType:
-    from . import skill_checks  # only a skill for this host needs them
+def _checks() -> list[ModuleType]:
+    from . import prose_checks, skill_checks  # only a skill for this host needs them
 
-    return skill_checks
+    return [skill_checks, prose_checks]
 
 
 def _build(setup: Setup, choose: Chooser) -> Host:
@@ -198,6 +199,12 @@ _CURRENT = SkillFormat(
         frozenset({"taskId", "addBlockedBy"}): "TaskUpdate",
     },
     result_keys={"from", "timestamp", "success", "id", "agentId", "agent_id"},
+    behaviour=Behaviour(
+        "team-lead",
+        wakes_only_on_mail=True,
+        only_lead_spawns=True,
+        timers=("ScheduleWakeup", "CronCreate", "Monitor"),
+    ),
     checks=_checks,
     is_lead_only=lambda tool, args: tool == "TaskStop" or (tool in SPAWNS and "name" in args),
     example_host=ExampleHost(_build, "{}", ("addBlockedBy", "addBlocks")),

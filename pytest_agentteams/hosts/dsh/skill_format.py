@@ -13,6 +13,7 @@ from ...skills.format import (
     AbsentResult,
     AbsentTool,
     Args,
+    Behaviour,
     Codes,
     ExampleHost,
     Flaw,
@@ -38,10 +39,10 @@ _NO_UNIT = r"(?!\s*(?:s|sec\w*|min\w*|h|hours?|k|ki?b)\b|\s*[秒分*])"
 _SHORTEST_WAIT, _LONGEST_WAIT = TIMEOUT.bounds or (0, 0)
 
 
-def _checks() -> ModuleType:
-    from . import skill_checks  # only a skill for this host needs them
+def _checks() -> list[ModuleType]:
+    from . import prose_checks, skill_checks  # only a skill for this host needs them
 
-    return skill_checks
+    return [skill_checks, prose_checks]
 
 
 def _build(setup: Setup, choose: Chooser) -> Host:
@@ -212,6 +213,9 @@ _CURRENT = SkillFormat(
         "nextCursor",
         "sent",
     },
+    behaviour=Behaviour(
+        "lead", wakes_only_on_mail=True, only_lead_spawns=True, timers=("wait_agent",)
+    ),
     checks=_checks,
     is_lead_only=_is_lead_only,
     codes=_CODES,

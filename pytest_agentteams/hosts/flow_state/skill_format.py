@@ -28,10 +28,10 @@ _TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
 _IGNORED_KEYS = ("model", "effort", "paths", "hooks", "shell")
 
 
-def _checks() -> ModuleType:
+def _checks() -> list[ModuleType]:
     from . import skill_checks  # only a skill for this host needs them
 
-    return skill_checks
+    return [skill_checks]
 
 
 def _keys(front: Frontmatter) -> Args:

@@ -23,10 +23,10 @@ _OWN = {name for name in (*CATALOGUE.tools, *CATALOGUE.others) if name.startswit
 _HANDLES = "it belongs to a later version; keep the `owner` and `token` from the claim"
 
 
-def _checks() -> ModuleType:
+def _checks() -> list[ModuleType]:
     from . import skill_checks  # only a skill for this host needs them
 
-    return skill_checks
+    return [skill_checks]
 
 
 FORMATS = (

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from pkgutil import iter_modules
 from types import ModuleType
 
@@ -26,7 +25,8 @@ def run_checks(skill: SkillView, *, only_loading: bool = False) -> list[SkillFin
 
 def own_checks(host: SkillFormat) -> list[type[Check]]:
     """Those that every host has, and then this host's."""
-    return _common_checks() + (_checks_in(host.checks()) if host.checks else [])
+    modules = [import_module(__package__), *host.checks()]
+    return [check for module in modules for check in _checks_in(module)]
 
 
 def named_checks(hosts: Iterable[SkillFormat]) -> Mapping[str, type[Check]]:
@@ -40,16 +40,13 @@ def named_checks(hosts: Iterable[SkillFormat]) -> Mapping[str, type[Check]]:
 
 
 @cache
-def _common_checks() -> list[type[Check]]:
-    found = iter_modules([str(Path(__file__).parent)])
-    modules = [import_module(f".{module.name}", __package__) for module in found]
-    return [check for module in modules for check in _checks_in(module)]
-
-
-@cache
 def _checks_in(module: ModuleType) -> list[type[Check]]:
-    defined = vars(module).values()
-    return [item for item in defined if _is_check(item) and item.__module__ == module.__name__]
+    """Those that a module defines, or the modules of a package."""
+    name = module.__name__
+    found = [item for item in vars(module).values() if _is_check(item) and item.__module__ == name]
+    for inner in iter_modules(getattr(module, "__path__", [])):
+        found += _checks_in(import_module(f"{name}.{inner.name}"))
+    return found
 
 
 def _added_checks() -> tuple[type[Check], ...]:

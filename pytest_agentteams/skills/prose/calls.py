@@ -30,6 +30,7 @@ from . import negation, wording
 from .context import TextContext
 from .labels import REACH
 from .names import Meaning, Vocabulary, is_compound
+from .patterns import LazyPattern
 from .syntax import ArgumentReader, Arguments, Opaque, bare, is_literal, whole_value
 
 MAX_NESTING = 3  # a call in a prompt in a call
@@ -40,18 +41,20 @@ _PAIRS = re.compile(
     r"(?:[ \t]++|(?: tool(?: call)?)?:?[ \t]*+\\?\n[ \t]++)(?=[A-Za-z_]\w*+(?:=|: ))"
 )
 _WITH_PAIRS = re.compile(r" with (?=[A-Za-z_]\w*+=)")
-_REMARK = re.compile(r"\(?\s*+\w++:")
+_REMARK = LazyPattern(r"\(?\s*+\w++:")
 _DEFINES = re.compile(r"\b(?:def|function|class|new|func|fn|interface|type)\s+$")
-_JOINER = re.compile(r"`[^`.;。│]{0,16}+`")
-_WITH_CODE = re.compile(r" (?:tool )?with `")
-_WITH = re.compile(r"`\W*(?:with|and|con|avec|mit|传|并传|带)?\W*`")
-_LEADS_TO_ITEMS = re.compile(r"[`*]*(?: tool)?(?: call)?(?: with| using)?(?: \w+){0,3}[*]*:[*]*")
-_ITEM_KEY = re.compile(r"[`*]*+(\w++)[`*]*+ ?[:=][`*]*+ ?")
-_TEXT_FOLLOWS = re.compile(r":[ \t]*+(?:\n[ \t]++\S|\s*+[\"“])")
-_PERMISSION_RULE = re.compile(r"\(\w++:[^\s\"'(),]*+\)")
-_PROGRAM = re.compile(r"=> ?\{|^\s*+(?:import|def|function|assert)\b", re.MULTILINE)
-_OBJECT = re.compile(r"^[ \t]*+(?=\{)", re.MULTILINE)
-_STARTS_LINE = re.compile(r"\s*+(?:\d+[.)]\s*|[-*>]\s+|(?:const |let )?\w+ = |await |[\w-]+:\s+)*+")
+_JOINER = LazyPattern(r"`[^`.;。│]{0,16}+`")
+_WITH_CODE = LazyPattern(r" (?:tool )?with `")
+_WITH = LazyPattern(r"`\W*(?:with|and|con|avec|mit|传|并传|带)?\W*`")
+_LEADS_TO_ITEMS = LazyPattern(r"[`*]*(?: tool)?(?: call)?(?: with| using)?(?: \w+){0,3}[*]*:[*]*")
+_ITEM_KEY = LazyPattern(r"[`*]*+(\w++)[`*]*+ ?[:=][`*]*+ ?")
+_TEXT_FOLLOWS = LazyPattern(r":[ \t]*+(?:\n[ \t]++\S|\s*+[\"“])")
+_PERMISSION_RULE = LazyPattern(r"\(\w++:[^\s\"'(),]*+\)")
+_PROGRAM = LazyPattern(r"=> ?\{|^\s*+(?:import|def|function|assert)\b", re.MULTILINE)
+_OBJECT = LazyPattern(r"^[ \t]*+(?=\{)", re.MULTILINE)
+_STARTS_LINE = LazyPattern(
+    r"\s*+(?:\d+[.)]\s*|[-*>]\s+|(?:const |let )?\w+ = |await |[\w-]+:\s+)*+"
+)
 _PROGRAMS = ("python", "py", "bash", "sh", "shell")
 _FILE_TOOLS = (Intent.READ, Intent.WRITE, Intent.SEARCH, Intent.COMMAND)
 _NAMING_KEYS = ("tool", "name", "tool_name")

@@ -16,16 +16,17 @@ from typing import NamedTuple
 from ..files.markdown import CELL, Block, in_force
 from . import labels, negation, wording
 from .labels import MARK, REACH, SENTENCE_END, SPAN, Label
+from .patterns import LazyPattern
 
 _MAX_LEAD_INS = 6  # above one block, as of lists within lists
 _ITEM = r"[ \t]*(?:[-*•]|\d+[.)])\s"
-_PROSE_BREAK = re.compile(rf"{SENTENCE_END.pattern}|\s\|\s|\n{_ITEM}")
-_CODE_BREAK = re.compile(rf"{_PROSE_BREAK.pattern}|\n(?![ \t]*[a-z]+\b(?![_(.]))")
-_REMARK = re.compile(r"(?:^|\s)(?://|#|/\*|<!--|←|<-|→|->|=>)")
-_LABEL_BREAK = re.compile(r"[.。;；:：—–→]|\s(?:->?|\|)\s|\n(?![a-z])")
-_OPENS_ASIDE = re.compile(r"\s*[(（]")
-_REMOVAL = re.compile(r"remov(?:ed|al)|dropped|retired|gone|renamed|replaced", re.IGNORECASE)
-_REFUSAL = re.compile(
+_PROSE_BREAK = LazyPattern(rf"{SENTENCE_END.pattern}|\s\|\s|\n{_ITEM}")
+_CODE_BREAK = LazyPattern(rf"{_PROSE_BREAK.pattern}|\n(?![ \t]*[a-z]+\b(?![_(.]))")
+_REMARK = LazyPattern(r"(?:^|\s)(?://|#|/\*|<!--|←|<-|→|->|=>)")
+_LABEL_BREAK = LazyPattern(r"[.。;；:：—–→]|\s(?:->?|\|)\s|\n(?![a-z])")
+_OPENS_ASIDE = LazyPattern(r"\s*[(（]")
+_REMOVAL = LazyPattern(r"remov(?:ed|al)|dropped|retired|gone|renamed|replaced", re.IGNORECASE)
+_REFUSAL = LazyPattern(
     r"(?:^|[:,;—(])\W*+(?i:(?:this|it|is|gets|will|be|returns|gives|an|the|host) )*+"
     r"(?:(?i:refused|rejected|(?:fails?|error|refuses|rejects)\b(?! (?!with|this|it|as|because)\w))"
     r"|[A-Z]+_[A-Z]+)|被拒绝|[会则]失败|^\W*(?:拒绝|失败)(?![\w])"

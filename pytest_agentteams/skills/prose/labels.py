@@ -11,33 +11,36 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from . import negation, wording
+from .patterns import LazyPattern, words
 
 REACH = 300  # characters either side of a name
-SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?=[*_\"')]*(?:\s|$))|[。！？│]")
+SENTENCE_END = LazyPattern(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?=[*_\"')]*(?:\s|$))|[。！？│]")
 SPAN = re.compile(r"`[^`]*`")
-MARK = re.compile(r"^\W*?(?:([❌✗✘🚫⛔👎]|(?:BAD|WRONG)\b(?! [A-Z]{2}))|[✅✓✔👍]|(?:GOOD|RIGHT)\b)")
-_NEXT_CLAUSE = re.compile(
+MARK = LazyPattern(
+    r"^\W*?(?:([❌✗✘🚫⛔👎]|(?:BAD|WRONG)\b(?! [A-Z]{2}))|[✅✓✔👍]|(?:GOOD|RIGHT)\b)"
+)
+_NEXT_CLAUSE = LazyPattern(
     r"[;；，]|[,:](?!\s*(?:`|or\b|and\b|which\b))"
     r"|\b(?:then|so|if|when|whenever|that|who|whose|where|until|unless|because|(?:al)?though)\b"
 )
-_COLON = re.compile("[:：]")
-_LABEL = re.compile(r"\W*+([^:：—–(.,，。!`\n]{0,50}+)(?:[:：—–(.,，。!]|$)")
-_PARTS = re.compile(r"[:：—–()（）]|\s-+\s")
-_BEFORE = re.compile(
+_COLON = LazyPattern("[:：]")
+_LABEL = LazyPattern(r"\W*+([^:：—–(.,，。!`\n]{0,50}+)(?:[:：—–(.,，。!]|$)")
+_PARTS = LazyPattern(r"[:：—–()（）]|\s-+\s")
+_BEFORE = LazyPattern(
     r"\W*(?:before|(?:the )?original|upstream|vorher|avant|antes|修改前|変更前)\W*", re.IGNORECASE
 )
-_AFTER_FAULTS = re.compile(r"\W*$| (?:[\d#&]|(?:to|is|and|when|while|in|with|of|for)\b)", re.I)
-_FAULTS_ELSEWHERE = re.compile(r"\W*mistakes? (?:in|of)\b", re.IGNORECASE)  # "in a report"
+_AFTER_FAULTS = LazyPattern(r"\W*$| (?:[\d#&]|(?:to|is|and|when|while|in|with|of|for)\b)", re.I)
+_FAULTS_ELSEWHERE = LazyPattern(r"\W*mistakes? (?:in|of)\b", re.IGNORECASE)  # "in a report"
 # "Testing older versions" is work to do, while "Migrating from older versions" shows their calls.
-_ACTIVITY = re.compile(r"\W*(?!us|migrat|upgrad|support|runn|mov|port|break)[a-z]+ing ", re.I)
-_ONLY_IF = re.compile(r"(?:if|when|whenever|unless)\b")
-_ONLY_FOR = re.compile(r"(?: \w+ly)? (?:for|on|once|after|while|until) (?!\D{0,20}\d\.\d)")
-_ADJUNCT = wording.words(r"if|when\w*|while|once|after|during|in|on|at|for|under|as|\w+ly")
-_STATUS = re.compile(r"[:：→—–,]|\s-+>?\s")
-_TOOL = re.compile(r"`[^`]*`|\b[A-Z][a-z]+[A-Z]\w+|\b[a-z]+_\w+")
-_SUBSTANCE = re.compile(r"[^\W\d_]|[/&=`{]")
+_ACTIVITY = LazyPattern(r"\W*(?!us|migrat|upgrad|support|runn|mov|port|break)[a-z]+ing ", re.I)
+_ONLY_IF = LazyPattern(r"(?:if|when|whenever|unless)\b")
+_ONLY_FOR = LazyPattern(r"(?: \w+ly)? (?:for|on|once|after|while|until) (?!\D{0,20}\d\.\d)")
+_ADJUNCT = words(r"if|when\w*|while|once|after|during|in|on|at|for|under|as|\w+ly")
+_STATUS = LazyPattern(r"[:：→—–,]|\s-+>?\s")
+_TOOL = LazyPattern(r"`[^`]*`|\b[A-Z][a-z]+[A-Z]\w+|\b[a-z]+_\w+")
+_SUBSTANCE = LazyPattern(r"[^\W\d_]|[/&=`{]")
 # A bare verb and the start of its object, as in "Wake them" or "Tell the lead".
-_IMPERATIVE = re.compile(
+_IMPERATIVE = LazyPattern(
     r"[\W_]*(?:(?:so|then|first|just|please),? )?"
     r"(?!(?:if|when|once|after|before|with|without|in|on|at|for|by|to|of|from|as|like|and|or|but"
     r"|not|all|both|only|even|here|now|that|while|the|an?|one|this|each|every|your)\b)"
@@ -46,20 +49,20 @@ _IMPERATIVE = re.compile(
     re.IGNORECASE,
 )
 # What may stand before a phrase that dates the call: nothing, a preposition or a form of "be".
-_DATES = re.compile(
+_DATES = LazyPattern(
     r"(?:^|[,;:(（—–│]|\s-\s|//|#|\b(?:in|on|for|with|under|from|is|are|was|were|as|now|been))"
     r"[\W_]*(?:(?:the|an?|this|that|our|some|we|you|it|only)\W+)*"
     r"(?-i:(?<=\s)(?:[A-Z]\w+ ){1,2})?v?$",
     re.IGNORECASE,
 )
-_REPLACED = re.compile(
+_REPLACED = LazyPattern(
     r"\b(?:replac(?:e|es|ing)|supersedes?|change|rename|swap|rewrite|convert|migrate|remove"
     r"|update(?= (?:any|every|all))|prefer .* (?:over|to)"
     r"|(?:switch|mov|migrat|chang|upgrad)\w* (?:away )?from|used to (?:be|call|use|write|take))"
     r"(?: (?:the|any|every|each|all|old|calls?|uses?|to|of))*[\s*_]*$",
     re.IGNORECASE,
 )
-_REFUSES = re.compile(r"\b(?:(?:reject|refuse)s|will (?:reject|refuse))[\s*_]*$", re.IGNORECASE)
+_REFUSES = LazyPattern(r"\b(?:(?:reject|refuse)s|will (?:reject|refuse))[\s*_]*$", re.IGNORECASE)
 
 
 class Label(NamedTuple):
@@ -235,24 +238,24 @@ def _forbids_what_follows(lead_in: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _phrase(words: str) -> bool | None:
+def _phrase(text: str) -> bool | None:
     """The verdict of a few words that say nothing else."""
-    words = words.strip("*_ ")
-    if faults := wording.FAULTS.search(words):
-        kind = _TOOL.sub("", words[: faults.start()])
+    text = text.strip("*_ ")
+    if faults := wording.FAULTS.search(text):
+        kind = _TOOL.sub("", text[: faults.start()])
         is_named = _is_empty(kind, wording.TOPICS) or kind.lower().startswith("common ")
-        is_label = is_named and _AFTER_FAULTS.match(words, faults.end())
-        return False if is_label and not _FAULTS_ELSEWHERE.match(words) else None
-    if negation.PROHIBITION.search(words) or wording.BAD.search(words):
-        is_turned = re.search(r"(?i)\bnot (?:wrong|bad)|^(?:how )?to avoid \w", words)
-        is_bare = _is_empty(words, wording.BAD, negation.PROHIBITION)
+        is_label = is_named and _AFTER_FAULTS.match(text, faults.end())
+        return False if is_label and not _FAULTS_ELSEWHERE.match(text) else None
+    if negation.PROHIBITION.search(text) or wording.BAD.search(text):
+        is_turned = re.search(r"(?i)\bnot (?:wrong|bad)|^(?:how )?to avoid \w", text)
+        is_bare = _is_empty(text, wording.BAD, negation.PROHIBITION)
         return False if is_bare and not is_turned else None
-    if _BEFORE.fullmatch(words):
+    if _BEFORE.fullmatch(text):
         return False
-    return True if wording.GOOD.search(words) and _is_empty(words, wording.GOOD) else None
+    return True if wording.GOOD.search(text) and _is_empty(text, wording.GOOD) else None
 
 
-def _is_empty(words: str, *besides: re.Pattern[str]) -> bool:
+def _is_empty(text: str, *besides: LazyPattern) -> bool:
     for pattern in (*besides, wording.POINTS, wording.NEUTRAL):
-        words = pattern.sub(" ", words)
-    return not _SUBSTANCE.search(words)
+        text = pattern.sub(" ", text)
+    return not _SUBSTANCE.search(text)

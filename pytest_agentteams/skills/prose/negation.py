@@ -13,7 +13,8 @@ A negative word rules out only what lies in its scope, and there are three kinds
 import re
 
 from ..files.markdown import blank
-from .wording import NEUTRAL, words
+from .patterns import LazyPattern, words
+from .wording import NEUTRAL
 
 _NEGATED_VERB = words(
     r"never|(?:do|does|did|must|shall|should|may|can|could|will|would|need)[\s*_]*not"
@@ -40,17 +41,17 @@ _OMITS = words(
     "跳过|省略",
 )
 _FORGETS = words(r"forget|miss|ignore|neglect|hesitate|hurt|fail to|delay|wait to", "忘|생략")
-PROHIBITION = re.compile(f"{_NEGATED_VERB.pattern}|{_TAKES_OBJECT.pattern}", re.IGNORECASE)
-OMISSION = re.compile(f"{_OMITS.pattern}|{_FORGETS.pattern}", re.IGNORECASE)
-NEGATIVE = re.compile(
+PROHIBITION = LazyPattern(f"{_NEGATED_VERB.pattern}|{_TAKES_OBJECT.pattern}", re.IGNORECASE)
+OMISSION = LazyPattern(f"{_OMITS.pattern}|{_FORGETS.pattern}", re.IGNORECASE)
+NEGATIVE = LazyPattern(
     rf"(?<!-)(?:(?P<verb>{_NEGATED_VERB.pattern})|{_TAKES_OBJECT.pattern}|{_NO.pattern}"
     rf"|{_OMITS.pattern})(?!-\w)",  # and not a part of a word, as in "no-op"
     re.IGNORECASE,
 )
 _IDIOM = words(r"not (?:only|just)|or not|no (?:matter|(?:more|less|fewer|later|sooner) than)")
 
-_BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
-_INTERJECTION = re.compile(r"[\s*_]*(?:,[^,;]{1,40},|, ever\b|[—–][^—–;]{1,40}[—–])")
+_BRACKETED = LazyPattern(r"[(（][^()（）]*[)）]")
+_INTERJECTION = LazyPattern(r"[\s*_]*(?:,[^,;]{1,40},|, ever\b|[—–][^—–;]{1,40}[—–])")
 _NEW_CLAUSE = words(
     r"but|instead(?! of)|then|until|before|unless|except|other (?:\w+ )?than|apart from|besides"
     r"|beyond"
@@ -59,11 +60,11 @@ _NEW_CLAUSE = words(
     r"[;；:：—–→]|\s-+>?\s|[(（](?!e\.g|such as|like|`)"
     r"|而是|而要|改用|除非|말고(?= \w)|ずに(?=\w)",
 )
-_COMMA = re.compile(r"(?<!`)[,，](?!\s*(?:or|nor|like|such as)\b)|,(?=\s*and \w)")
-_SERIES = re.compile(r"(?:(?!\s*(?:and|but|then)\b)[^,;:—–]{1,40},){0,6}?\s*n?or\b", re.IGNORECASE)
+_COMMA = LazyPattern(r"(?<!`)[,，](?!\s*(?:or|nor|like|such as)\b)|,(?=\s*and \w)")
+_SERIES = LazyPattern(r"(?:(?!\s*(?:and|but|then)\b)[^,;:—–]{1,40},){0,6}?\s*n?or\b", re.IGNORECASE)
 _SUBORDINATE = words(r"if|when|whenever|once|unless|who|whose|that|which|where|so|wenn|falls")
 _MAIN_VERB = words(r"is|are|gets?|must|should|needs?|call|use|run|invoke|send|via")
-_GERUND = re.compile(r"\W*(?:\w+ly )?\w+ing\b")
+_GERUND = LazyPattern(r"\W*(?:\w+ly )?\w+ing\b")
 _AFTER_OBJECT = words(r"with|by|via|through|using|and|to|in|on|for|use|call", "[请就则]")
 
 _BANNED = (
@@ -76,7 +77,7 @@ _BANNING_PREDICATE = words(
     r"|(?:must|should) (?:be avoided|(?:not|never) (?:happen|be (?:done|used|called)))",
     "是禁止的|是不允许的|ないで|てはいけ|てはなら|지 ?마",
 )
-_RETRACTION = re.compile(
+_RETRACTION = LazyPattern(
     r"[\s*_`]{0,5}[-—–:;,(.][\s*_(-]{0,5}"
     r"(?:(?:never|do not|don['’]t)(?: ever)?(?: do (?:this|that|so|it))?"
     rf"|(?:(?:this|that)(?: step| rule)? is )?(?:{_BANNED})|(?:skip|ignore) this(?: step| rule)?)"
@@ -88,7 +89,7 @@ _RETRACTION = re.compile(
 def governing(before: str, rest: str = "") -> re.Match[str] | None:
     """The negative word in `before` that governs the start of `rest`, in the same sentence."""
     for aside in (_BRACKETED, _IDIOM):
-        before = blank(aside, before)
+        before = blank(aside.compiled, before)
     for negative in reversed(list(NEGATIVE.finditer(before))):
         if _reaches(negative, rest):
             is_demand = _OMITS.fullmatch(negative[0]) and _is_demand(negative)

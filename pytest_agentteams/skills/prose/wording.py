@@ -4,15 +4,7 @@ One that matches too much hides a call from every check, so `labels` also asks w
 of. The words of negation are in `negation`, with the rules for their scope.
 """
 
-import re
-
-
-def words(spaced: str, unspaced: str = "(?!)") -> re.Pattern[str]:
-    """Some scripts put no space between words. Only Latin and Cyrillic letters join a word."""
-    # One class for both alphabets would take twice as long to compile.
-    start, end = "(?-i:(?<![a-zA-ZÀ-ÿ_])(?<![\u0410-я]))", "(?-i:(?![a-zA-ZÀ-ÿ_])(?![\u0410-я]))"
-    return re.compile(f"{start}(?:{spaced}){end}|{unspaced}", re.IGNORECASE)
-
+from .patterns import words
 
 REJECTS = words(
     r"(?:is|are|was|were|be|been|gets?)\W+(?:\w+\W+)?(?:removed|gone|refused|rejected|wrong|invalid"
@@ -114,3 +106,9 @@ OUTCOMES = words(
     "失败|不通过|未通过|失敗|실패",
 )
 TOLERATES = words(r"ignore|may|might|harmless|safe|fine|ok(?:ay)? to|best.effort", "忽略|無視|무시")
+# Said of a tool or a feature, anywhere in the sentence.
+GONE = words(
+    r"(?:was|were|been|is|are|got)\W+(?:\w+\W+)?(?:removed|dropped|retired|renamed|gone|replaced)"
+    r"|removed (?:in|from|since|the)|removal|no longer|do(?:es)? ?n.?t exist|deprecated|unsupported",
+    "已移除|已删除|废弃|廃止|削除され|제거[되됐]",
+)

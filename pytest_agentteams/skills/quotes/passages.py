@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from ..files.markdown import CELL, COMMENT, Block, Page, per_page
-from ..prose.wording import words
+from ..prose.patterns import words
 from .words import words_of
 
 _TEAM = words(

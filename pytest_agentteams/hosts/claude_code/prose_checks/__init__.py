@@ -1,0 +1,1 @@
+"""Checks that hold what a skill says in words to how Claude Code behaves."""

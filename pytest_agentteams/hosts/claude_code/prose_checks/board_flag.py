@@ -1,0 +1,57 @@
+"""The check `board-flag`."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from ....errors import InputError
+from ....rules.base import Severity
+from ....skills.checks.base import Check
+from ....skills.checks.claims import skill_mentions, speaks_of_teams
+from ....skills.files.repository import Repository
+from ....skills.findings import Place, SkillFinding
+from ....skills.view import SkillView
+from ..releases import BOARD_FLAG
+
+FLAG = "CLAUDE_CODE_ENABLE_TODO_TOOLS"
+_BOARD = ("TaskCreate", "TaskUpdate", "TaskList", "TaskGet")
+_SET_UP_FILES = ("README.md", "CLAUDE.md", "AGENTS.md", "settings.json", ".claude/settings.json")
+
+
+class BoardFlag(Check):
+    """The skill uses the task board, and nothing says how to turn the board on.
+
+    Current models get `TaskCreate` and the rest only with `CLAUDE_CODE_ENABLE_TODO_TOOLS=1`. It is
+    enough to name that in the skill, or in a README, a memory file or the settings above it.
+    """
+
+    name = "board-flag"
+    severity = Severity.WARNING
+    fix = f"set {FLAG}=1 under `env` in .claude/settings.json, or name it in the README"
+
+    def run(self, skill: SkillView) -> Iterator[SkillFinding]:
+        if BOARD_FLAG not in skill.format.features or skill_mentions(skill, FLAG.lower()):
+            return
+        uses = [
+            (page, use)
+            for page, uses in skill.uses.items()
+            for use in uses
+            if use.name in _BOARD and speaks_of_teams(page)
+        ]
+        first = next(((page, use) for page, use in uses if use.is_meant), None)
+        if first and not any(
+            _names_flag(skill.repository, folder) for folder in skill.main.path.parents
+        ):
+            page, use = first
+            message = f"the board needs {FLAG}=1, which is named nowhere"
+            yield self.finding(Place.at_line(page, use.line()), message)
+
+
+@lru_cache(maxsize=256)
+def _names_flag(repository: Repository, folder: Path) -> bool:
+    for name in _SET_UP_FILES:
+        with suppress(InputError):  # most are not there
+            if FLAG in repository.read(folder / name):
+                return True
+    return False

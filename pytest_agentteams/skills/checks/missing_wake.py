@@ -1,0 +1,92 @@
+"""The check `missing-wake`."""
+
+from collections.abc import Iterator
+
+from ...rules.base import Severity
+from ..findings import SkillFinding
+from ..prose.sentences import MEMBER
+from ..view import SkillView
+from .base import Check
+from .claims import Claim, team_pages
+
+_UNAIDED = (
+    r"(?:automatically|by (?:itself|themselves)|on (?:its|their) own|unprompted"
+    r"|without (?:being told|a message|prompting|(?:\w+ )?intervention))"
+)
+_STARTS = (
+    r"\b(?:start|begin|resume|wake|proceed|advance|progress|continue|kick|pick|claim|trigger|run)"
+    r"(?:s|e?d)?\b"
+)
+_BLOCKER = r"block|depend|prerequisite|predecessor|upstream|pipeline|\bidle\b|(?:previous|next) (?:stage|task)"
+_OTHER_AGENCY = (
+    r"\bhook|teammateidle|\bci\b|script|sendmessage|send_message|\b(?:on|by|a|the) messag"
+)
+
+_STARTS_UNAIDED = Claim(
+    topic="auto|itself|themselves|own|unprompted|without|自动|自動|자동",
+    about=(
+        rf"{_BLOCKER}|as soon as|依赖|依存|의존",
+        rf"{MEMBER}|\btasks?\b|stage|pipeline|任务|タスク|작업",
+    ),
+    says=(
+        rf"{_STARTS}(?: [\w#]+){{0,4}} {_UNAIDED}|{_UNAIDED} {_STARTS}"
+        r"|\bauto-?(?:start|resume|wake|advance|progress|claim|trigger)"
+        r"|自[动動]的?に?(?:开始|启动|唤醒|认领|開始|起動)|자동(?:으로)? ?(?:시작|진행)"
+    ),
+    unless=rf"{_OTHER_AGENCY}(?!e\W*$)|after (?:finish|complet)ing|(?:un)?blocked automatically",
+    message="an idle teammate does not start when its blocker completes; only a message wakes it",
+)
+_WAKES_ON_BOARD = Claim(
+    topic="wake|woken|notified|start|begin|pick",
+    about=(r"block|dependenc|prerequisite",),
+    says=(
+        r"\b(?:idle|waiting|blocked|dependent) [\w-]+ (?:will |then |is |are |be |gets? )*"
+        r"(?:wakes?|woken|notified)\b|\b(?:idle|waiting) [\w-]+ (?:will|then) (?:start|begin|pick)"
+        r"|\b(?:completing|unblocking) (?:[\w#]+ ){1,3}(?:wakes|notifies|starts)\b"
+    ),
+    unless=rf"{_OTHER_AGENCY}|\blead",
+    message=_STARTS_UNAIDED.message,
+)
+_WAITS_FOR_BLOCKER = Claim(
+    topic="wait|idle until",
+    says=(
+        r"(?:^|[\"':,.-] ?|\b(?:and|then|must|should|will|to) )(?:wait|(?:stay|go|remain) idle) "
+        r"(?:for|until|till) (?:[\w#{}<>'-]+ ){0,6}(?:unblock|blockers?\b|blockedby|dependenc(?:y|ies))"
+        r"|\bblocked\b[^.;]{0,30}, (?:just )?wait\b"
+    ),
+    unless=r"messag|signal|notif|\bci\b|\bpr\b|install|\blead",
+    message="a teammate is to wait for its blocker, and no message ends that wait",
+)
+# Any order to message whoever comes next, or to spawn it only then, ends such a wait.
+_HANDS_ON = Claim(
+    topic="unblock|depend|downstream|next|waiting|ready",
+    about=(
+        r"unblock|\bdependents?\b|downstream|\bnext (?:\w+ )?(?:teammate|worker|agent|owner|stage)|is ready|now ready",
+    ),
+    says=r"\b(?:message|notify|tell|wake|ping|nudge|sendmessage|send_message|spawn)s?\b(?! (?:to )?(?:the )?(?:team.)?lead)",
+)
+
+
+class MissingWake(Check):
+    """A teammate is expected to start when its blocker completes, and nobody tells it.
+
+    On DSH and Claude Code a change on the board wakes nobody. A teammate that ends its turn to wait
+    for a blocker stays idle until it gets a message, so the team stalls.
+    """
+
+    name = "missing-wake"
+    severity = Severity.WARNING
+    fix = "have whoever completes the blocker, or the Lead, message the teammate that waits"
+
+    def run(self, skill: SkillView) -> Iterator[SkillFinding]:
+        if not skill.format.behaviour.wakes_only_on_mail:
+            return
+        pages = team_pages(skill)
+        for page in pages:
+            for claim in (_STARTS_UNAIDED, _WAKES_ON_BOARD):
+                for place in claim.places(page):
+                    yield self.finding(place, claim.message)
+        waits = [place for page in pages for place in _WAITS_FOR_BLOCKER.places(page)]
+        if waits and not any(any(_HANDS_ON.places(page)) for page in pages):
+            for place in waits:
+                yield self.finding(place, _WAITS_FOR_BLOCKER.message)
