@@ -160,12 +160,13 @@ class SkillView:
         for page, uses in self.uses.items():
             wrong = [use for use in uses if use.meaning.is_wrong]
             mentions = (use for use in wrong if use.arguments is None)
-            doubted = {
-                use.name for use in mentions if use.context.is_near_negative(use.start, use.end)
-            }
+            gone = {use.name for use in mentions if use.context.says_is_gone(use.start, use.end)}
             for use in wrong:
                 if use.is_meant:
-                    yield page, use, use.name in doubted
+                    is_doubted = use.name in gone or use.context.is_near_negative(
+                        use.start, use.end
+                    )
+                    yield page, use, is_doubted
 
     def calls(self, intent: Intent | None = None) -> list[ToolCall]:
         return [call for call in self._calls if intent in (None, call.tool.intent)]

@@ -76,6 +76,14 @@ MEANT = [
         Do not finish while {} says that work is left. | This is a no-op unless you use {}.
         Whether or not it replied, use {}. | A teammate that does not answer is awaited with {}.
         If it exists, delete the lock and wait with {}. | You cannot wait any other way than {}.
+        Steer clear of polling and use {}. | Stay away from busy loops: use {}.
+        Don't hesitate to use {}.
+        There is no point in guessing, so use {}. | Get rid of the loop by calling {}.
+        Nothing beats {}. | You can't go wrong with {}. | Why not use {}? | Never fail to call {}.
+        It does no harm to call {}. | There is no alternative to {}. | Do not be afraid to call {}.
+        You have no choice but to call {}. | Do not stop calling {}. | No need to poll: {} does it.
+        Ignore any error from {}. | Even if the last one failed, call {}. | Do not avoid {}.
+        There is no reason not to call {}. | No teammate may skip {}. | Never go without {}.
         Give it no more than one try with {}. | The owner (not the lead) uses {}.
     """)
     ),
@@ -127,6 +135,12 @@ DISOWNED = [
         Do not, under any circumstances, call {}. | Never poll, sleep, or call {}.
         The host will reject {}. | {} raises a validation error. | It is an error to call {}.
         {} used to work. | Remove {} from your prompts. | If available, use {}.
+        Steer clear of {}. | Stay away from {}. | Keep well away from {}. | Hold off on {}.
+        There is no point in calling {}. | {} is off limits. | {} is a trap. | Beware of {}.
+        Get rid of {}. | It is pointless to call {}. | Quit calling {}.
+        You will never need {}. | {} has no place here. | Forget about {}. | {} is best avoided.
+        Under no circumstances call {}. | {} will get you an error. | Resist calling {}.
+        Send a message as opposed to {}. | You are not supposed to call {}. | {} won't help.
         Refrain from calling {}. | Nobody may call {}. | Call {} — never do this.
     """)
     ),

@@ -10,7 +10,7 @@ from pytest_agentteams.cli import main
 
 OPENINGS = {
     "dsh": "Form the team with `spawn_teammate` and `team_task_list`.",
-    "claude-code": "Each teammate uses `TaskList` and `SendMessage`.",
+    "claude-code": "Teammates use `TaskList`, `SendMessage`, CLAUDE_CODE_ENABLE_TODO_TOOLS.",
 }
 
 

@@ -15,7 +15,8 @@ from .claims import team_pages
 _RESTRICTS = (
     r"\b(?:use|call)s? (?:only|nothing but|no tools? (?:but|except|other than))\b"
     r"|\bonly (?:ever )?(?:use|call)s?\b|\b(?:limited|restricted|confined) to\b"
-    r"|\bonly (?:\w+ )?tools\b|\b(?:allowed|permitted) tools(?: are|:)|\btools (?:allowed|permitted):"
+    r"|\bonly (?:\w+ )?tools\b|\b(?:allowed|permitted) tools(?: are|:)"
+    r"|\btools (?:allowed|permitted):"
 )
 # A limit for some of the time, or for somebody else, is no contradiction.
 _IS_PARTIAL = (

@@ -8,7 +8,8 @@ NO_STOP_NOTICE = Claim(
     topic="notif|notice|told|signal|informed|silently",
     about=(MEMBER, r"\b(?:stop|finish|idle|done\b|complet|exit|end(?:s|ed)\b|fail|crash)"),
     says=(
-        rf"(?:{LEAD}|\byou) (?:\w+ )?(?:(?:is|are|will|does|do) ?n[o']t|won't|never|(?:is|are) never)"
+        rf"(?:{LEAD}|\byou) (?:\w+ )?(?:(?:is|are|will|does|do) ?n[o']t|won't|never"
+        r"|(?:is|are) never)"
         r" (?:\w+ ){0,2}(?:notified|told|informed|(?:get|receive) an? (?:\w+ )?(?:noti|signal))"
         r"|\b(?:there is|there's|gets?|receives?|sends?) no (?:[\w-]+ ){0,2}(?:notification|notice)"
         rf"|\bnothing (?:tells|notifies|informs) (?:you|the {LEAD})"
@@ -26,7 +27,9 @@ STOP_RELEASES_TASKS = Claim(
         r"(?:released|freed|unassigned)|(?:returns?|go(?:es)? back|reverts?|resets) to (?:the )?"
         r"(?:pending|pool|board)"
     ),
-    unless=rf"\b(?:must|should|manually|then)\b|{LEAD} (?:\w+ )?(?:releases|frees|unassigns|resets)",
+    unless=(
+    rf"\b(?:must|should|manually|then)\b|{LEAD} (?:\w+ )?(?:releases|frees|unassigns|resets)"
+    ),
     message="a teammate that is stopped, or that fails, keeps its tasks",
     fix="have the Lead reassign them",
 )

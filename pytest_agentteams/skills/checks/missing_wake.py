@@ -17,7 +17,10 @@ _STARTS = (
     r"\b(?:start|begin|resume|wake|proceed|advance|progress|continue|kick|pick|claim|trigger|run)"
     r"(?:s|e?d)?\b"
 )
-_BLOCKER = r"block|depend|prerequisite|predecessor|upstream|pipeline|\bidle\b|(?:previous|next) (?:stage|task)"
+_BLOCKER = (
+r"block|depend|prerequisite|predecessor|upstream|pipeline|\bidle\b|(?:previous|next) "
+r"(?:stage|task)"
+)
 _OTHER_AGENCY = (
     r"\bhook|teammateidle|\bci\b|script|sendmessage|send_message|\b(?:on|by|a|the) messag"
 )
@@ -51,7 +54,8 @@ _WAITS_FOR_BLOCKER = Claim(
     topic="wait|idle until",
     says=(
         r"(?:^|[\"':,.-] ?|\b(?:and|then|must|should|will|to) )(?:wait|(?:stay|go|remain) idle) "
-        r"(?:for|until|till) (?:[\w#{}<>'-]+ ){0,6}(?:unblock|blockers?\b|blockedby|dependenc(?:y|ies))"
+        r"(?:for|until|till) (?:[\w#{}<>'-]+ ){0,6}(?:unblock|blockers?\b|blockedby"
+        r"|dependenc(?:y|ies))"
         r"|\bblocked\b[^.;]{0,30}, (?:just )?wait\b"
     ),
     unless=r"messag|signal|notif|\bci\b|\bpr\b|install|\blead",
@@ -61,9 +65,14 @@ _WAITS_FOR_BLOCKER = Claim(
 _HANDS_ON = Claim(
     topic="unblock|depend|downstream|next|waiting|ready",
     about=(
-        r"unblock|\bdependents?\b|downstream|\bnext (?:\w+ )?(?:teammate|worker|agent|owner|stage)|is ready|now ready",
+        r"unblock|\bdependents?\b|downstream|\bnext (?:\w+ )?(?:teammate|worker|agent|owner"
+        r"|stage)|is ready|now ready",
     ),
-    says=r"\b(?:message|notify|tell|wake|ping|nudge|sendmessage|send_message|spawn)s?\b(?! (?:to )?(?:the )?(?:team.)?lead)",
+    says=(
+    r"\b(?:message|notify|tell|wake|ping|nudge|sendmessage|send_message|spawn)s?\b(?! "
+    r"(?:to )?(?:the )?(?:team.)?lead)"
+    ),
+    unless=r"\bwait (?:for|until)",
 )
 
 

@@ -20,7 +20,8 @@ _SPAWNS_TEAMMATES = (
 _TEAMMATE_SPAWNS = Claim(
     topic="teammate|sub-team|subteam",
     about=(
-        r"\b(?:teammate|worker|member|sub-?lead)s? (?:(?:can|may|should|must|will|then|also|each|to)"
+        r"\b(?:teammate|worker|member|sub-?lead)s? (?:(?:can|may|should|must|will|then|also|each"
+        r"|to)"
         rf" )*{_SPAWN} (?:its|their|more|further|additional|other|new|an?|one|sub)",
     ),
     says=_SPAWNS_TEAMMATES,

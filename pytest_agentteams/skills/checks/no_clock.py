@@ -12,13 +12,15 @@ from .claims import Claim, team_pages
 
 _UNITS = "sec|min|hour|0s|5s|0 s|秒|分|초|분"
 _SILENCE = (
-    r"(?:\bno|n't|\bnot|without|never) (?:\w+ ){0,2}(?:respon|repl|messag|report|progress|answer|heard|updat)"
-    r"|unresponsive|silen(?:t|ce)|stuck|stall|\bidle (?:for|>)|time[ds]?[ -]?out|\bwait (?:up to|at most)"
+    r"(?:\bno|n't|\bnot|without|never) (?:\w+ ){0,2}(?:respon|repl|messag|report|progress|answer"
+    r"|heard|updat)"
+    r"|unresponsive|silen(?:t|ce)|stuck|stall|\bidle (?:for|>)|time[ds]?[ -]?out"
+    r"|\bwait (?:up to|at most)"
     r"|无响应|超时|没有?回复|応答|タイムアウト|응답|타임아웃"
 )
 _TIMED_BY_OTHERS = (
     r"hook|\bci\b|bash|\btests?\b|http|\bapi\b|command|script|codex|\bcli\b|sleep|daemon|heartbeat"
-    r"|taskoutput|tmux|process|server|\bago\b|teammateidle"
+    r"|taskoutput|tmux|process|server|\bago\b|teammateidle|\bparam"
 )
 _TIMEOUTS = (
     Claim(

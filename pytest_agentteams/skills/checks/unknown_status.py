@@ -16,7 +16,7 @@ from .claims import speaks_of_teams
 
 _WORD = r"[a-z][a-z_]{1,20}"
 _SERIES = rf"\b{_WORD}(?:[\"']? ?(?:,(?: or| and)?|\||/|→|-+>|\bor\b) ?[\"']?{_WORD}\b)+"
-_FIRST_WORD = rf"[\W_]{{0,6}}({_WORD})[`*\"']{{0,3}} ?(?:$|[:(—–│-])"
+_FIRST_WORD = rf"[\W_]{{0,6}}({_WORD})[`*\"']{{0,3}} ?(?:$|[:(—│-])"
 _SETS = r"\b(?:mark|set|move|update|change|flip)s?\b"
 _NEW_STATUS = rf"(?:\bas|\bto|\bstatus|\btask|\bit)[ :=]{{1,3}}[`\"']{{1,2}}({_WORD})[`\"']"
 # Skills also keep states of their own, in files and messages.

@@ -16,7 +16,8 @@ _SENDS = r"\b(?:send_?message|send|message|report|notify|reply|address|dm)\b"
 _QUOTED = rf"{_SENDS}(?:`|[^.;\"`(]{{0,40}}?\bto|`? to|)(?: the)? [`\"']{{1,2}}"
 # With the tool's name and no article, a bare word is an address too.
 _BARE = r"\bsend_?message`? to "
-_ADDRESS = rf"(?i)(?:{_QUOTED}|{_BARE})(?P<to>{_TITLES}|[\w{{}}<>-]{{1,40}}@[\w{{}}<>$-]{{1,40}})(?![\w-]|\.\w| \w+[`\"'])"
+_WITH_TEAM = r"[\w{}<>-]{1,40}@[\w{}<>\[\]$-]{1,40}+"
+_ADDRESS = rf"(?i)(?:{_QUOTED}|{_BARE})(?P<to>{_WITH_TEAM}|{_TITLES})(?![\w-]|\.\w| \w+[`\"'])"
 
 
 class WrongAddress(Check):

@@ -28,7 +28,7 @@ from ..files.frontmatter import read_mapping
 from ..files.markdown import Block
 from . import negation, wording
 from .context import TextContext
-from .labels import REACH
+from .labels import REACH, is_order
 from .names import Meaning, Vocabulary, is_compound
 from .patterns import LazyPattern
 from .syntax import ArgumentReader, Arguments, Opaque, bare, is_literal, whole_value
@@ -38,22 +38,27 @@ MAX_NESTING = 3  # a call in a prompt in a call
 NAME = re.compile(r"(?<![\w./$@-])[A-Za-z]\w*+(?![/-]\w|\.\w)", re.ASCII)
 _BRACKET = re.compile(r"(?=\()|[ \t]*+(?=\(\s*+\{|\(\w++[=]|\{)")
 _PAIRS = re.compile(
-    r"(?:[ \t]++|(?: tool(?: call)?)?:?[ \t]*+\\?\n[ \t]++)(?=[A-Za-z_]\w*+(?:=|: ))"
+    r"(?:[ \t]++|(?: tool)?(?: call)?(?: with)?:?[ \t]*+\\?\n(?:\n?[ \t]*+- |[ \t]++))"
+    r"(?=[A-Za-z_]\w*+(?:=|: ))"
 )
-_WITH_PAIRS = re.compile(r" with (?=[A-Za-z_]\w*+=)")
+_WITH_PAIRS = re.compile(r"(?: tool)? with:? (?=[A-Za-z_]\w*+(?:=|: [\"'\[]))")
 _REMARK = LazyPattern(r"\(?\s*+\w++:")
 _DEFINES = re.compile(r"\b(?:def|function|class|new|func|fn|interface|type)\s+$")
 _JOINER = LazyPattern(r"`[^`.;。│]{0,16}+`")
 _WITH_CODE = LazyPattern(r" (?:tool )?with `")
 _WITH = LazyPattern(r"`\W*(?:with|and|con|avec|mit|传|并传|带)?\W*`")
-_LEADS_TO_ITEMS = LazyPattern(r"[`*]*(?: tool)?(?: call)?(?: with| using)?(?: \w+){0,3}[*]*:[*]*")
-_ITEM_KEY = LazyPattern(r"[`*]*+(\w++)[`*]*+ ?[:=][`*]*+ ?")
+_LEADS_TO_ITEMS = LazyPattern(r"[`*]{0,3}(?:[,.]? [\w-]++){0,8}[*]{0,2}:[*]{0,2}")
+_ITEM_KEY = LazyPattern(r"(?:[Ss]et )?[`*]*+(\w++)[`*]*+(?: ?[:=][`*]*+| (?:set )?to\b| [-—→] ) ?")
 _TEXT_FOLLOWS = LazyPattern(r":[ \t]*+(?:\n[ \t]++\S|\s*+[\"“])")
 _PERMISSION_RULE = LazyPattern(r"\(\w++:[^\s\"'(),]*+\)")
 _PROGRAM = LazyPattern(r"=> ?\{|^\s*+(?:import|def|function|assert)\b", re.MULTILINE)
 _OBJECT = LazyPattern(r"^[ \t]*+(?=\{)", re.MULTILINE)
 _STARTS_LINE = LazyPattern(
     r"\s*+(?:\d+[.)]\s*|[-*>]\s+|(?:const |let )?\w+ = |await |[\w-]+:\s+)*+"
+)
+_INSTRUMENT = LazyPattern(r"\b(?:using|with|through|by (?:calling|running|invoking))$")
+_STATEMENT = LazyPattern(
+    r"(?i)\b(?:is|are|was|were|had|has|compar\w+|confus\w+|contrast\w*|\w+ed)\b"
 )
 _PROGRAMS = ("python", "py", "bash", "sh", "shell")
 _FILE_TOOLS = (Intent.READ, Intent.WRITE, Intent.SEARCH, Intent.COMMAND)
@@ -105,14 +110,18 @@ class Use:
 
     @property
     def is_ordered(self) -> bool:
-        """Whether it is a call, follows a verb such as "call", or is itself a numbered step."""
+        """Whether it is a call, a step, the means of an order, or follows a verb such as "call"."""
+        if self.arguments is not None:
+            return True
         before, after = self.context.sentence(self.start, self.end)
         before = before.rstrip("*_` ").removesuffix(" the")
         opens_step = self.block.numbers and not self.block.text[: self.start].strip("*_`")
         if opens_step and re.match(r"[*_`\s]*(?:$|(?:with|to|for)\b)", after):
             return True
+        if _INSTRUMENT.search(before) and (self.block.numbers or is_order(before)):
+            return not _STATEMENT.search(before)
         verbs = list(wording.COMMANDS.finditer(before))
-        return self.arguments is not None or any(verb.end() == len(before) for verb in verbs)
+        return any(verb.end() == len(before) for verb in verbs)
 
     @property
     def prefix(self) -> str:
@@ -236,7 +245,8 @@ class CallFinder:
                 found.values[key[1]] = whole_value(item.visible[key.end() :].strip("` "))
                 use.lines[key[1]] = item.first
         known = [key for key in found.values if key in tool.params]
-        is_call = 2 * len(known) > len(items) and not wording.RESULT.search(self._text, use.end)
+        is_its_own = 2 * len(known) > len(items) or (known and len(found.values) == len(items) == 2)
+        is_call = is_its_own and not wording.RESULT.search(self._text, use.end)
         return found if is_call else None
 
     def _fits(self, use: Use) -> bool:

@@ -26,6 +26,7 @@ _REMARK = LazyPattern(r"(?:^|\s)(?://|#|/\*|<!--|←|<-|→|->|=>)")
 _LABEL_BREAK = LazyPattern(r"[.。;；:：—–→]|\s(?:->?|\|)\s|\n(?![a-z])")
 _OPENS_ASIDE = LazyPattern(r"\s*[(（]")
 _REMOVAL = LazyPattern(r"remov(?:ed|al)|dropped|retired|gone|renamed|replaced", re.IGNORECASE)
+_ABSENCE = LazyPattern(r"(?i)\b(?:is|are|has|have|needs?) no\b|\bno need|没有|不再")
 _REFUSAL = LazyPattern(
     r"(?:^|[:,;—(])\W*+(?i:(?:this|it|is|gets|will|be|returns|gives|an|the|host) )*+"
     r"(?:(?i:refused|rejected|(?:fails?|error|refuses|rejects)\b(?! (?!with|this|it|as|because)\w))"
@@ -62,12 +63,23 @@ class TextContext:
 
     def is_near_negative(self, start: int, end: int) -> bool:
         """Whether anything in the sentence is negative. A bare name deserves that much doubt."""
-        before, after = self.sentence(start, end)
-        whole = self._block.text if self._block.kind == "row" else before + " " + after
-        signs = (negation.NEGATIVE, wording.REJECTS, wording.HISTORY, _REMOVAL)
-        return self.is_counter_example(start, end) or any(
-            sign.search(whole[: 2 * REACH]) for sign in signs
-        )
+        is_negative = negation.NEGATIVE.search(self._statement(start, end))
+        return bool(is_negative) or self.is_counter_example(start, end)
+
+    def says_is_gone(self, start: int, end: int) -> bool:
+        """Whether the text may say that a name is no more. That holds for its other mentions too.
+
+        A mere "do not use it here" says nothing of them.
+        """
+        statement = f"{self._statement(start, end)} {self.label_against(start) or ''}"
+        signs = (wording.REJECTS, wording.HISTORY, _REMOVAL, _ABSENCE)
+        return any(sign.search(statement) for sign in signs)
+
+    def _statement(self, start: int, end: int) -> str:
+        """The rest of the sentence, or the whole of a table's row."""
+        if self._block.kind == "row":
+            return self._block.text[: 2 * REACH]
+        return " ".join(self.sentence(start, end))
 
     def sentence(self, start: int, end: int) -> tuple[str, str]:
         """What stands either side, as far as the sentence goes. Other inline code is emptied."""

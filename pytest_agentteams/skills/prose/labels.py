@@ -44,7 +44,7 @@ _IMPERATIVE = LazyPattern(
     r"[\W_]*(?:(?:so|then|first|just|please),? )?"
     r"(?!(?:if|when|once|after|before|with|without|in|on|at|for|by|to|of|from|as|like|and|or|but"
     r"|not|all|both|only|even|here|now|that|while|the|an?|one|this|each|every|your)\b)"
-    r"[a-z][a-z-]*(?<!ing)(?<!ed)(?<![^s]s)(?<!ly)[*_]* "
+    r"[a-z][a-z-]*(?<!ing)(?<!ed)(?<![^s]s)(?<!ly)[*_]* (?:(?:up|down|off|out) )?"
     r"(?:(?:them|it|him|her|the|an?|each|every\w*|your|their|its|this|all|with|for)\b|`)",
     re.IGNORECASE,
 )

@@ -7,7 +7,7 @@ A negative word rules out only what lies in its scope, and there are three kinds
   "or". A new clause ends that: "Do not poll; call X", "Use no tool except X".
 - A word that takes an object ("avoid", "instead of", "no") governs that object alone. In "Avoid
   deadlocks with X" the object is "deadlocks", and in "Avoid waiting with X" it is all the rest.
-- A word of omission that is itself negated makes a demand: "Never skip X".
+- A word of omission or avoidance that is itself negated makes a demand: "Never skip X".
 """
 
 import re
@@ -22,7 +22,9 @@ _NEGATED_VERB = words(
     r"|no longer|no need|nobody|no one|(?:under|in|at|on) no \w+|refrain from|stop(?= \w+ing\b)"
     r"|(?:forbidden|prohibited|wrong|unnecessary|mistake|mistake is|is an error|tempting) (?:to"
     r"|from)"
-    r"|resist the \w+ to"
+    r"|resist the \w+ to|(?:abstain|desist) from|(?:no|little) (?:point|sense|reason)"
+    r"|(?:quit|resist)(?= \w+ing\b)"
+    r"|(?:pointless|useless|unwise|unsafe|bad idea|bad practice) to"
     r"|mistake is(?=\W*$)|nicht|nie(?:mals)?|kein\w*|jamais|pas|nunca|não|jamás|no (?:us|ll|inv)\w+"
     r"|non(?!-)|mai|niet|nooit|không|đừng|jangan|не|никогда|нельзя",
     "不要|不得|禁止|严禁|嚴禁|勿|(?<![分区识类级特个性])[别別](?=[用调調再把让去])|不[能可应應用再是该需必准许]"
@@ -30,6 +32,8 @@ _NEGATED_VERB = words(
 )
 _TAKES_OBJECT = words(
     r"avoid(?:s|ing)?|instead of|rather than|in place of|unlike|none of"
+    r"|(?:steer|stay|keep)s? (?:well )?(?:clear of|away from)|shy away from|beware of|shun|eschew"
+    r"|hold off(?: on)?|get rid of|do away with|ditch|as opposed to|in lieu of|forgo"
     r"|forbidden|neither|(?:an)?statt|vermeide\w*|[ée]vit\w+|au lieu|en (?:lugar|vez) de"
     r"|em vez de|invece di|вместо",
     "避免|而非",
@@ -37,10 +41,13 @@ _TAKES_OBJECT = words(
 _NO = words(r"no|нет", "[不无無没沒](?=.{0,2}$)")
 _OMITS = words(
     r"without|skip(?:ping)?|omit(?:ting)?|(?:ignore|disregard)(?= (?:th|all|any)\w+)|leave out"
+    r"|forget about"
     r"|ohne|sans|sin|sem|без",
     "跳过|省略",
 )
-_FORGETS = words(r"forget|miss|ignore|neglect|hesitate|hurt|fail to|delay|wait to", "忘|생략")
+_FORGETS = words(
+    r"forget|miss|ignore|neglect|hesitate|hurt|fail to|delay|wait to|afraid|go wrong", "忘|생략"
+)
 PROHIBITION = LazyPattern(f"{_NEGATED_VERB.pattern}|{_TAKES_OBJECT.pattern}", re.IGNORECASE)
 OMISSION = LazyPattern(f"{_OMITS.pattern}|{_FORGETS.pattern}", re.IGNORECASE)
 NEGATIVE = LazyPattern(
@@ -48,7 +55,9 @@ NEGATIVE = LazyPattern(
     rf"|{_OMITS.pattern})(?!-\w)",  # and not a part of a word, as in "no-op"
     re.IGNORECASE,
 )
-_IDIOM = words(r"not (?:only|just)|or not|no (?:matter|(?:more|less|fewer|later|sooner) than)")
+_IDIOM = words(
+    r"not (?:only|just)|(?:or|why) not|no (?:matter|(?:more|less|fewer|later|sooner) than)"
+)
 
 _BRACKETED = LazyPattern(r"[(（][^()（）]*[)）]")
 _INTERJECTION = LazyPattern(r"[\s*_]*(?:,[^,;]{1,40},|, ever\b|[—–][^—–;]{1,40}[—–])")
@@ -65,11 +74,15 @@ _SERIES = LazyPattern(r"(?:(?!\s*(?:and|but|then)\b)[^,;:—–]{1,40},){0,6}?\s
 _SUBORDINATE = words(r"if|when|whenever|once|unless|who|whose|that|which|where|so|wenn|falls")
 _MAIN_VERB = words(r"is|are|gets?|must|should|needs?|call|use|run|invoke|send|via")
 _GERUND = LazyPattern(r"\W*(?:\w+ly )?\w+ing\b")
+_NEXT_ORDER = words("and (?:call|use|run|invoke)")
+_CANCELS = LazyPattern(r"(?i)(?:\b(?:do not|never|no reason)|\bdon['’]t)[\s*_]{1,5}$")
 _AFTER_OBJECT = words(r"with|by|via|through|using|and|to|in|on|for|use|call", "[请就则]")
 
 _BANNED = (
     r"forbidden|prohibited|banned|disallowed|discouraged|wrong|unnecessary|obsolete|deprecated"
-    r"|an? (?:mistake|anti-?pattern)|to be avoided"
+    r"|an? (?:mistake|anti-?pattern|trap|no-go|bad idea|dead end|waste|thing of the past)"
+    r"|to be avoided|best avoided|off[ -]limits|out of bounds|ruled out|pointless|useless"
+    r"|unavailable"
     r"|(?:not|never|no longer) (?:allowed|permitted|needed|required|necessary|recommended)"
 )
 _BANNING_PREDICATE = words(
@@ -93,7 +106,7 @@ def governing(before: str, rest: str = "") -> re.Match[str] | None:
     for negative in reversed(list(NEGATIVE.finditer(before))):
         if _reaches(negative, rest):
             is_demand = _OMITS.fullmatch(negative[0]) and _is_demand(negative)
-            return None if is_demand else negative
+            return None if is_demand or _is_doubled(negative) else negative
     return None
 
 
@@ -150,8 +163,10 @@ def _reaches(negative: re.Match[str], rest: str) -> bool:
         assert own_verb is not None
         if comma or _MAIN_VERB.search(between, own_verb.end()):
             return not between[own_verb.end() :].strip()
-    if negative["verb"] or _GERUND.match(between):
+    if negative["verb"]:
         return True
+    if _GERUND.match(between):
+        return not _NEXT_ORDER.search(between)
     # "Avoid calls to X" has no object but X.
     return not _AFTER_OBJECT.search(between) or not re.search(r"\w", NEUTRAL.sub("", between))
 
@@ -162,6 +177,12 @@ def _is_demand(omission: re.Match[str]) -> bool:
     is_warning = omission[0].lower() in ("without", "skipping") and not clause.strip(" *_")
     is_supposed = _SUBORDINATE.search(clause)
     return bool(is_warning or is_supposed or governing(omission.string[: omission.start()]))
+
+
+def _is_doubled(negative: re.Match[str]) -> bool:
+    """As in "do not avoid X" and "never stop calling X", but not in "never never"."""
+    before = negative.string[max(0, negative.start() - 20) : negative.start()]
+    return negative[0].lower() != "never" and bool(_CANCELS.search(before))
 
 
 def _clause_before(negative: re.Match[str]) -> str:

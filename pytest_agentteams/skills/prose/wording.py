@@ -12,12 +12,14 @@ REJECTS = words(
     r"|outdated|out of date|retired|superseded|replaced (?:by|with)|renamed|prohibited|banned"
     r"|incorrect|malformed|illegal|a (?:\w+ )?(?:bug|mistake))|used to (?:work|be)|(?:is"
     r"|was) (?:what|how) (?:it|old|earl)\w*"
-    r"|(?:raises?|causes?|gives?|yields?|triggers?|(?:results?|ends?) in) an? (?:\w+ )?(?:error"
+    r"|(?:raises?|causes?|gives?|gets? you|yields?|triggers?|(?:results?|ends?) in) an? "
+    r"(?:\w+ )?(?:error"
     r"|refusal)"
     r"|(?:is|are)\W*(?:not|n.t)(?=\W*$|\W+(?:an?(?! suggestion)|the|how|for|in|on|one|part|yours"
     r"|valid|real|right|correct|legal|ok(?:ay)?|there|necessary|[a-z]+(?:ed"
     r"|[ai]ble)(?<!negotiable))\b)"
-    r"|no longer|(?:do(?:es)?|will|wo)\W*(?:not|n.t) (?:exist|work)|(?<!never )fails?|throws"
+    r"|no longer|(?:do(?:es)?|will|wo)\W*(?:not|n.t) (?:exist|work|help)|has no place"
+    r"|(?<!never )fails?|throws"
     r"|(?:refuses|rejects)(?= (?:this|these|it|them|the following))"
     r"|nicht|nie(?:mals)?|n.existe|no existe|não existe|échoue|falla|не существует|удал[её]н\w*",
     "(?:移除|已删除|废弃|弃用|不存在|不支持|拒绝|失败|报错|是错|无效|禁止)(?![时時则則后後就])"
@@ -109,6 +111,7 @@ TOLERATES = words(r"ignore|may|might|harmless|safe|fine|ok(?:ay)? to|best.effort
 # Said of a tool or a feature, anywhere in the sentence.
 GONE = words(
     r"(?:was|were|been|is|are|got)\W+(?:\w+\W+)?(?:removed|dropped|retired|renamed|gone|replaced)"
-    r"|removed (?:in|from|since|the)|removal|no longer|do(?:es)? ?n.?t exist|deprecated|unsupported",
+    r"|removed (?:in|from|since|the)|removal|no longer|do(?:es)? ?n.?t exist|deprecated"
+    r"|unsupported",
     "已移除|已删除|废弃|廃止|削除され|제거[되됐]",
 )

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from ....errors import InputError
 from ....rules.base import Severity
 from ....skills.checks.base import Check
-from ....skills.checks.claims import skill_mentions, speaks_of_teams
+from ....skills.checks.claims import skill_mentions, team_pages
 from ....skills.files.repository import Repository
 from ....skills.findings import Place, SkillFinding
 from ....skills.view import SkillView
@@ -18,12 +19,15 @@ FLAG = "CLAUDE_CODE_ENABLE_TODO_TOOLS"
 _BOARD = ("TaskCreate", "TaskUpdate", "TaskList", "TaskGet")
 _SET_UP_FILES = ("README.md", "CLAUDE.md", "AGENTS.md", "settings.json", ".claude/settings.json")
 
+_first_told: WeakKeyDictionary[Repository, Path] = WeakKeyDictionary()
+
 
 class BoardFlag(Check):
     """The skill uses the task board, and nothing says how to turn the board on.
 
     Current models get `TaskCreate` and the rest only with `CLAUDE_CODE_ENABLE_TODO_TOOLS=1`. It is
-    enough to name that in the skill, or in a README, a memory file or the settings above it.
+    enough to name that in the skill, or in a README, a memory file or the settings above it. It is
+    reported once for a repository.
     """
 
     name = "board-flag"
@@ -33,19 +37,20 @@ class BoardFlag(Check):
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
         if BOARD_FLAG not in skill.format.features or skill_mentions(skill, FLAG.lower()):
             return
-        uses = [
-            (page, use)
-            for page, uses in skill.uses.items()
-            for use in uses
-            if use.name in _BOARD and speaks_of_teams(page)
-        ]
-        first = next(((page, use) for page, use in uses if use.is_meant), None)
-        if first and not any(
-            _names_flag(skill.repository, folder) for folder in skill.main.path.parents
-        ):
-            page, use = first
-            message = f"the board needs {FLAG}=1, which is named nowhere"
-            yield self.finding(Place.at_line(page, use.line()), message)
+        place = next(_board_uses(skill), None)
+        folders = filter(skill.repository.holds, skill.main.path.parents)
+        if place is None or any(_names_flag(skill.repository, folder) for folder in folders):
+            return
+        # One line mends it for the whole repository, so only the first skill is told.
+        if _first_told.setdefault(skill.repository, skill.main.path) == skill.main.path:
+            yield self.finding(place, f"the board needs {FLAG}=1, which is named nowhere")
+
+
+def _board_uses(skill: SkillView) -> Iterator[Place]:
+    for page in team_pages(skill):
+        for use in skill.uses[page]:
+            if use.name in _BOARD and use.is_meant:
+                yield Place.at_line(page, use.line())
 
 
 @lru_cache(maxsize=256)

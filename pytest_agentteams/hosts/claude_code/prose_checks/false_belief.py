@@ -17,7 +17,7 @@ _ADVISORY = Claim(
     says=(
         rf"{_CANNOT} {_TAKE}|\b(?:not |un)claimable"
         rf"|(?:board|system|host|runtime|claude code|task ?list|taskupdate|blockedby|dependenc(?:y|ies)|blockers?)"
-        rf"(?: [\w-]+){{0,2}} {_PREVENTS}"
+        rf"(?: (?!and |not |never |\w+n't )[\w-]+){{0,2}} {_PREVENTS}"
         r"|\benforced (?:by|via|through|with) (?:the )?(?:board|system|host|runtime|task|(?:add)?blockedby|dependenc)"
         r"|blockedby\W{0,2} to (?:enforce|prevent|guarantee)"
         r"|(?:无法|不能)被?(?:认领|领取|开始)|(?:開始|着手)でき(?:ない|ません)|시작할 수 없"
@@ -38,6 +38,14 @@ _LOCKING = Claim(
     unless=r"\bbd\b|beads|flock|mkdir|sqlite|script|\.lock|lock ?file|hook",
     message="a claim locks nothing: two teammates that claim one task both succeed",
     fix="have the Lead assign each task",
+)
+_FILE_LOCKS = Claim(
+    topic="lock",
+    about=(r"team", r"\b(?:edit|writ|refactor|conflict|overwrit)"),
+    says=r"\b(?:native|built-in|automatic) file[ -]?lock|files are locked",
+    unless="claim",
+    message="the host locks no file, and one teammate can overwrite another's work",
+    fix="give each file to one teammate",
 )
 _PLAN_APPROVAL = Claim(
     topic="approv|reject",
@@ -124,6 +132,7 @@ class ClaudeCodeBeliefs(FalseBelief):
     claims = (
         _ADVISORY,
         _LOCKING,
+        _FILE_LOCKS,
         _PLAN_APPROVAL,
         _DEFAULT_MODEL,
         _READ_ONLY,

@@ -26,6 +26,10 @@ class RemovedFeature(ClaimCheck):
     claims = (
         Claim(
             topic="delegate",
+            about=(
+                r"shift|\b(?:lead|use|enable|enter|switch|turn|toggle|run|in|restricts?)\b(?!-)"
+                r"|[^ -~]|^delegate mode",
+            ),
             says=r"\bdelegate[ -]mode\b|delegate ?(?:模式|モード|모드)",
             message="this version has no delegate mode",
             fix="tell the Lead not to edit, or deny it the tools in a hook",
@@ -34,12 +38,16 @@ class RemovedFeature(ClaimCheck):
         Claim(
             topic="broadcast",
             says=(
-                r"\b(?:use|send|sends|sending|via|with|reserve|prefer|to|or|then|and|can|lead|each) (?:an? |one )?broadcasts?\b"
-                r"|(?:^|│ |[:,] )[\W\d]{0,6}broadcast(?:ing)?\b(?! (?:-|is|was))|type\W{1,3}broadcast"
+                r"\b(?:use|send|sends|sending|via|with|reserve|prefer|to|or|then|and|can|lead"
+                r"|each) (?:an? |one )?broadcasts?\b"
+                r"|(?:^|│ |[:,] )[\W\d]{0,6}broadcast(?:ing)?\b(?! (?:-|is|was))"
+                r"|type\W{1,3}broadcast"
             ),
             unless=(
-                r"\b(?:no|not|never|cannot|can't|avoid)\b|individually|\bone (?:sendmessage|message) (?:per|to each)"
-                r"|websocket|channel|udp|numpy|tensor|transaction|\.sh\b|sendmessage ?\(|^\W*\"type\""
+                r"\b(?:no|not|never|cannot|can't|avoid)\b|individually"
+                r"|\bone (?:sendmessage|message) (?:per|to each)"
+                r"|websocket|channel|udp|numpy|tensor|transaction|\.sh\b|sendmessage ?\("
+                r"|^\W*\"type\""
             ),
             message="this version has no broadcast",
             fix="call `SendMessage` once for each teammate",
@@ -48,7 +56,10 @@ class RemovedFeature(ClaimCheck):
         Claim(
             topic="mode",
             about=(rf"{MEMBER}|spawn|task tool|plan_mode_required",),
-            says=rf"(?<![\w-])(?<!permission )mode(?: ?[:=] ?| (?:\w+ )?to )[\"']?{_MODES}\b|\bmode (?:parameter|argument)",
+            says=(
+            rf"(?<![\w-])(?<!permission )mode(?: ?[:=] ?| (?:\w+ )?to )[\"']?{_MODES}\b"
+            r"|\bmode (?:parameter|argument)"
+            ),
             unless=rf"{_KNOWS_BETTER}|(?:agent|task) ?\(|--mode|state_",
             message="a spawn's `mode` is ignored: a teammate has the Lead's permission mode",
             fix="set the Lead's mode before it spawns",
@@ -58,9 +69,10 @@ class RemovedFeature(ClaimCheck):
             topic="team_name",
             about=(
                 r"\b(?:must|required?|always|without|needs?|makes?|joins?|pass|provide|include|specify|set|same)\b"
-                r"|\bwith (?:the |a )?team_name|team_name (?:\+|and) name|name (?:\+|and) team_name",
+                r"|\bwith (?:the |a )?team_name|team_name (?:\+|and) name"
+                r"|name (?:\+|and) team_name",
             ),
-            says=r"(?:\bwithout (?:an? |the )?)?(?<![\w{<$./-])team_name\b(?![}>]|\"? ?[:=])",
+            says=r"(?:\bwithout (?:an? |the )?)?(?<![\w{<\[$./-])team_name\b(?![}>]|\"? ?[:=])",
             unless=rf"{_KNOWS_BETTER}|hook|state_|teamcreate|payload|stdin",
             message="`team_name` is ignored: it is `name` that makes a teammate",
             fix="give each spawn a `name`; there is one team, and it is implicit",

@@ -17,6 +17,11 @@ _CHOSEN_NAME = Claim(".claude/t", says=rf"{_FOLDER}(?!session)\w")
 _PLACEHOLDER = Claim(
     ".claude/t", says=rf"{_FOLDER}[<{{$\[]{{1,3}}(?![\w-]{{0,20}}(?:session|list))\w"
 )
+# What a placeholder stands for. A bare `team_name` may be the one that the host returns.
+_CHOOSES_A_NAME = (
+    "teamcreate|teamdelete|team_name=|team_name:|team-name|team name|{team}|<team>|<name>|$arg"
+)
+_KNOWS_THE_NAME = "teams/session-|tasks/session-|session-<|session-{|task_list_id"
 
 
 class TeamFolder(PageCheck):
@@ -34,8 +39,8 @@ class TeamFolder(PageCheck):
         if SESSION_FOLDER not in host.features:
             return
         places = list(_CHOSEN_NAME.places(page))
-        if not mentions(page, "teams/session-|tasks/session-|session-<|session-{|task_list_id"):
-            places += _PLACEHOLDER.places(page)  # nothing says what it stands for
+        if mentions(page, _CHOOSES_A_NAME) and not mentions(page, _KNOWS_THE_NAME):
+            places += _PLACEHOLDER.places(page)
         for place in places:
             yield self.finding(
                 place, "the team's folder is named `session-…`, whatever the skill calls it"

@@ -14,7 +14,8 @@ from ..catalogue import LEAD_ADDRESS
 
 _LEAVE = r"(?:shut ?down|exit|terminate|quit|sign off|log off|stand down|end your session)"
 _ASKS_TO_LEAVE = (
-    rf"(?:^|[.,;:!—-] ?|\b(?:please|now|can|may|and|to) ){_LEAVE}(?: now| gracefully| please)?\W*(?:$|[.,!—])"
+    rf"(?:^|[.,;:!—-] ?|\b(?:please|now|can|may|and|to) ){_LEAVE}(?: now| gracefully| please)?\W*"
+    r"(?:$|[.,!—])"
     r"|\byou(?: are|'re) dismissed|^\W*shutdown\b|请(?:退出|关闭)|終了して|종료(?:해|하세요)"
 )
 _TELLS_TO_LEAVE = Claim(
@@ -23,7 +24,8 @@ _TELLS_TO_LEAVE = Claim(
     says=(
         rf"\b(?:tell|ask|message|instruct)(?:ing)? (?:[\w-]+ ){{1,4}}to {_LEAVE}\b"
         r"|\bsend (?:[\w-]+ ){0,3}an? [\"']?(?:shutdown|exit|goodbye)[\"']? message"
-        rf"|\b(?:shut down|dismiss|terminate) (?:[\w-]+ ){{1,3}}(?:via|with|using|by) (?:an? )?(?:send ?|plain )?messag"
+        r"|\b(?:shut down|dismiss|terminate) (?:[\w-]+ ){1,3}(?:via|with|using|by) (?:an? )?"
+        r"(?:send ?|plain )?messag"
     ),
     unless=rf"\buser\b|\b(?:tell|ask) the {LEAD}",
 )
