@@ -9,7 +9,7 @@ from pytest_agentteams.check import gate
 from pytest_agentteams.cli import main
 
 OPENINGS = {
-    "dsh": "Form the team with `spawn_teammate` and `team_task_list`.",
+    "dsh": "The team is run with `spawn_teammate` and `team_task_list`.",
     "claude-code": "Teammates use `TaskList`, `SendMessage`, CLAUDE_CODE_ENABLE_TODO_TOOLS.",
 }
 

@@ -28,7 +28,7 @@ STOP_RELEASES_TASKS = Claim(
         r"(?:pending|pool|board)"
     ),
     unless=(
-    rf"\b(?:must|should|manually|then)\b|{LEAD} (?:\w+ )?(?:releases|frees|unassigns|resets)"
+        rf"\b(?:must|should|manually|then)\b|{LEAD} (?:\w+ )?(?:releases|frees|unassigns|resets)"
     ),
     message="a teammate that is stopped, or that fails, keeps its tasks",
     fix="have the Lead reassign them",

@@ -18,8 +18,8 @@ _STARTS = (
     r"(?:s|e?d)?\b"
 )
 _BLOCKER = (
-r"block|depend|prerequisite|predecessor|upstream|pipeline|\bidle\b|(?:previous|next) "
-r"(?:stage|task)"
+    r"block|depend|prerequisite|predecessor|upstream|pipeline|\bidle\b|(?:previous|next) "
+    r"(?:stage|task)"
 )
 _OTHER_AGENCY = (
     r"\bhook|teammateidle|\bci\b|script|sendmessage|send_message|\b(?:on|by|a|the) messag"
@@ -69,8 +69,8 @@ _HANDS_ON = Claim(
         r"|stage)|is ready|now ready",
     ),
     says=(
-    r"\b(?:message|notify|tell|wake|ping|nudge|sendmessage|send_message|spawn)s?\b(?! "
-    r"(?:to )?(?:the )?(?:team.)?lead)"
+        r"\b(?:message|notify|tell|wake|ping|nudge|sendmessage|send_message|spawn)s?\b(?! "
+        r"(?:to )?(?:the )?(?:team.)?lead)"
     ),
     unless=r"\bwait (?:for|until)",
 )

@@ -7,7 +7,10 @@ from ..releases import APPROVES_PLANS, LEADS_MODEL
 
 _CANNOT = r"\b(?:cannot|can't|can not|(?:is|are) unable to|won't be able to|will not be able to)"
 _TAKE = r"(?:be )?(?:claim|start|begin|begun|pick|take|complet|work|run|execut)"
-_PREVENTS = r"\b(?:prevents?|refuses?|rejects?|enforce[sd]?|guarantees?|ensures?|won't let|will not let|does(?: not|n't) (?:let|allow))\b"
+_PREVENTS = (
+    r"\b(?:prevents?|refuses?|rejects?|enforce[sd]?|guarantees?|ensures?|won't let|will not let"
+    r"|does(?: not|n't) (?:let|allow))\b"
+)
 _BLOCKERS = r"blocker|blocked|blockedby|dependenc|prerequisite"
 _MODELS = r"(?:sonnet|opus|haiku)"
 
@@ -16,13 +19,18 @@ _ADVISORY = Claim(
     about=(rf"{_BLOCKERS}|依赖|依存|의존", r"task|board|blockedby|任务|タスク|작업"),
     says=(
         rf"{_CANNOT} {_TAKE}|\b(?:not |un)claimable"
-        rf"|(?:board|system|host|runtime|claude code|task ?list|taskupdate|blockedby|dependenc(?:y|ies)|blockers?)"
+        r"|(?:board|system|host|runtime|claude code|task ?list|taskupdate|blockedby"
+        r"|dependenc(?:y|ies)|blockers?)"
         rf"(?: (?!and |not |never |\w+n't )[\w-]+){{0,2}} {_PREVENTS}"
-        r"|\benforced (?:by|via|through|with) (?:the )?(?:board|system|host|runtime|task|(?:add)?blockedby|dependenc)"
+        r"|\benforced (?:by|via|through|with) (?:the )?(?:board|system|host|runtime|task"
+        r"|(?:add)?blockedby|dependenc)"
         r"|blockedby\W{0,2} to (?:enforce|prevent|guarantee)"
         r"|(?:无法|不能)被?(?:认领|领取|开始)|(?:開始|着手)でき(?:ない|ません)|시작할 수 없"
     ),
-    unless=r"hook|advisory|\b(?:if|when) (?:you|it|a \w+|the \w+) (?:cannot|can't)|\bbd\b|beads|issue|circular|cycle",
+    unless=(
+        r"hook|advisory|\b(?:if|when) (?:you|it|a \w+|the \w+) (?:cannot|can't)|\bbd\b|beads"
+        r"|issue|circular|cycle"
+    ),
     message="blockers are only advice: the host lets a blocked task be started and completed",
     fix="tell teammates to check `blockedBy` before they start",
 )
@@ -51,10 +59,12 @@ _PLAN_APPROVAL = Claim(
     topic="approv|reject",
     about=(r"\bplans?\b|plan_approval", rf"{MEMBER}|{LEAD}|plan_approval"),
     says=(
-        rf"{LEAD} (?:(?:must|will|can|then|should|to|reviews?|and|either) )*(?:approves?|rejects?)\b"
+        rf"{LEAD} (?:(?:must|will|can|then|should|to|reviews?|and|either) )*(?:approves?"
+        r"|rejects?)\b"
         r"|\b(?:approve|reject)s? (?:or reject )?(?:an?|each|the|every) teammate's plan"
         r"|\brequires? plan approval|\bwait for (?:the |a )?plan.approval"
-        rf"|\bapproved by the {LEAD}|{LEAD}(?:'s)? approval|{LEAD} responds with plan_approval_response"
+        rf"|\bapproved by the {LEAD}|{LEAD}(?:'s)? approval"
+        rf"|{LEAD} responds with plan_approval_response"
     ),
     unless=r"\buser\b|human|automatic|by itself|plan\.md|plan file|sendmessage",
     message="the host approves a teammate's plan by itself, before the Lead reads it",
@@ -66,7 +76,8 @@ _DEFAULT_MODEL = Claim(
     about=(r"team-?mate", rf"{_MODELS}|\bmodel"),
     says=(
         rf"\bdefaults? (?:\w+ ){{0,3}}(?:to|is) (?:claude )?{_MODELS}"
-        rf"|\b(?:use|run on|get|are)s? {_MODELS} (?:by default|unless)|by default\W+(?:\w+ ){{1,3}}{_MODELS}"
+        rf"|\b(?:use|run on|get|are)s? {_MODELS} (?:by default|unless)|by default\W+"
+        rf"(?:\w+ ){{1,3}}{_MODELS}"
         r"|\b(?:do not|don't|does not|doesn't|never) inherit (?:[\w'/]+ ){0,3}/?model"
     ),
     unless=r"\bwe\b|\bour\b|this skill|config|--model|^\W*default to",
@@ -88,8 +99,10 @@ _SHARED_CONTEXT = Claim(
     topic="inherit|history|conversation|loaded",
     about=(r"team-?mates?\b",),
     says=(
-        rf"(?<=mate )(?:s )?(?:inherit|see|share|get)s? (?:your|the {LEAD}'s) (?:\w+ )?(?:conversation|history|context)"
-        rf"|(?<=mates )(?:\w+ )?(?:inherit|see|share|get|have) (?:your|the {LEAD}'s) (?:\w+ )?(?:conversation|history|context|loaded skills)"
+        rf"(?<=mate )(?:s )?(?:inherit|see|share|get)s? (?:your|the {LEAD}'s) (?:\w+ )?"
+        r"(?:conversation|history|context)"
+        rf"|(?<=mates )(?:\w+ )?(?:inherit|see|share|get|have) (?:your|the {LEAD}'s) (?:\w+ )?"
+        r"(?:conversation|history|context|loaded skills)"
     ),
     unless=r"\bfork",
     message="a teammate sees nothing of the Lead's conversation, or of the skills that it loaded",
@@ -99,7 +112,8 @@ _INTERRUPTS = Claim(
     topic="interrupt|mid-turn|mid-task|immediately|instantly|real time|real-time",
     about=(r"messag", MEMBER),
     says=(
-        r"messages? (?:\w+ )?interrupts?\b|\b(?:arrive|delivered|reach|received?|seen?|read)s? (?:\w+ ){0,3}"
+        r"messages? (?:\w+ )?interrupts?\b|\b(?:arrive|delivered|reach|received?|seen?|read)s? "
+        r"(?:\w+ ){0,3}"
         r"(?:mid-(?:turn|task)|(?:immediately|instantly),? even)"
     ),
     unless=r'queue|between|"main"|\bmain\b',
@@ -117,7 +131,8 @@ _EXITS_UNASKED = Claim(
     topic="automatically|on their own|on its own|themselves|itself|auto-",
     about=(r"team-?mates?\b",),
     says=(
-        r"(?<=mates )(?:will |are )?(?:automatically (?:exit|terminate|shut down)|auto-(?:exit|terminate)"
+        r"(?<=mates )(?:will |are )?(?:automatically (?:exit|terminate|shut down)"
+        r"|auto-(?:exit|terminate)"
         r"|(?:exit|terminate|shut down) (?:automatically|on their own|by themselves))"
     ),
     unless=r"session|shutdown_|approv|hook",

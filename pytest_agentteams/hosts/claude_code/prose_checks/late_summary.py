@@ -15,8 +15,10 @@ _MAX_GAP = 12  # lines from the wait to a summary that is a later step of the sa
 _AWAITS_SHUTDOWN = Claim(
     topic="shut|exit|terminat",
     says=(
-        r"\b(?:a?wait|after|once|when)\b(?: [\w-]+){0,6} (?:shutdown[ _](?:respon|approv|confirm|ack|repl)"
-        r"|(?:confirm|approve|acknowledge)\w* (?:the |its |their )?shutdown|(?:has|have|are|is) (?:exited|shut down|terminated)"
+        r"\b(?:a?wait|after|once|when)\b(?: [\w-]+){0,6} (?:shutdown[ _](?:respon|approv|confirm"
+        r"|ack|repl)"
+        r"|(?:confirm|approve|acknowledge)\w* (?:the |its |their )?shutdown|(?:has|have|are|is) "
+        r"(?:exited|shut down|terminated)"
         r"|to (?:exit|shut down|terminate))"
     ),
 )
@@ -24,7 +26,8 @@ _SUMS_UP = Claim(
     topic="summar|report|result|finding",
     says=(
         r"\b(?:present|give|show|print|write|output|deliver|display|send|report) (?:[\w-]+ ){0,3}"
-        r"(?:summary|final report|(?:results?|findings|report) to the user)|\b(?:summari[sz]e|report)(?: \w+){0,3} (?:to|for) the user"
+        r"(?:summary|final report|(?:results?|findings|report) to the user)"
+        r"|\b(?:summari[sz]e|report)(?: \w+){0,3} (?:to|for) the user"
     ),
     unless=r"\bbefore\b|\bfirst\b|team-lead",
 )

@@ -26,7 +26,10 @@ _ORDERS = (
     Claim(
         topic="sleep|loop|keep c|repeatedly",
         about=(_AWAITED, r"\buntil\b|\bagain\b|\brepeat|\bretry|\bre-?check|\bbetween"),
-        says=r"\bsleep\b|\b(?:keep (?:call|check)ing|loop (?:on|over)|repeatedly (?:call|check)) (?:\w+ )?(?:tasklist|inbox)|(?:tasklist|inbox)\S{0,2} in a loop",
+        says=(
+            r"\bsleep\b|\b(?:keep (?:call|check)ing|loop (?:on|over)|repeatedly (?:call|check)) "
+            r"(?:\w+ )?(?:tasklist|inbox)|(?:tasklist|inbox)\S{0,2} in a loop"
+        ),
         unless=r"\bci\b|\bprs?\b|\bgh\b|curl",
     ),
 )

@@ -11,10 +11,14 @@ from ....skills.findings import SkillFinding
 from ....skills.prose.syntax import Opaque
 from ....skills.view import SkillView, ToolCall
 
-_ONESELF = r"(?<![a-z])(?:me|(?:my|your|it)?self|(?:my|your|own|its|their)[ _-]?(?:own )?(?:\w{1,10}[ _-])?(?:name|id))(?![a-z])"
+_ONESELF = (
+    r"(?<![a-z])(?:me|(?:my|your|it)?self|(?:my|your|own|its|their)[ _-]?(?:own )?"
+    r"(?:\w{1,10}[ _-])?(?:name|id))(?![a-z])"
+)
 _CLAIMS_BY_NAME = Claim(
     topic="owner",
-    says=rf"\bowner(?: field)?\W{{1,5}}(?:to |as )?\W{{0,3}}{_ONESELF}|\b(?:set|make|put|add) yourself as (?:the )?owner"
+    says=rf"\bowner(?: field)?\W{{1,5}}(?:to |as )?\W{{0,3}}{_ONESELF}"
+    r"|\b(?:set|make|put|add) yourself as (?:the )?owner"
     r"|\bclaim(?:s|ing)? (?:\w+ ){0,4}by setting (?:the |its )?owner",
     about=(r"claim|\bset|taskupdate|\btake|\bpick",),
     unless=r"already|pre-?assigned|\bwhere\b|\bwhose\b|filter|==",

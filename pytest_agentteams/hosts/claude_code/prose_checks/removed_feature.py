@@ -57,8 +57,8 @@ class RemovedFeature(ClaimCheck):
             topic="mode",
             about=(rf"{MEMBER}|spawn|task tool|plan_mode_required",),
             says=(
-            rf"(?<![\w-])(?<!permission )mode(?: ?[:=] ?| (?:\w+ )?to )[\"']?{_MODES}\b"
-            r"|\bmode (?:parameter|argument)"
+                rf"(?<![\w-])(?<!permission )mode(?: ?[:=] ?| (?:\w+ )?to )[\"']?{_MODES}\b"
+                r"|\bmode (?:parameter|argument)"
             ),
             unless=rf"{_KNOWS_BETTER}|(?:agent|task) ?\(|--mode|state_",
             message="a spawn's `mode` is ignored: a teammate has the Lead's permission mode",

@@ -18,8 +18,8 @@ class DshBeliefs(FalseBelief):
                 r"|\b(?:is|are|be|gets?) (?:refused|rejected|blocked|denied)\b"
             ),
             unless=(
-            r"advisory|absolute|empty|invalid|\.\.|review|\blead\b|\b(?:not|never) "
-            r"(?:enforce|lock|prevent|a lock)"
+                r"advisory|absolute|empty|invalid|\.\.|review|\blead\b|\b(?:not|never) "
+                r"(?:enforce|lock|prevent|a lock)"
             ),
             message="a write scope only warns of an overlap, and no write is held to it",
             fix="tell each teammate to keep to its scope, and have the Lead check",
@@ -28,8 +28,8 @@ class DshBeliefs(FalseBelief):
             topic="complet",
             about=(r"owner",),
             says=(
-            r"\bcomplet\w+ (?:\w+ ){0,3}(?:releases|clears|frees|drops|gives up)\b"
-            r"|ownership is (?:released|cleared)"
+                r"\bcomplet\w+ (?:\w+ ){0,3}(?:releases|clears|frees|drops|gives up)\b"
+                r"|ownership is (?:released|cleared)"
             ),
             unless=r"reopen",
             message="a completed task keeps its owner, and cannot be released",
@@ -49,8 +49,8 @@ class DshBeliefs(FalseBelief):
         Claim(
             topic="reopen",
             says=(
-            r"\b(?:keeps?|retains?|preserves?) (?:its|the) (?:\w+ )?owner"
-            r"|\b(?:stays|remains) (?:with|owned)"
+                r"\b(?:keeps?|retains?|preserves?) (?:its|the) (?:\w+ )?owner"
+                r"|\b(?:stays|remains) (?:with|owned)"
             ),
             message="a reopened task has no owner",
             fix="have the teammate claim it again, or reassign it",
@@ -71,8 +71,8 @@ class DshBeliefs(FalseBelief):
         Claim(
             topic="send_message",
             says=(
-            r"send_message (?:\w+ )?(?:does not|doesn't|never|won't|will not|cannot) "
-            r"(?:wake|start)"
+                r"send_message (?:\w+ )?(?:does not|doesn't|never|won't|will not|cannot) "
+                r"(?:wake|start)"
             ),
             message="`send_message` does start an inactive member on this version",
             fix="use it to wake a teammate",
