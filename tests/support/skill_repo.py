@@ -10,7 +10,9 @@ from pytest_agentteams.cli import main
 
 OPENINGS = {
     "dsh": "The team is run with `spawn_teammate` and `team_task_list`.",
-    "claude-code": "Teammates use `TaskList`, `SendMessage`, CLAUDE_CODE_ENABLE_TODO_TOOLS.",
+    "claude-code": (
+        "Each teammate uses `TaskList` and `SendMessage`, given CLAUDE_CODE_ENABLE_TODO_TOOLS=1."
+    ),
 }
 
 
