@@ -168,7 +168,7 @@ class Reader:
 
 
 def copy_examples(reader, host="dsh", to="skills", without=()):
-    ignore = shutil.ignore_patterns(*without)
+    ignore = shutil.ignore_patterns("*.protocol.yaml", *without)
     shutil.copytree(DOCS / "examples" / host, reader.folder / to, ignore=ignore)
 
 

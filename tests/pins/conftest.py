@@ -20,11 +20,12 @@ def project(tmp_path, monkeypatch):
 
 @pytest.fixture
 def example(project):
-    """Copies an example skill, such as `dsh/team-lead`, and its partner into the project."""
+    """Copies an example skill, such as `dsh/team-lead`, and its partner, with pins alone."""
 
     def copy(name):
         host, skill = name.split("/")
-        shutil.copytree(EXAMPLES / host, project / "skills", dirs_exist_ok=True)
+        ignore = shutil.ignore_patterns("*.protocol.yaml")
+        shutil.copytree(EXAMPLES / host, project / "skills", ignore=ignore, dirs_exist_ok=True)
         return Path("skills", skill)
 
     return copy

@@ -77,7 +77,7 @@ def test_a_deleted_skill_fails_while_its_pins_remain(example, agentteams):
     result = agentteams("check")
     assert result.exit_code == 1
     assert f"{folder.as_posix()}/{PIN_FILE}:1: error [pin-broken]" in result.stdout
-    assert "; no pins\n" in result.stdout
+    assert "; no protocol or pins\n" in result.stdout
 
 
 @pytest.mark.parametrize("required", ["skills", "skills/team-lead", "skills/team-lead/SKILL.md"])

@@ -38,7 +38,8 @@ def session(pytester):
 
 @pytest.fixture
 def skill(pytester):
-    shutil.copytree(EXAMPLES / "dsh", pytester.path, dirs_exist_ok=True)
+    ignore = shutil.ignore_patterns("*.protocol.yaml")
+    shutil.copytree(EXAMPLES / "dsh", pytester.path, ignore=ignore, dirs_exist_ok=True)
     return pytester.path / "team-lead/SKILL.md"
 
 

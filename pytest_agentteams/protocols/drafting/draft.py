@@ -45,6 +45,8 @@ _HEADER = """\
 def write_draft(path: Path, template: Template, host: str | None = None) -> Path:
     """Write one beside a skill, which is given by its folder or its Markdown file."""
     main = Path(os.path.abspath(path / MAIN if path.is_dir() else path))  # noqa: PTH100 (keeps links)
+    if not main.exists():
+        raise InputError(f"there is no {MAIN} in this folder", path)
     if main.suffix.lower() != ".md":
         raise InputError("give a skill's folder or Markdown file, to start a protocol for it", path)
     name = main.parent.name if main.name == MAIN else main.stem
