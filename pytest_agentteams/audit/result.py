@@ -20,7 +20,7 @@ from ..rules.base import Finding, Severity
 from ..rules.judge import Judge, Judgement
 from ..rules.ledger import Outcome, Stretch
 from ..rules.rule import Rule
-from ..scenario.run import Verdict
+from ..scenario.verdict import Verdict
 from ..text import count, duration, printable
 from .bill import Bill
 from .redact import Redactor

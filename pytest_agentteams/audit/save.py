@@ -22,7 +22,7 @@ from ..project.settings import Settings
 from ..rules.base import Finding
 from ..scenario.loader import Scenario, build
 from ..scenario.play import play
-from ..scenario.run import Verdict
+from ..scenario.verdict import Verdict
 from ..yamlfile import Document, parse_yaml
 from .restage import AGENT_FILE, UNKNOWN_TYPE, Move, Replay, Script, Step
 from .result import Audit

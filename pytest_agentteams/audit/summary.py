@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..core.events import LEAD
 from ..logs.costs import Tokens
 from ..report.data import Record
-from ..scenario.run import Verdict
+from ..scenario.verdict import Verdict
 from ..text import count, printable
 from .result import Audit
 from .text import share, table, token_line

@@ -14,7 +14,8 @@ from ..protocols.loader import ProtocolScenario, load_protocol
 from ..report.data import run_record
 from ..report.terminal import story_lines
 from ..rules.base import Finding
-from ..scenario.run import Run, Verdict
+from ..scenario.run import Run
+from ..scenario.verdict import Verdict
 from ..skills.files.repository import MAIN, real
 from ..skills.findings import Place, SkillFinding
 from .results import SkillResult

@@ -60,7 +60,7 @@ def audit(
     from ..project.settings import load_settings
     from ..report.data import report_of
     from ..report.destination import check_destination, write_report
-    from ..scenario.run import Verdict
+    from ..scenario.verdict import Verdict
 
     if html:
         check_destination(html)

@@ -132,7 +132,7 @@ def _checked(tool: str, arguments: str) -> str:
 
 def _conclude(trial: "Trial") -> int:
     from ..models.report import explain_trial
-    from ..scenario.run import Verdict
+    from ..scenario.verdict import Verdict
 
     verdict = trial.run.verdict
     click.echo(f"The trial is over. Make no more moves.\n\nVerdict: {verdict}")

@@ -36,11 +36,11 @@ def blocks(path: Path, size: int = 256 * 1024) -> Iterator[tuple[int, bytes]]:
             raise InputError(_LONG_LINE, shown(path), number)
         if total > MAX_FILE or number + lines > MAX_LINES:
             raise InputError(_LONG_LOG, shown(path), number)
-        whole, end, begun = chunk.rpartition(b"\n")
+        end = chunk.rfind(b"\n") + 1
         if end:
-            yield number, b"".join((rest, whole, end))
+            yield number, b"".join((rest, memoryview(chunk)[:end]))
             rest.clear()
-        rest += begun
+        rest += chunk[end:]
         number += lines
     if rest:
         yield number, bytes(rest)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -119,13 +120,17 @@ def out_of_memory(path: Path) -> InputError:
     return InputError("there is not enough memory to audit this log", shown(path))
 
 
+_decoder_of: Callable[[type], Any] = cache(msgspec.json.Decoder)
+
+
 def decode(text: bytes | msgspec.Raw, shape: type[T]) -> T:
     """Builds only what `shape` names. Raises `ValueError` if the text does not fit it."""
+    decoder: msgspec.json.Decoder[T] = _decoder_of(shape)
     try:
         try:
-            return msgspec.json.decode(text, type=shape)
+            return decoder.decode(text)
         except ValueError:
-            return msgspec.json.decode(_mended(bytes(text)), type=shape)
+            return decoder.decode(_mended(bytes(text)))
     except RecursionError:
         raise ValueError("the JSON is nested too deeply") from None
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from ..core.events import FaultInjected, Setback
 from ..core.host import Host
-from ..scenario.run import Run, Verdict
+from ..scenario.run import Run
+from ..scenario.verdict import Verdict
 
 if TYPE_CHECKING:  # reports import this module in every run
     from ..wire.chat import Usage

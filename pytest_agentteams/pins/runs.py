@@ -10,7 +10,8 @@ from ..project.discovery import Discovery
 from ..report.data import Record, run_record
 from ..scenario.loader import Scenario
 from ..scenario.play import play
-from ..scenario.run import Run, Verdict
+from ..scenario.run import Run
+from ..scenario.verdict import Verdict
 from .scenarios import Plans, ProjectScenarios, not_played
 from .team import FAULT_NOT_SURVIVED, PinnedTeam
 

@@ -15,8 +15,9 @@ from ..policy.practices import switch
 from ..rules.base import Finding, Severity
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario
-from ..scenario.run import Run, Verdict
+from ..scenario.run import Run
 from ..scenario.usercode import SimulatedTime
+from ..scenario.verdict import Verdict
 from .skill import PinnedSkill
 
 SCHEDULES = 10  # of each scenario

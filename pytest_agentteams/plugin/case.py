@@ -16,8 +16,9 @@ from ..hosts.profile import Profile
 from ..omissions import Weight
 from ..protocols.loader import ProtocolScenario
 from ..scenario.loader import Scenario
-from ..scenario.run import Run, Verdict
+from ..scenario.run import Run
 from ..scenario.team import Team
+from ..scenario.verdict import Verdict
 from .context import as_test_failure, context_of
 from .playing import failure_text, play_for, publish
 from .records import leave_out_of_test, skip

@@ -14,7 +14,7 @@ from ..omissions import Omission, Weight
 from ..protocols.loader import ProtocolScenario, load_protocol
 from ..scenario.library import in_library, is_protocol
 from ..scenario.loader import Scenario, load
-from ..scenario.run import Verdict
+from ..scenario.verdict import Verdict
 from ..skills.files.repository import real
 from ..text import printable
 from .context import context_of

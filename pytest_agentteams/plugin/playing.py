@@ -26,7 +26,8 @@ from ..rules.base import Finding
 from ..scenario.library import in_library
 from ..scenario.loader import Scenario
 from ..scenario.play import play
-from ..scenario.run import Run, Verdict
+from ..scenario.run import Run
+from ..scenario.verdict import Verdict
 from ..text import count, printable
 from .context import context_of
 from .records import RUNS, Record, leave_out, leave_out_of_test

@@ -1,18 +1,24 @@
 """The JSON report."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..files import shown
 from ..rules.base import Finding
-from ..scenario.run import Failure, Run, Search
 from . import JSON_VERSION
+
+if TYPE_CHECKING:
+    from ..scenario.run import Failure, Run
 
 Record = dict[str, Any]
 
 
 def run_record(run: Run) -> Record:
+    from ..scenario.run import Search  # an audit has records too, and no use for the simulator
+
     faults = [fault.name for fault in run.scenario.faults.kinds]
     search = run.search or Search(1, 1, int(run.out_of_steps), run.call_count, idle_faults=faults)
     allowed = run.scenario.expect.findings + run.scenario.expect.may

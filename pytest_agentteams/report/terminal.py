@@ -1,14 +1,19 @@
 """Why a run failed: what broke, the lanes, the cause and the fix."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from textwrap import indent
+from typing import TYPE_CHECKING
 
 from ..core.events import Asked, Called, Event, Finished, GaveUp, Intent, Said, TurnEnded, WorkBegan
 from ..files import shown
 from ..rules.base import Finding
-from ..scenario.run import Failure, Run
 from ..text import count, printable
 from .lanes import Row, lanes, rows_of
+
+if TYPE_CHECKING:
+    from ..scenario.run import Failure, Run
 
 MAX_STORIES = 3
 MAX_OTHERS = 10

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from ..core import paths
 from ..core.events import Called, Refused
@@ -15,14 +14,7 @@ from ..rules.base import Finding, Severity
 from .history import History
 from .loader import Scenario
 from .notes import notes_on
-
-
-class Verdict(StrEnum):
-    """Whether a run passed. It is inconclusive if its steps ran out."""
-
-    PASS = "pass"
-    FAIL = "fail"
-    INCONCLUSIVE = "inconclusive"
+from .verdict import Verdict
 
 
 @dataclass
