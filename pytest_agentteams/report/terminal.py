@@ -19,7 +19,7 @@ MAX_STORIES = 3
 MAX_OTHERS = 10
 
 
-Footer = Callable[[Run, str, Sequence[Finding]], Iterable[str]]
+Footer = Callable[["Run", str, Sequence[Finding]], Iterable[str]]
 """The last lines under a story, given its run, token and findings: how to replay it, say."""
 
 
