@@ -36,6 +36,7 @@ _MOVES = "a move is `call TOOL 'JSON'`, `say 'TEXT'` or `show`"
 @click.option("--host", help="One of the scenario's hosts. [default: its first]")
 @click.option("--trial", type=click.IntRange(min=1), default=1, help="Which trial of the cassette.")
 @click.option("--seed", type=int, help="Draws the faults and outcomes of trial 1. [default: 0]")
+@click.option("--replay", metavar="TOKEN", help="Meet the faults and outcomes of this failure.")
 @click.option("--player", metavar="NAME", help="Who plays. It names the model as play:NAME.")
 @click.option(
     "--cassettes",
@@ -53,6 +54,7 @@ def play(
     host: str | None,
     trial: int,
     seed: int | None,
+    replay: str | None,
     player: str | None,
     cassettes: Path,
     wrapper: str | None,
@@ -65,20 +67,22 @@ def play(
     from ..models.by_hand import Turn, advance
     from ..models.cassette import Cassette, cassette_path
     from ..models.options import PLAY, TrialOptions
-    from ..models.prepared import prepare
     from ..models.screen import news_screen, whole_screen
+    from ..models.series import Setting
     from ..models.skill import read_skill
     from ..yamlfile import Document
 
     reply = _reply(move)
     loaded, profile = _load(scenario, host)
     model = f"{PLAY}:{player}" if player else PLAY
-    options = TrialOptions.parse(Document({"model": model, "role": role, "seed": seed}))
+    keys = {"model": model, "role": role, "seed": seed, "replay": replay}
+    options = TrialOptions.parse(Document(keys))
     if len(options.role) > 1:
         raise InputError("one player takes one role, since it would see what the other is shown")
-    prepared = prepare(loaded, profile, options.role, [read_skill(path) for path in skills])
+    setting = Setting(loaded, profile, options)
+    prepared = setting.prepare([read_skill(path) for path in skills])
     path = cassette_path(cassettes, shown(scenario), loaded.name, profile.label, options)
-    state = advance(prepared, options, Cassette(path, options, prepared), trial - 1, reply)
+    state = advance(prepared, setting, Cassette(path, options, prepared), trial - 1, reply)
     if not isinstance(state, Turn):
         raise SystemExit(_conclude(state))
     if reply:

@@ -10,9 +10,10 @@ from ..errors import InputError
 from ..wire.chat import Reply, Request
 from .cassette import Cassette, MisfitError, Recording
 from .evidence import Trial
-from .options import HaltError, TrialOptions
+from .options import HaltError
 from .prepared import PreparedScenario
 from .replies import Replies
+from .series import Setting
 from .trial import play_trial
 
 
@@ -33,13 +34,13 @@ class _MoveWantedError(HaltError):
 
 def advance(
     prepared: PreparedScenario,
-    options: TrialOptions,
+    setting: Setting,
     cassette: Cassette,
     index: int,
     move: Reply | None,
 ) -> Turn | Trial:
     """Make the move, if there is one. A `Trial` is returned once it is over."""
-    recording = _recording(options, cassette, index)
+    recording = _recording(setting, cassette, index)
     unmade = [move] if move else []
 
     def ask(member: str, request: Request) -> Reply:
@@ -47,7 +48,7 @@ def advance(
             raise _MoveWantedError(Turn(member, request))
         return unmade.pop()
 
-    replies = Replies(options, recording.replies, ask)
+    replies = Replies(setting.options, recording.replies, ask)
     try:
         trial, halt = play_trial(prepared, recording, replies)
     except MisfitError as error:
@@ -61,15 +62,15 @@ def advance(
     return halt.turn if isinstance(halt, _MoveWantedError) else trial
 
 
-def _recording(options: TrialOptions, cassette: Cassette, index: int) -> Recording:
+def _recording(setting: Setting, cassette: Cassette, index: int) -> Recording:
     if cassette.changes:
         problem = f"since this cassette was recorded, {', '.join(cassette.changes)}"
         raise InputError(f"{problem}; to start afresh, delete it", cassette.path)
     if index > len(cassette.trials):
         raise InputError(f"play trial {len(cassette.trials) + 1} before trial {index + 1}")
     if index == len(cassette.trials):
-        return Recording(seed=(options.seed or 0) + index)
+        return setting.new_recording(index)
     recording = cassette.trials[index]
-    if options.seed is not None and recording.seed != options.seed + index:
+    if setting.has_other_seed(recording, index):
         raise InputError(f"trial {index + 1} was begun with another seed", cassette.path)
     return recording

@@ -36,7 +36,9 @@ MAX_NAME = 150  # characters of a cassette's name, which a file system has to ta
 # What judges a run is left out, so new rules and expectations apply to old recordings.
 _UNSEEN_KEYS = {"version", "title", "host", "budget", "styles", "rules", "expect"}
 _ONLY_IN_FORMAT_1 = ("the limit on a reply's tokens", "the tool catalogue", "the prompt")
-_FAULTS, _FAKES = "the scenario's faults", "a fake"
+_FAKES = "a fake"
+_PLUGIN = "the plugin of the skill {}"
+_NEW_IN_FORMAT_2 = ("the scenario's faults", _FAKES, _PLUGIN.format(""))
 _CONFLICT = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
 _Tokens = Annotated[int, Field(ge=0, le=MAX_TOKENS)]
 
@@ -116,10 +118,8 @@ class Cassette:
         if not path.exists():
             return
         stored = _read(path, self._remedy)
-        comparable = dict(self._inputs)
-        if stored.version == 1:  # which knew nothing of these
-            comparable.pop(_FAULTS, None)
-            comparable.pop(_FAKES, None)
+        unknown = _NEW_IN_FORMAT_2 if stored.version == 1 else ()
+        comparable = {key: at for key, at in self._inputs.items() if not key.startswith(unknown)}
         self.changes = _changes(stored.recorded_for, comparable)
         if not self.changes:
             self.trials = stored.trials
@@ -152,6 +152,8 @@ def cassette_path(
     model = options.model.replace(":", "-", 1)
     folders = [part for part in PurePath(test_file).parts if part not in ("/", "..")]
     name = f"{test}.{host}.{','.join(options.role)}{suffix}"
+    if options.replay:
+        name += f".token-{digest(options.replay.strip())}"
     return root.joinpath(*map(_file_name, [model, *folders]), f"{_file_name(name)}.json")
 
 
@@ -171,6 +173,8 @@ def _digests(options: TrialOptions, prepared: PreparedScenario) -> Iterator[tupl
     for name, skill in prepared.skills.items():
         for path, text in skill.files.items():
             yield f"{path} of the skill {name}", digest(text)
+        if skill.plugin:
+            yield _PLUGIN.format(name), digest([skill.plugin.name, skill.plugin.files])
     scenario = prepared.scenario
     seen = scenario.spec.model_dump(exclude=_UNSEEN_KEYS, exclude_defaults=True)
     team = seen.pop("team", None)

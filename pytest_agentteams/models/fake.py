@@ -47,9 +47,9 @@ class FakeModel(ExitStack):
     def env(self) -> dict[str, str]:
         """Points both SDKs here, in this process or another."""
         env = {}
-        for name, provider in PROVIDERS.items():
-            env[f"{name.upper()}_BASE_URL"] = self.url + provider.root
-            env[f"{name.upper()}_API_KEY"] = DUMMY_KEY
+        for provider in PROVIDERS.values():
+            env[f"{provider.sdk.upper()}_BASE_URL"] = self.url + provider.root
+            env[f"{provider.sdk.upper()}_API_KEY"] = DUMMY_KEY
         return env
 
     def play(

@@ -12,7 +12,8 @@ from ..wire.endpoint import PROVIDERS
 
 MAX_TRIALS = 1000
 PLAY = "play"  # the "provider" whose replies come from `agentteams play`
-_NEEDING_NO_NAME = (PLAY,)
+CLAUDE_CODE = "claude-code"
+_NEEDING_NO_NAME = (CLAUDE_CODE, PLAY)
 
 
 def _with_provider(model: str) -> str:
@@ -20,8 +21,7 @@ def _with_provider(model: str) -> str:
     if provider in _NEEDING_NO_NAME:
         return model
     if not name:
-        forms = " or ".join(f"{known}:NAME" for known in PROVIDERS)
-        raise ValueError(f"name the model as {forms}, or give {' or '.join(_NEEDING_NO_NAME)}")
+        raise ValueError("name the model as openai:NAME or anthropic:NAME, or give claude-code")
     if provider not in PROVIDERS:
         raise ValueError(unknown("provider", provider, [*PROVIDERS, *_NEEDING_NO_NAME]))
     return model
@@ -47,7 +47,9 @@ class TrialOptions(Schema):
     base_url: str | None = None
     max_calls: PositiveInt = 100  # to the model, in one trial
     max_tokens: PositiveInt = 500_000  # read and written, in one trial
-    reply_tokens: PositiveInt = 8192
+    reply_tokens: PositiveInt | None = None  # each provider has its own default
+    replay: str | None = None  # a token, whose faults and outcomes take the place of the seed's
+    program: str | None = None  # Claude Code, if it is not the one on PATH
 
     @property
     def provider(self) -> str:

@@ -26,7 +26,7 @@ class Role:
 
     system: str
     briefing: str  # follows its first prompt
-    skill_to_load: str | None
+    skill_names: Sequence[str] = ()  # it has to load its skill, by one of these
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,12 @@ class PreparedScenario:
 
     @property
     def bodies(self) -> dict[str, str]:
-        given = {name: skill.body for name, skill in self.skills.items()}
-        aliases = {skill.frontmatter.get("name", ""): skill.body for skill in self.skills.values()}
+        """The text of each skill, by every name that loads it."""
+        aliases, given = {}, {}
+        for name, skill in self.skills.items():
+            body = self.prompting.body(skill)
+            aliases[skill.frontmatter.get("name", "")] = body
+            given[name] = given[self.prompting.full_name(skill, name)] = body
         return {**self.scenario.setup.skills, **aliases, **given}
 
     def is_user_script(self, member: str) -> bool:
@@ -91,8 +95,9 @@ def prepare(
     parts = {name: part for name, part in scenario.parts.items() if name not in members}
     scenario = replace(scenario, setup=setup, parts=parts)
 
-    listing = dict.fromkeys(_offered(profile, setup), "")
-    listing |= {name: prompting.describe(skill) for name, skill in skills.items()}
+    full_names = {name: prompting.full_name(skill, name) for name, skill in skills.items()}
+    listing = {full_names.get(name, name): "" for name in _offered(profile, setup)}
+    listing |= {full_names[name]: prompting.describe(skill) for name, skill in skills.items()}
     own_skills = dict(zip(members, skills, strict=False))
     spare_skills = list(skills)[len(own_skills) :]
     roles = {}
@@ -100,11 +105,13 @@ def prepare(
         own = own_skills.get(member)
         if _has_skill_tool(profile):
             system = prompting.system(member, listing)
-            roles[member] = Role(system, briefing(scenario, member, own, members), own)
+            names = (own, full_names[own]) if own else ()
+            told = briefing(scenario, member, own and full_names[own], members)
+            roles[member] = Role(system, told, names)
         else:
             bodies = [skills[name].body for name in [own, *spare_skills] if name]
             system = "\n\n".join([prompting.introduce(member), *bodies])
-            roles[member] = Role(system, briefing(scenario, member, None, members), None)
+            roles[member] = Role(system, briefing(scenario, member, None, members))
     tools = tool_specs(profile.catalogue)
     must_deliver = not scenario.expect.outcome and _is_deliverable(scenario, profile)
     return PreparedScenario(scenario, profile, roles, skills, prompting, tools, must_deliver)
@@ -118,7 +125,7 @@ def _has_skill_tool(profile: Profile) -> bool:
 def _name_on_host(skill: SkillFolder, profile: Profile, prompting: Prompting) -> str:
     if not _has_skill_tool(profile):
         return skill.folder
-    if offered := _offered(profile, prompting.install(Setup(), skill)):
+    if offered := _offered(profile, prompting.install(Setup(), replace(skill, plugin=None))):
         return offered[0]
     problem = f"{profile.label} would not offer this skill to a model"
     raise InputError(f"{problem}; see its frontmatter", skill.path / MAIN)

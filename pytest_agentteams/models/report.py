@@ -62,6 +62,11 @@ def _series_record(series: Series) -> Record:
         "needed": series.needed,
         "interval": [round(end, 4) for end in series.interval],
         "rules_broken": series.rules_broken,
+        "seeds": [trial.seed for trial in trials],
+        "mishaps": dict(Counter(what for trial in trials for what in dict.fromkeys(trial.mishaps))),
+        "missed_token": sum(
+            len(trial.mishaps) < (trial.mishaps_to_follow or 0) for trial in trials
+        ),
         "unmet": dict(Counter(unmet)),
         "inconclusive": dict(Counter(trial.halt for trial in trials if trial.halt)),
         "calls": sum(trial.calls for trial in trials),
@@ -84,6 +89,9 @@ def _table(name: str, host: str, model: Record) -> Iterator[str]:
     for label, series in (("inconclusive", model), ("baseline inconclusive", old)):
         for reason, times in series["inconclusive"].items() if series else ():
             yield f"  {label} in {count(times, 'trial')}: {printable(reason, MAX_REASON)}"
+    if model["missed_token"]:
+        missed = count(model["missed_token"], "trial")
+        yield f"  In {missed} not all of the token's mishaps struck, so a pass refutes nothing."
     if old and old["decided"] and model["decided"]:
         yield f"  {_comparison(model, old)}"
 
@@ -96,7 +104,7 @@ def _rows(columns: Sequence[Record]) -> Iterator[list[str]]:
     yield row(f"{CONFIDENCE:.0%} interval", "{interval[0]:.0%} to {interval[1]:.0%}")
     if any(series["decided"] < series["trials"] for series in columns):
         yield ["undecided", *(str(series["trials"] - series["decided"]) for series in columns)]
-    for key in ("rules_broken", "unmet"):
+    for key in ("mishaps", "rules_broken", "unmet"):
         for what in dict.fromkeys(what for series in columns for what in series[key]):
             cells = (f"in {count(series[key].get(what, 0), 'trial')}" for series in columns)
             yield [printable(what, 60), *cells]

@@ -64,7 +64,7 @@ def _type(schema: Json) -> str:
     if "enum" in schema:
         return " | ".join(map(json.dumps, schema["enum"]))
     if "anyOf" in schema:
-        return " | ".join(map(_type, schema["anyOf"]))
+        return "any"
     if "items" in schema:
         return f"{_type(schema['items'])}[]"
-    return str(schema.get("type", "any"))
+    return str(schema["type"])

@@ -87,6 +87,7 @@ def _shortfalls(prepared: PreparedScenario, trial: Trial) -> list[str]:
     loaded = {(event.actor, event.name) for event in run.events if isinstance(event, SkillLoaded)}
     for member, role in prepared.roles.items():
         has_played = member in trial.host.seats
-        if has_played and role.skill_to_load and (member, role.skill_to_load) not in loaded:
-            shortfalls.append(f"{member} never loaded the skill {role.skill_to_load}")
+        has_loaded = any((member, name) in loaded for name in role.skill_names)
+        if has_played and role.skill_names and not has_loaded:
+            shortfalls.append(f"{member} never loaded the skill {role.skill_names[-1]}")
     return shortfalls

@@ -117,7 +117,9 @@ def _idle_options(
             yield Omission("option", f"{' and '.join(spelt)} had no effect: {why}", weight)
 
     if not any(run.get("explored") for run in runs):
-        yield from idle(options.SEARCH, "nothing was explored", Weight.WARNING)
+        has_trials = any("model" in run for run in runs)  # which draw from the seed too
+        names = [name for name in options.SEARCH if not (name == "seed" and has_trials)]
+        yield from idle(names, "nothing was explored", Weight.WARNING)
     if "model" in given and not any("model" in run for run in runs):
         role = given.get("role", "lead")
         why = f"no selected scenario leaves the role {role!r} for a model to play"

@@ -1,7 +1,8 @@
 """What all the tests of a session share: its hosts, its replay token and its projects."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -102,3 +103,10 @@ def as_test_failure() -> Iterator[None]:
         yield
     except InputError as error:
         raise pytest.fail.Exception(printable(error), pytrace=False) from None
+
+
+def show_now(config: pytest.Config, line: str) -> None:
+    """Print while a test is running, past pytest's capture."""
+    capture = config.pluginmanager.get_plugin("capturemanager")
+    with capture.global_and_fixture_disabled() if capture else nullcontext():
+        print(printable(line), file=sys.stderr)

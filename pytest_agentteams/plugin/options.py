@@ -26,14 +26,20 @@ SEARCH = {
     "explore": _option(
         "N", "search up to N schedules of each scenario, with faults", type=_schedules
     ),
-    "seed": _option("S", "the seed of the search (default 0)", type=int),
+    "seed": _option(
+        "S", "the seed of the search, or of a model's first trial (default 0)", type=int
+    ),
     "save": _option("DIR", "write each failure that a search finds as a `steps` scenario"),
 }
 TRIALS = {  # the model's marker takes these too
     "model": _option(
-        "M", "give a role to openai:NAME or anthropic:NAME, replayed from its cassettes"
+        "M",
+        "give a role to openai:NAME, anthropic:NAME, claude-code[:MODEL] or play[:NAME], "
+        "replayed from its cassettes",
     ),
-    "role": _option("NAME", "the member that the model plays (default lead)"),
+    "role": _option(
+        "NAME", "the member that the model plays, or several with commas (default lead)"
+    ),
     "baseline": _option(
         "DIR", "another version of the first --agentteams-skill, to compare it with"
     ),
@@ -42,7 +48,9 @@ TRIALS = {  # the model's marker takes these too
     "base_url": _option("URL", "the server of the model, if it is not the provider's own"),
     "max_calls": _option("N", "the budget of model calls for a trial (default 100)"),
     "max_tokens": _option("N", "the budget of tokens for a trial (default 500000)"),
-    "reply_tokens": _option("N", "the most tokens that one reply may have (default 8192)"),
+    "reply_tokens": _option(
+        "N", "the most tokens in one reply, with its reasoning (default 32000)"
+    ),
 }
 MODEL = TRIALS | {
     "record": _flag("call the model for trials that are missing from cassettes or out of date"),
@@ -74,7 +82,9 @@ OPTIONS = {
         "fail on a skill's warnings, and on anything left out that should have been judged"
     ),
     **SEARCH,
-    "replay": _option("TOKEN", "play the one schedule that a failure printed"),
+    "replay": _option(
+        "TOKEN", "play the one schedule that a failure printed, or have a model meet its faults"
+    ),
     "json": _option("FILE", "write every run and finding as JSON"),
     "html": _option("FILE", "write every run's timeline as one self-contained page"),
     **MODEL,
@@ -83,6 +93,7 @@ OPTIONS = {
         "`real` runs on the host's own runtime in place of our model of it",
         choices=("simulated", "real"),
     ),
+    "program": _option("PATH", "the executable of Claude Code, if it is not the one on PATH"),
     "patch": _option("FILE", "a patch file for the real runtime; repeatable", action="append"),
     "logs": _option("DIR", "keep the real runtime's session logs here"),
 }
@@ -96,7 +107,7 @@ TEAM_MARKERS = {
 }
 MARKERS = TEAM_MARKERS | {
     MODEL_MARKER: "(model, **keys): give a role in this test's runs to a real model. "
-    f"Keywords are skill, {', '.join(list(TRIALS)[1:])}."
+    f"Keywords are skill, seed, {', '.join(list(TRIALS)[1:])}."
 }
 
 

@@ -5,7 +5,6 @@ import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from functools import partial
 
 import pytest
@@ -29,7 +28,7 @@ from ..scenario.play import play
 from ..scenario.run import Run
 from ..scenario.verdict import Verdict
 from ..text import count, printable
-from .context import context_of
+from .context import context_of, show_now
 from .records import RUNS, Record, leave_out, leave_out_of_test
 from .runtimes import on_runtime
 from .trials import play_trials, wants_model
@@ -242,14 +241,12 @@ def _save(item: pytest.Item, run: Run, findings: Sequence[Finding], folder: str)
 
 
 def _progress(item: pytest.Item, budget: int) -> Callable[[int], None]:
-    capture = item.config.pluginmanager.get_plugin("capturemanager")
     due = time.process_time() + PROGRESS_EVERY
 
     def show(done: int) -> None:
         nonlocal due
         if time.process_time() >= due:
             due += PROGRESS_EVERY
-            with capture.global_and_fixture_disabled() if capture else nullcontext():
-                print(printable(f"{item.name}: {done:,} of {budget:,} schedules"), file=sys.stderr)
+            show_now(item.config, f"{item.name}: {done:,} of {budget:,} schedules")
 
     return show

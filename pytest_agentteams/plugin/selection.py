@@ -15,7 +15,7 @@ from .context import as_usage_error, context_of
 from .records import leave_out
 from .runtimes import runtimes_of
 from .skills import skills_of
-from .trials import check_model_options
+from .trials import check_model_options, cost_of_session
 
 _NAME = "agentteams-selection"
 _HIDDEN = ".*"  # the entry of `norecursedirs` that keeps pytest out of folders such as .claude
@@ -51,6 +51,11 @@ class Selection:
             named = zip(self._config.args, self._context.paths, strict=True)
             requests |= {argument: [path] for argument, path in named if is_scenario(path)}
         return requests
+
+    def pytest_report_collectionfinish(self, items: list[pytest.Item]) -> list[str]:
+        option = self._config.option
+        is_recording = option.agentteams_model and option.agentteams_record
+        return cost_of_session(self._config, items) if is_recording else []
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """Stay out of folders without scenarios, whose conftest may need what is not installed."""

@@ -1,6 +1,6 @@
 """Real models under pytest: who plays which role, and where the cassettes are."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from ..scenario.loader import Scenario
 from ..scenario.run import Run
 from ..yamlfile import Document
 from . import options
+from .context import context_of, show_now
 from .options import MODEL_MARKER
 from .records import skip
 
@@ -23,9 +24,20 @@ _RUNS = pytest.StashKey[Iterator[int]]()
 
 
 def check_model_options(config: pytest.Config) -> None:
-    if config.option.agentteams_explore or config.option.agentteams_replay:
-        raise InputError("a real model plays trials; it cannot explore or replay schedules")
+    if config.option.agentteams_explore:
+        raise InputError("a real model plays trials, and cannot explore schedules")
     _trial_options(config, {}, config.rootpath)
+
+
+def cost_of_session(config: pytest.Config, items: Sequence[pytest.Item]) -> list[str]:
+    """The most that recording can take, if no cassette fits and each test plays one scenario."""
+    from ..models.series import cost_of
+
+    trial_options = _trial_options(config, {}, config.rootpath)
+    fixtures = [getattr(item, "fixturenames", None) for item in items]
+    tests = sum(names is None or "team_run" in names for names in fixtures)
+    trials = tests * trial_options.trials * (2 if trial_options.baseline else 1)
+    return [f"agentteams may record {cost_of(trials, trial_options)}"] if trials else []
 
 
 def wants_model(item: pytest.Item) -> bool:
@@ -46,23 +58,30 @@ def play_trials(
             raise InputError(f"{MODEL_MARKER} takes one model, and then keywords such as skill=")
         keys |= dict(zip(["model"], mark.args, strict=False)) | dict(mark.kwargs)
     trial_options = _trial_options(item.config, keys, item.path.parent)
+    token = context_of(item.config).token
+    if token and not token.is_for(scenario, profile):
+        trial_options = trial_options.model_copy(update={"replay": None})
     if not marks:  # the option is for whichever scenarios suit it
         for role in trial_options.role:
             problem = why_not(scenario, role)
             if problem:
                 skip(item, problem)
-            if is_scripted(scenario, role):
+            if is_scripted(scenario, role) and not trial_options.replay:
                 skip(item, f"the scenario scripts the part of {role}")
     cassette = _cassette_path(item, profile, trial_options)
     record = item.config.option.agentteams_record
-    return run_trials(scenario, profile, trial_options, cassette, record=record)
+
+    def announce(cost: str) -> None:
+        show_now(item.config, f"{item.name}: {cost}")
+
+    return run_trials(scenario, profile, trial_options, cassette, record=record, announce=announce)
 
 
 def _trial_options(config: pytest.Config, keys: Mapping[str, Any], base: Path) -> "TrialOptions":
     """Paths among the `keys` are relative to `base`."""
     from ..models.options import TrialOptions
 
-    names = ("skill", "seed", *options.TRIALS)
+    names = ("skill", "seed", "replay", "program", *options.TRIALS)
     given = {name: value for name, value in options.given(config).items() if name in names}
     trial_options = TrialOptions.parse(Document({**keys, **given}))
 

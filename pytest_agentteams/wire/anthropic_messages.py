@@ -17,14 +17,17 @@ from .chat import (
     ToolSpec,
     Usage,
     UserText,
+    named_event,
     pieces,
     text_of,
 )
-from .provider import Provider
+from .provider import Provider, UnfinishedError
 
 _REASONS = {Finish.LENGTH: "max_tokens", Finish.REFUSAL: "refusal"}
-_FINISHES = {reason: finish for finish, reason in _REASONS.items()} | {
-    "model_context_window_exceeded": Finish.LENGTH
+_FINISHES = {
+    **dict.fromkeys(("end_turn", "tool_use", "stop_sequence"), Finish.DONE),
+    **{reason: finish for finish, reason in _REASONS.items()},
+    "model_context_window_exceeded": Finish.LENGTH,
 }
 _INPUTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _ERRORS = {
@@ -73,14 +76,14 @@ class AnthropicMessages(Provider):
     def stream_reply(self, request: Request, reply: Reply, usage: Usage) -> Iterator[str]:
         opening = self.write_reply(request, reply, usage._replace(output=1))
         ending = {key: opening[key] for key in ("stop_reason", "stop_sequence")}
-        yield _event("message_start", message=opening | {"content": [], "stop_reason": None})
+        yield named_event("message_start", message=opening | {"content": [], "stop_reason": None})
         for index, (block, deltas) in enumerate(_streamed_blocks(reply)):
-            yield _event("content_block_start", index=index, content_block=block)
+            yield named_event("content_block_start", index=index, content_block=block)
             for delta in deltas:
-                yield _event("content_block_delta", index=index, delta=delta)
-            yield _event("content_block_stop", index=index)
-        yield _event("message_delta", delta=ending, usage={"output_tokens": usage.output})
-        yield _event("message_stop")
+                yield named_event("content_block_delta", index=index, delta=delta)
+            yield named_event("content_block_stop", index=index)
+        yield named_event("message_delta", delta=ending, usage={"output_tokens": usage.output})
+        yield named_event("message_stop")
 
     def write_error(self, error: HttpError) -> Json:
         other = "api_error" if error.status >= 500 else "invalid_request_error"
@@ -92,6 +95,7 @@ class AnthropicMessages(Provider):
         return {
             "model": request.model,
             "max_tokens": max_tokens,
+            "cache_control": {"type": "ephemeral"},  # or each call pays for the whole conversation
             "system": request.system,
             "messages": [
                 {
@@ -114,14 +118,20 @@ class AnthropicMessages(Provider):
 
     def read_reply(self, body: Json) -> Reply:
         content, usage = body["content"], body.get("usage")
-        read = sum(usage.get(key) or 0 for key in _INPUTS) if usage else 0
+        if body["stop_reason"] not in _FINISHES:
+            raise UnfinishedError(body["stop_reason"])
         return Reply(
             text_of(content),
             _read_calls(content),
-            _FINISHES.get(body["stop_reason"], Finish.DONE),
-            Usage(int(read), int(usage["output_tokens"])) if usage else None,
+            _FINISHES[body["stop_reason"]],
+            usage_of(usage) if usage else None,
             {"content": content},
         )
+
+
+def usage_of(usage: Json) -> Usage:
+    read = sum(usage.get(key) or 0 for key in _INPUTS)
+    return Usage(int(read), int(usage["output_tokens"]))
 
 
 def _read_turn(turn: Json) -> Iterator[Message]:
@@ -172,7 +182,3 @@ def _streamed_blocks(reply: Reply) -> Iterator[tuple[Json, list[Json]]]:
         parts = pieces(call.arguments)
         deltas = [{"type": "input_json_delta", "partial_json": part} for part in parts]
         yield _tool_use(call, {}), deltas
-
-
-def _event(kind: str, **fields: Any) -> str:
-    return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"

@@ -91,6 +91,7 @@ class Request:
     tools: Sequence[ToolSpec] = ()
     body: Json = field(default_factory=dict, repr=False)  # as it arrived
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # names in lower case
+    reply_id: str = field(default="", repr=False, compare=False)  # which the fake will give
 
     @property
     def news(self) -> Sequence[Message]:
@@ -134,6 +135,11 @@ def text_of(content: Any) -> str:
     if isinstance(content, list):
         return "\n".join(part["text"] for part in content if part["type"] == "text")
     return "" if content is None else str(content)
+
+
+def named_event(kind: str, **fields: Any) -> str:
+    """A server-sent event whose data repeats its name."""
+    return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
 
 
 def pieces(text: str) -> list[str]:

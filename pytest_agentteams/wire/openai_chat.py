@@ -19,29 +19,45 @@ from .chat import (
     pieces,
     text_of,
 )
-from .provider import Provider
+from .provider import Provider, UnfinishedError
 
-_SYSTEM = ("system", "developer")
+SYSTEM_ROLES = ("system", "developer")
 _REASONS = {Finish.LENGTH: "length", Finish.REFUSAL: "content_filter"}
-_FINISHES = {reason: finish for finish, reason in _REASONS.items()}
+# Compatible servers have their own words for an ordinary end, or give none.
+_ORDINARY = ("stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "", None)
+_FINISHES = {
+    **dict.fromkeys(_ORDINARY, Finish.DONE),
+    **{reason: finish for finish, reason in _REASONS.items()},
+}
 
 
-class OpenAIChat(Provider):
-    """The format of OpenAI's chat completions."""
+class OpenAIProvider(Provider):
+    """What OpenAI's two formats share."""
 
     sdk = "openai"
     client = "OpenAI"
     root = "/v1"
+
+    def write_error(self, error: HttpError) -> Json:
+        kind = "server_error" if error.status >= 500 else "invalid_request_error"
+        code = "rate_limit_exceeded" if error.status == 429 else None
+        return {"error": {"message": error.message, "type": kind, "param": None, "code": code}}
+
+
+class OpenAIChat(OpenAIProvider):
+    """The format of OpenAI's chat completions, which is all that many other servers know."""
+
     path = "/chat/completions"
+    reply_tokens = 8192  # such servers often refuse more
 
     def read_request(self, body: Json) -> Request:
         messages = body["messages"]
-        system = [message for message in messages if message["role"] in _SYSTEM]
+        system = [message for message in messages if message["role"] in SYSTEM_ROLES]
         functions = [tool["function"] for tool in body.get("tools") or () if "function" in tool]
         return Request(
             body["model"],
             "\n".join(text_of(message["content"]) for message in system),
-            [_read_message(message) for message in messages if message["role"] not in _SYSTEM],
+            [_read_message(message) for message in messages if message["role"] not in SYSTEM_ROLES],
             [
                 ToolSpec(tool["name"], tool.get("description", ""), tool.get("parameters", {}))
                 for tool in functions
@@ -62,11 +78,6 @@ class OpenAIChat(Provider):
         if (request.body.get("stream_options") or {}).get("include_usage"):
             yield event(choices=[], usage=_usage(usage))
         yield "data: [DONE]\n\n"
-
-    def write_error(self, error: HttpError) -> Json:
-        kind = "server_error" if error.status >= 500 else "invalid_request_error"
-        code = "rate_limit_exceeded" if error.status == 429 else None
-        return {"error": {"message": error.message, "type": kind, "param": None, "code": code}}
 
     def write_request(self, request: Request, max_tokens: int) -> Json:
         system = {"role": "system", "content": request.system}
@@ -91,7 +102,9 @@ class OpenAIChat(Provider):
     def read_reply(self, body: Json) -> Reply:
         choice, usage = body["choices"][0], body.get("usage")
         message = choice["message"]
-        finish = _FINISHES.get(choice.get("finish_reason"), Finish.DONE)
+        finish = _FINISHES.get(choice.get("finish_reason"))
+        if finish is None:
+            raise UnfinishedError(choice["finish_reason"])
         return Reply(
             text_of(message.get("content")),
             _read_calls(message),

@@ -11,6 +11,7 @@ from ..core.host import Setup
 from .chat import Json, ToolSpec
 from .skill import SkillFolder
 
+_VALUES = [{"type": "string"}, {"type": "number"}, {"type": "object"}]
 _SCHEMAS: dict[Type, Json] = {
     Type.STRING: {"type": "string"},
     Type.INTEGER: {"type": "integer"},
@@ -18,7 +19,8 @@ _SCHEMAS: dict[Type, Json] = {
     Type.BOOLEAN: {"type": "boolean"},
     Type.STRINGS: {"type": "array", "items": {"type": "string"}},
     Type.OBJECT: {"type": "object"},
-    Type.ANY: {},
+    # Some servers refuse a property with no type.
+    Type.ANY: {"anyOf": [*_VALUES, {"type": "array", "items": {"anyOf": _VALUES}}]},
 }
 
 
@@ -34,6 +36,14 @@ class Prompting:
             return replace(setup, skills={**setup.skills, skill.folder: skill.body})
         files = {f"{self.skill_root}/{skill.folder}/{at}": text for at, text in skill.files.items()}
         return replace(setup, files={**setup.files, **files})
+
+    def full_name(self, skill: SkillFolder, name: str) -> str:
+        """The name that a skill is listed under, given the one that the host found it by."""
+        return name
+
+    def body(self, skill: SkillFolder) -> str:
+        """The instructions, as the host loads them."""
+        return skill.body
 
     def system(self, member: str, skills: Mapping[str, str]) -> str:
         """`skills` has the description of each skill on offer. A body is shown only if loaded."""

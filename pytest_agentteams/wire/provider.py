@@ -10,6 +10,10 @@ from .chat import HttpError, Json, Reply, Request, Usage
 MISREAD = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
+class UnfinishedError(Exception):
+    """A reply ended for a reason that makes it unusable, or for one that we do not know."""
+
+
 class Provider(ABC):
     """One provider's HTTP format, and how to reach it through its official SDK."""
 
@@ -17,9 +21,14 @@ class Provider(ABC):
     client: ClassVar[str]  # its synchronous client class
     root: ClassVar[str]  # what that client's base URL has after the host
     path: ClassVar[str]
+    reply_tokens: ClassVar[int] = 32_000  # the usual limit, which reasoning counts toward
 
     @abstractmethod
     def read_request(self, body: Json) -> Request: ...
+
+    def follows(self, body: Json) -> str | None:
+        """The id of an earlier reply, if the request leaves out the conversation up to there."""
+        return None
 
     @abstractmethod
     def write_reply(self, request: Request, reply: Reply, usage: Usage) -> Json: ...

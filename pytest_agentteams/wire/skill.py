@@ -6,6 +6,14 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
+class EnclosingPlugin:
+    """The plugin that a skill is part of."""
+
+    name: str
+    files: Mapping[str, str]  # the Markdown that the skill refers to, by path in the plugin
+
+
+@dataclass(frozen=True)
 class SkillFolder:
     """The Markdown files of one skill, held in memory."""
 
@@ -14,3 +22,4 @@ class SkillFolder:
     files: Mapping[str, str]  # its Markdown, by relative path
     frontmatter: Mapping[str, str]
     body: str
+    plugin: EnclosingPlugin | None = None

@@ -2,10 +2,10 @@ from contextlib import ExitStack
 
 import pytest
 from lab import Lab
-from sdk_clients import Anthropic, OpenAI
+from sdk_clients import Anthropic, OpenAI, Responses
 
 
-@pytest.fixture(params=[OpenAI, Anthropic], ids=["openai", "anthropic"])
+@pytest.fixture(params=[Responses, OpenAI, Anthropic], ids=lambda client: client.name)
 def provider(request):
     return request.param
 

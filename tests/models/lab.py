@@ -20,8 +20,8 @@ class Lab:
         self.requests = []
         self.decide = StandIn()
         self.url = stack.enter_context(serve(Endpoint(self._decide)))
-        for name in PROVIDERS:
-            monkeypatch.setenv(f"{name.upper()}_API_KEY", KEY)
+        for provider in PROVIDERS.values():
+            monkeypatch.setenv(f"{provider.sdk.upper()}_API_KEY", KEY)
 
     def _decide(self, request):
         self.requests.append(request)

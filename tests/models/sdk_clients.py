@@ -23,7 +23,7 @@ class Chat:
 
 
 class OpenAI(Chat):
-    sdk, name, root = openai, "openai", "/v1"
+    sdk, name, root = openai, "openai-chat", "/v1"
     sync_client, async_client = openai.OpenAI, openai.AsyncOpenAI
     reasons = ("tool_calls", "stop", "length", "content_filter")
 
@@ -56,6 +56,47 @@ class OpenAI(Chat):
     def answer(self, results):
         for id, text, _ in results:
             self.messages.append({"role": "tool", "tool_call_id": id, "content": text})
+
+
+class Responses(OpenAI):
+    name = "openai"
+    reasons = ("completed", "completed", "max_output_tokens", "content_filter")
+
+    @property
+    def request(self):
+        shared = {"type": "function", "parameters": SCHEMA, "strict": False}
+        tools = [{"name": name, **shared} for name in self.tools]
+        return {"model": self.model, "input": self.messages, "tools": tools}
+
+    def ask(self):
+        if not self.stream:
+            return self.take(self.client.responses.create(**self.request))
+        with self.client.responses.stream(**self.request) as stream:
+            return self.take_events(list(stream))
+
+    async def ask_async(self):
+        if not self.stream:
+            return self.take(await self.client.responses.create(**self.request))
+        async with self.client.responses.stream(**self.request) as stream:
+            return self.take_events([event async for event in stream])
+
+    def take_events(self, events):
+        text, calls = self.take(events[-1].response)
+        deltas = [event.delta for event in events if event.type == "response.output_text.delta"]
+        assert "".join(deltas) == text
+        return text, calls
+
+    def take(self, response):
+        details = response.incomplete_details
+        self.reason = details.reason if details else response.status
+        self.tokens = (response.usage.input_tokens, response.usage.output_tokens)
+        self.messages += [item.model_dump(exclude_none=True) for item in response.output]
+        calls = [item for item in response.output if item.type == "function_call"]
+        return response.output_text, [(c.call_id, c.name, json.loads(c.arguments)) for c in calls]
+
+    def answer(self, results):
+        for id, text, _ in results:
+            self.messages.append({"type": "function_call_output", "call_id": id, "output": text})
 
 
 class Anthropic(Chat):

@@ -12,7 +12,7 @@ from stand_in import KEY, StandIn, write_skill
 from pytest_agentteams import Call, InputError
 from pytest_agentteams.hosts import find_host, prompting_of
 from pytest_agentteams.models import cassette
-from pytest_agentteams.models.client import _without
+from pytest_agentteams.models.api import _without
 from pytest_agentteams.models.player import Player
 from pytest_agentteams.models.scripted import listed
 from pytest_agentteams.policy import messages

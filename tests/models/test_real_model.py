@@ -21,7 +21,7 @@ def test_record_and_replay(lab, provider, monkeypatch, role):
     lab.provider, lab.decide = provider.name, StandIn(role)
     recorded = lab.run(record=True, role=role, trials=2)
     asked, text = len(lab.requests), lab.cassette.read_text()
-    monkeypatch.delenv(f"{provider.name.upper()}_API_KEY")
+    monkeypatch.delenv(f"{provider.sdk.__name__.upper()}_API_KEY")
     replayed = lab.run(role=role, trials=2)
     assert (recorded.verdict, recorded.outcome) == ("pass", "delivered")
     assert summary(recorded)["calls"] == asked == len(lab.requests)
@@ -40,7 +40,7 @@ def test_claude_code_shows_a_skill_and_mail_in_its_own_way(lab, host, role):
     run = lab.run(record=True, role=role, keys={"host": host})
     assert (run.verdict, run.outcome) == ("pass", "delivered")
     assert lab.requests[0].system.endswith("- lead: Use: often. Now.")
-    assert lab.requests[1].news[1].text == "Be kind."
+    assert lab.requests[1].news[1].text.endswith("skills/lead\n\nBe kind.")
     assert any("<teammate-message teammate_id=" in one.text for one in lab.requests[-1].messages)
     assert lab.run(role=role, keys={"host": host}).verdict == "pass"
 
@@ -80,13 +80,13 @@ def test_a_failing_provider_is_inconclusive_and_is_not_recorded(lab, provider):
 def test_no_key_names_the_remedy(lab, provider, monkeypatch):
     monkeypatch.setattr("os.environ", {"HOME": str(lab.folder)})
     lab.provider = provider.name
-    with pytest.raises(InputError, match=f"set {provider.name.upper()}_API_KEY"):
+    with pytest.raises(InputError, match=f"set {provider.sdk.__name__.upper()}_API_KEY"):
         lab.run(record=True)
 
 
 @pytest.mark.parametrize("key", [f"{KEY}\n", f"{KEY}\u200b"])
 def test_a_badly_pasted_key_is_named_and_not_shown(lab, provider, monkeypatch, key):
-    lab.provider, variable = provider.name, f"{provider.name.upper()}_API_KEY"
+    lab.provider, variable = provider.name, f"{provider.sdk.__name__.upper()}_API_KEY"
     monkeypatch.setenv(variable, key)
     with pytest.raises(InputError, match=f"^{variable} holds a line break or another stray \\w+$"):
         lab.run(record=True)
@@ -251,7 +251,7 @@ def test_intervals_match_newcombe_s_worked_examples():
     ("name", "body", "key", "usage"),
     [
         (
-            "openai",
+            "openai-chat",
             {
                 "choices": [{"message": {"content": "Hi", "reasoning_content": "Hmm."}}],
                 "usage": {"prompt_tokens": 7, "completion_tokens": 2},

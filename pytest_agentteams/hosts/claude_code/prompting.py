@@ -1,23 +1,46 @@
 """How Claude Code shows mail and skills to a model. The prompts are our paraphrase."""
 
 import json
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ...core.agent import Call, Result
 from ...core.events import USER, Mail, MailKind, Stop
+from ...core.host import Setup
 from ...wire.prompting import Prompting
 from ...wire.skill import SkillFolder
 from .catalogue import LEAD_ADDRESS
 from .logs.mail import IDLE, frame_in, letters_in
 from .names import address
+from .substitution import with_arguments, with_folders, with_positions
 
 MAX_DESCRIPTION = 1536
+PLUGINS = ".claude/plugins"  # where a plugin's files are put in the workspace
 
 
 class ClaudeCodePrompting(Prompting):
     """Claude Code's wrapping of mail and skills."""
 
     skill_root = ".claude/skills"
+
+    def install(self, setup: Setup, skill: SkillFolder) -> Setup:
+        setup = super().install(setup, skill)
+        if skill.plugin is None:
+            return setup
+        root = f"{PLUGINS}/{skill.plugin.name}"
+        files = {f"{root}/{path}": text for path, text in skill.plugin.files.items()}
+        skills = {**setup.skills, self.full_name(skill, skill.folder): skill.body}
+        return replace(setup, files={**setup.files, **files}, skills=skills)
+
+    def full_name(self, skill: SkillFolder, name: str) -> str:
+        return f"{skill.plugin.name}:{skill.folder}" if skill.plugin else name
+
+    def body(self, skill: SkillFolder) -> str:
+        names = re.findall(r"[\w-]+", skill.frontmatter.get("arguments", ""))
+        plugin = f"{PLUGINS}/{skill.plugin.name}" if skill.plugin else None
+        body = with_positions(skill.body, names)
+        return with_folders(body, f"{self.skill_root}/{skill.folder}", plugin)
 
     def introduce(self, member: str) -> str:
         addresses = f"Only SendMessage reaches another member. The Lead is `{LEAD_ADDRESS}`."
@@ -43,7 +66,7 @@ class ClaudeCodePrompting(Prompting):
         if call.tool != "Skill" or not result.ok:
             return None
         body = bodies.get(result.value["commandName"], "")
-        return body.replace("$ARGUMENTS", call.args.get("args", ""))
+        return with_arguments(body, call.args.get("args", ""))
 
 
 def _as_mail(sender: str, to: str, body: str, now: int) -> Mail:
