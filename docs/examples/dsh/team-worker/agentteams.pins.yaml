@@ -20,5 +20,5 @@ pins:
     forbidden: false
   stay-in-scope:
     under: ["Work as a teammate", "Do the work"]
-    text: "Write only inside ... ask the Lead"
+    text: "Write only inside ... another file, ask"
     forbidden: false
