@@ -42,8 +42,12 @@ def files_under(top: Path) -> Iterator[Path]:
 
 
 def read_text(path: Path, limit: int) -> str:
-    text = read_exactly(path, limit).removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return as_plain_text(read_exactly(path, limit))
+
+
+def as_plain_text(saved: str) -> str:
+    """With no byte order mark, and one kind of line end."""
+    return saved.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_exactly(path: Path, limit: int) -> str:

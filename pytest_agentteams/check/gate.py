@@ -11,7 +11,7 @@ from ..omissions import Weight
 from ..project.discovery import Discovery
 from ..rules.base import Severity
 from ..rules.levels import at_levels
-from ..skills.findings import SkillFinding, in_order
+from ..skills.findings import SkillFinding, folded, in_order
 from .checker import SkillChecker
 from .left_out import account
 from .required import add_missing_pins
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 def check(paths: Sequence[Path], options: Options, since: str | None = None) -> Report:
     """Check the skills under the paths. With `since`, keep only what is new after that revision."""
     places = [locate(path) for path in paths]
-    discovery = Discovery()
+    discovery = Discovery(options.drafts)
     selection = select(places, discovery)
     report = _judge(selection, options, discovery)
     add_missing_pins(report.results, selection.projects, discovery)
@@ -45,6 +45,8 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
     if options.strict:
         _make_strict(report)
     _report_once(report)
+    for result in report.results:
+        result.findings = folded(result.findings)
     return report
 
 

@@ -80,6 +80,7 @@ def finding_record(finding: SkillFinding) -> dict[str, Any]:
         "line": finding.line,
         "message": finding.message,
         "fix": finding.fix,
+        "fixable": bool(finding.edits),
         "details": list(finding.details),
         "upgrade": finding.is_upgrade,
     }

@@ -1,6 +1,6 @@
 """What `agentteams check` is asked, and what it finds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,6 +21,7 @@ class Options:
     hosts: Sequence[str] = ()  # every skill is held to one of these
     catalogues: Sequence[Path] = ()
     strict: bool = False
+    drafts: Mapping[Path, str] = field(default_factory=dict)  # read in place of these real paths
 
 
 @dataclass

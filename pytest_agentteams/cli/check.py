@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import InputError
+from ..text import count, printable
 from .status import CLEAN, FAILED
 
 if TYPE_CHECKING:
+    from ..check.fixes import Outcome
     from ..check.results import Report
 
 
@@ -30,6 +32,12 @@ if TYPE_CHECKING:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A YAML file of the tools of a host that is not built in.",
 )
+@click.option("--fix", is_flag=True, help="Apply the fixes that are certain, and report the rest.")
+@click.option(
+    "--diff",
+    is_flag=True,
+    help="Print those fixes as a diff, and change nothing. The status is 1 if there are any.",
+)
 @click.option("--since", metavar="REF", help="Report only what is new since this Git revision.")
 @click.option(
     "--strict", is_flag=True, help="Treat warnings as errors, also those about what was left out."
@@ -45,6 +53,8 @@ def check(
     paths: tuple[Path, ...],
     hosts: tuple[str, ...],
     catalogues: tuple[Path, ...],
+    fix: bool,
+    diff: bool,
     since: str | None,
     strict: bool,
     form: str,
@@ -58,12 +68,57 @@ def check(
     from ..check import gate
     from ..check.results import Options
 
-    report = gate.check(paths or [Path()], Options(hosts, catalogues, strict), since)
-    _show(report, form)
+    if diff and form != "text":
+        raise InputError(f"--diff prints a diff, so it cannot go with --format {form}")
+    places, options = paths or [Path()], Options(hosts, catalogues, strict)
+    if fix or diff:
+        from ..check.fixes import draft_fixes
+
+        outcome = draft_fixes(places, options, since)
+        report = outcome.report
+        if diff:
+            _require_checked(report)
+            _show_diff(outcome)
+            raise SystemExit(FAILED if outcome.drafts else CLEAN)
+        outcome.write()
+        _show(report, form)
+        click.echo(f"Made {_tally(outcome)}.", err=True)
+    else:
+        report = gate.check(places, options, since)
+        _show(report, form)
+        if form == "text":
+            _offer_fixes(report)
+    _require_checked(report)
+    raise SystemExit(FAILED if report.failed else CLEAN)
+
+
+def _require_checked(report: "Report") -> None:
     if not report.checked:
         why = "every skill was skipped" if report.results else "no SKILL.md was found"
         raise InputError(f"nothing could be checked: {why}")
-    raise SystemExit(FAILED if report.failed else CLEAN)
+
+
+def _tally(outcome: "Outcome") -> str:
+    fixes = f"{outcome.fixes:,} {'fix' if outcome.fixes == 1 else 'fixes'}"
+    return f"{fixes} in {count(len(outcome.drafts), 'file')}"
+
+
+def _show_diff(outcome: "Outcome") -> None:
+    """A patch needs the file's very bytes, but a terminal must not obey them."""
+    for draft in outcome.drafts:
+        if sys.stdout.isatty():
+            click.echo("\n".join(map(printable, draft.diff().expandtabs().splitlines())))
+        else:
+            click.echo(draft.diff().encode(errors="surrogateescape"), nl=False)
+    click.echo(f"Would make {_tally(outcome)}.", err=True)
+
+
+def _offer_fixes(report: "Report") -> None:
+    if any(finding.edits for result in report.results for finding in result.findings):
+        from ..check.fixes import fixes_in
+
+        if number := sum(map(len, fixes_in(report).values())):
+            click.echo(f"--fix can mend {count(number, 'mistake')}; --diff shows how.", err=True)
 
 
 def _show(report: "Report", form: str) -> None:

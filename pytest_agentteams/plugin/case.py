@@ -22,7 +22,7 @@ from ..scenario.verdict import Verdict
 from .context import as_test_failure, context_of
 from .playing import failure_text, play_for, publish
 from .records import leave_out_of_test, skip
-from .runtimes import on_runtime
+from .runtimes import note_unobserved, on_runtime
 from .skills import Skills, skills_of
 from .trials import wants_model
 
@@ -124,6 +124,7 @@ class Case:
             raise _failure("a team that is driven by hand takes no skill; use team_run")
         made = self._compose(self._source, self._scenario_keys, by_hand=True)
         profile = on_runtime(self._item, made, self._hosts(made)[0])
+        note_unobserved(self._item, profile)
         self._teams.append(Team(made, profile))
         return self._teams[-1]
 

@@ -30,7 +30,7 @@ from ..scenario.verdict import Verdict
 from ..text import count, printable
 from .context import context_of, show_now
 from .records import RUNS, Record, leave_out, leave_out_of_test
-from .runtimes import on_runtime
+from .runtimes import note_unobserved, on_runtime
 from .trials import play_trials, wants_model
 
 PROGRESS_EVERY = 5  # seconds of CPU time, which is the one clock that users' Python leaves running
@@ -46,6 +46,7 @@ def play_for(
     """Play, search or replay. The command line overrides the test's own `explore` and `seed`."""
     option = item.config.option
     budget = explore if option.agentteams_explore is None else option.agentteams_explore
+    note_unobserved(item, profile)
     if wants_model(item):
         if budget is not None:
             why = "a real model plays trials, so no schedules were explored"

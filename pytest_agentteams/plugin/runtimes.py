@@ -9,10 +9,11 @@ from ..errors import InputError, NotStageableError
 from ..hosts import find_host, host_names, parts_of, real_runtime_of
 from ..hosts.parts import RealRuntime
 from ..hosts.profile import Profile
+from ..omissions import Omission, Weight
 from ..scenario.loader import Scenario
 from ..text import printable
 from .context import context_of
-from .records import skip
+from .records import leave_out, skip
 
 _NAME = "agentteams-runtimes"
 _STARTED = pytest.StashKey[dict[str, Profile]]()
@@ -86,6 +87,14 @@ def on_runtime(
     """The profile to play on: the one given, or its real counterpart until the test ends."""
     runtimes = runtimes_of(item.config)
     return runtimes.start(item, scenario, profile, with_faults) if runtimes else profile
+
+
+def note_unobserved(item: pytest.Item, profile: Profile) -> None:
+    """Say so if the version that was asked for is not the one that is played."""
+    if profile.stands_for:
+        asked = f"{profile.name}@{profile.stands_for}"
+        message = f"{asked} was not observed, so {profile.version} was played in its place"
+        leave_out(item, Omission("host", message, Weight.NOTE))
 
 
 def why_not_stageable(scenario: Scenario, runtime: RealRuntime, with_faults: bool) -> str | None:

@@ -4,7 +4,7 @@ A project is a folder whose pyproject.toml has our table. It owns all that is un
 what an inner project owns. Where there is no such table, the Git work tree is the project.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -77,7 +77,8 @@ class Project:
 class Discovery:
     """Finds projects and their files, and remembers them for one command or pytest session."""
 
-    def __init__(self) -> None:
+    def __init__(self, drafts: Mapping[Path, str] | None = None) -> None:
+        self._drafts = drafts or {}  # see `Repository.drafts`
         self._repositories: dict[Path, Repository] = {}  # by root
         self._projects: dict[Path, Project] = {}  # by root, and by each folder asked about
         self._read_settings = cache(read_settings)
@@ -88,6 +89,7 @@ class Discovery:
         """The repository around a path. `skill_roots` help to place one that is outside Git."""
         found = Repository.around(path, skill_roots)
         repository = self._repositories.setdefault(found.root, found)
+        repository.drafts = self._drafts
         repository.searched |= found.searched
         return repository
 

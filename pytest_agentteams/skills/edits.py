@@ -7,7 +7,8 @@ a check can pass on whatever it gets.
 """
 
 import re
-from itertools import accumulate
+from collections.abc import Sequence, Set
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from .files.markdown import CELL, Block, Page, per_page
@@ -23,7 +24,8 @@ _SIMPLE_VALUE = re.compile(
     re.DOTALL,
 )
 _ENDS_VALUE = re.compile(r"[ \t]*+(?:[,)}\n]|\Z|//|#\s)|[ \t]++\w++=")
-_SEPARATOR = re.compile(r"[ \t]*+,?[ \t]*+")
+_MARGIN = re.compile(r"\n[> \t]*+")
+_REMARKS = ("#", "//", "/*")
 
 
 class Entry(NamedTuple):
@@ -46,6 +48,8 @@ def entry_of(use: Use, key: str) -> Entry | None:
     written = _KEY.match(text, start)
     if not written or written["name"] != key:
         return None
+    if use.block.language in ("yaml", "yml") and len(re.findall(rf"\b{key}\"?:", text)) > 1:
+        return None  # YAML gives no places, so this may be a deeper key of that name
     span = use.block.span_at(start)
     limit = span[1] if span else len(text)
     value = _SIMPLE_VALUE.match(text, written.end(), limit)
@@ -54,9 +58,13 @@ def entry_of(use: Use, key: str) -> Entry | None:
 
 
 def replace_text(page: Page, block: Block, start: int, end: int, new: str) -> Edits:
-    """Put `new` in place of a part of a block's text, which lies within one line."""
-    old, at = block.text[start:end], _in_page(page, block, start)
-    return (Edit(at, old, new),) if at is not None and page.text.startswith(old, at) else ()
+    """Put `new` in place of a part of a block's text."""
+    first, last = _in_page(page, block, start), _in_page(page, block, end)
+    if first is None or last is None:
+        return ()
+    old = page.text[first:last]
+    is_same = _MARGIN.sub("", old) == _MARGIN.sub("", block.text[start:end])
+    return (Edit(first, old, new),) if is_same else ()
 
 
 def rename_tool(page: Page, use: Use, name: str) -> Edits:
@@ -85,42 +93,67 @@ def replace_value(page: Page, use: Use, key: str, old: str, new: str) -> Edits:
     return ()
 
 
-def remove_argument(page: Page, use: Use, key: str) -> Edits:
-    """Delete an argument with its comma, and its line if nothing else is on it."""
-    entry, block = entry_of(use, key), use.block
-    if entry is None or entry.end is None or len(use.args) < 2:
+def remove_arguments(page: Page, use: Use, keys: Set[str]) -> Edits:
+    """Delete arguments with their commas, and their lines if nothing else is on them."""
+    offsets = use.arguments.offsets if use.arguments else {}
+    leaves_none = use.args.keys() <= keys and bool(use.tool and use.tool.params)
+    if leaves_none or not keys <= offsets.keys():
         return ()
-    if block.span_at(entry.start) != block.span_at(use.start):  # a sentence holds it
-        return ()
-    line_start, line_end = block.line_around(entry.start)
-    if entry.end > line_end:
-        return ()
-    before, after = block.text[line_start : entry.start], block.text[entry.end : line_end]
-    rest = _SEPARATOR.sub("", after, count=1)
-    if not before.strip() and not rest:
-        return _remove_line(page, block, entry.start)
-    if rest.startswith(("#", "//")):  # the remark would be left to explain something else
-        return ()
-    if after.lstrip().startswith(",") and rest:
-        return replace_text(page, block, entry.start, line_end - len(rest), "")
-    gap = before[len(before.rstrip(", \t")) :]
-    if before.strip() and before.removesuffix(gap)[-1:] not in "({":
-        return replace_text(page, block, entry.start - len(gap), entry.end, "")
-    return replace_text(page, block, entry.start, line_end - len(rest), "") if rest else ()
+    in_order = sorted(offsets, key=offsets.__getitem__)
+    runs = [list(run) for is_gone, run in groupby(in_order, keys.__contains__) if is_gone]
+    return all_or_none(*(_remove_run(page, use, run) for run in runs))
 
 
 def all_or_none(*parts: Edits) -> Edits:
     return sum(parts, ()) if all(parts) else ()
 
 
-def _remove_line(page: Page, block: Block, offset: int) -> Edits:
-    """A line that also opens a list item cannot go."""
-    number = block.line_at(offset)
-    line = page.lines[number - 1]
-    own = block.text[slice(*block.line_around(offset))].strip()
-    if line.strip("> \t") != own or number == len(page.lines):
+def _remove_run(page: Page, use: Use, keys: Sequence[str]) -> Edits:
+    """Delete arguments that follow one another, if only separators lie between them."""
+    block, text = use.block, use.block.text
+    start = end = -1
+    for key in keys:
+        entry = entry_of(use, key)
+        if entry is None or entry.end is None:
+            return ()
+        if start < 0:
+            start = entry.start
+        elif text[end : entry.start].strip(", \t\n"):
+            return ()
+        end = entry.end
+    if block.span_at(start) != block.span_at(use.start):  # it is a part of a sentence
         return ()
-    return (Edit(_line_starts(page)[number - 1], f"{line}\n", ""),)
+    line_start, line_end = block.line_around(start)[0], block.line_around(end)[1]
+    opens_line = not text[line_start:start].strip()
+    after = text[end:line_end].lstrip()
+    rest = after.removeprefix(",").lstrip()
+    if rest.startswith(_REMARKS):  # it would be left to explain something else
+        return ()
+    before = text[:start].rstrip()
+    if before.endswith(",") and not (opens_line and after.startswith(",")):
+        above = before[before.rfind("\n") + 1 :] if opens_line else ""
+        if not any(remark in above for remark in _REMARKS):
+            return replace_text(page, block, len(before) - 1, end, "")
+    if opens_line and not rest:
+        return _remove_lines(page, block, start, end)
+    if not rest or (rest.startswith("`") and not after.startswith(",")):  # the last of some pairs
+        return replace_text(page, block, len(before), end + after.startswith(","), "")
+    return replace_text(page, block, start, line_end - len(rest), "")
+
+
+def _remove_lines(page: Page, block: Block, start: int, end: int) -> Edits:
+    first, last = block.line_at(start), block.line_at(end)
+    if last == len(page.lines) or margin(page, block, start) is None:
+        return ()
+    starts = _line_starts(page)
+    return (Edit(starts[first - 1], page.text[starts[first - 1] : starts[last]], ""),)
+
+
+def margin(page: Page, block: Block, offset: int) -> str | None:
+    """What stands before an offset on its line of the page, if that is only indentation."""
+    at = _in_page(page, block, offset)
+    before = page.text[_line_starts(page)[block.line_at(offset) - 1] : at]
+    return None if at is None or before.strip("> \t") else before
 
 
 def _in_page(page: Page, block: Block, offset: int) -> int | None:

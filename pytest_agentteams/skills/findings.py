@@ -1,10 +1,11 @@
 """What checking a skill yields."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ..files import shown
 from ..rules.base import Severity
 from .files.markdown import Page
 
@@ -53,6 +54,8 @@ class SkillFinding:
     is_upgrade: bool = False  # the oldest host version that was checked does not have it
     details: tuple[str, ...] = ()  # more lines, which are never cut short
     edits: tuple[Edit, ...] = field(default=(), compare=False)  # what `--fix` does: all or none
+    is_minor: bool = field(default=False, compare=False)  # its repeats are folded into one
+    repeats: "tuple[SkillFinding, ...]" = field(default=(), compare=False)  # those folded into it
 
 
 class CounterExample(NamedTuple):
@@ -66,3 +69,22 @@ class CounterExample(NamedTuple):
 def in_order(findings: Iterable[SkillFinding]) -> list[SkillFinding]:
     """Without repeats, by place."""
     return sorted(dict.fromkeys(findings), key=lambda finding: (finding.path, finding.line))
+
+
+def folded(findings: Iterable[SkillFinding]) -> list[SkillFinding]:
+    """With one for each set of minor warnings that say the same. It lists the others' places."""
+    alike: dict[object, list[SkillFinding]] = {}
+    for finding in findings:
+        folds = finding.is_minor and finding.severity is Severity.WARNING
+        alike.setdefault((finding.rule, finding.message) if folds else id(finding), []).append(
+            finding
+        )
+    return [_with_repeats(first, rest) if rest else first for first, *rest in alike.values()]
+
+
+def _with_repeats(first: SkillFinding, repeats: list[SkillFinding]) -> SkillFinding:
+    lines: dict[Path, list[str]] = {}
+    for repeat in repeats:
+        lines.setdefault(repeat.path, []).append(str(repeat.line))
+    places = (f"also at {shown(path)}:{', '.join(numbers)}" for path, numbers in lines.items())
+    return replace(first, details=(*first.details, *places), repeats=tuple(repeats))

@@ -64,6 +64,7 @@ class Loader(NamedTuple):
     roots: tuple[str, ...] = ()  # where a project keeps NAME/SKILL.md; the first wins a clash
     flat_roots: tuple[str, ...] = ()  # where NAME.md is a skill
     home: str = ""  # the root that no other host reads
+    only_at_top: bool = False  # its roots count only at the top of the Git work tree
     bundled: frozenset[str] = frozenset()  # the skills that come with the host
     layout: "Callable[[Repository], Layout] | None" = None  # finds its plugins and projects
 
@@ -165,12 +166,13 @@ class SkillFormat:
     strict: Set[str] = frozenset()  # tools that refuse an unknown argument, where others drop it
     renamed: Mapping[str, str] = field(default_factory=dict)  # `tool.wrong` or `wrong`, to right
     advice: Mapping[str, str] = field(default_factory=dict)  # for `tool.argument` or a value
-    harmless: Set[str] = frozenset()  # each `tool.argument` that is dropped at no cost
+    harmless: Set[str] = frozenset()  # each `tool.argument` that is dropped or left out at no cost
     obsolete: Set[str] = frozenset()  # each `tool.argument` that `--fix` deletes
     features: frozenset[str] = frozenset()  # what it can do that some releases cannot
     shapes: Mapping[frozenset[str], str] = field(default_factory=dict)  # keys that imply a tool
     result_keys: Set[str] = frozenset()  # keys that show an object to be no call
     also_required: Callable[[str, Args], Iterable[str]] = _nothing  # given the other arguments
+    is_in_old_form: Callable[[Tool, Args], bool] = lambda tool, args: False  # see `ToolCall`
     is_lead_only: Callable[[str, Args], bool] = lambda tool, args: False
     codes: Codes | None = None
     limits: tuple[Limit, ...] = ()

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ..core.catalogue import Tool
 from ..core.events import Intent
 from .bundle import Bundle, Kind
+from .edits import Edits, replace_value
 from .files.markdown import Page, per_page
 from .files.repository import placement
 from .findings import CounterExample, Place
@@ -42,6 +43,8 @@ class ToolCall:
         self.tool = tool
         # Of some tools we know only a few parameters, so only a misnamed one is a sure mistake.
         self.is_partly_known = tool.name in skill.format.partial
+        # A call in an older release's form is one mistake, which a check of the host's reports.
+        self.is_in_old_form = skill.format.is_in_old_form(tool, use.args)
 
     def place(self, key: str = "") -> Place:
         """The line of an argument, or of the tool's name."""
@@ -57,6 +60,15 @@ class ToolCall:
     def right_names(self) -> dict[str, str | None]:
         """For each argument, the parameter that it is or was surely meant to be."""
         return {key: self.skill.format.right_name(self.tool, key) for key in self.use.args}
+
+    def written_key(self, name: str) -> str:
+        """The key that gives a parameter: its own, or else the one that was meant for it."""
+        meant = (key for key, right in self.right_names.items() if right == name)
+        return name if name in self.use.args else next(meant, name)
+
+    def value_edits(self, key: str, old: str, new: str) -> Edits:
+        """The edits that change a text which is an argument's value, or an item of it."""
+        return replace_value(self.page, self.use, key, old, new)
 
     @cached_property
     def ignored(self) -> dict[str, tuple[str, str]]:

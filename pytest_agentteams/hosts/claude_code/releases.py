@@ -35,6 +35,8 @@ APPROVES_PLANS = "the host approves a teammate's plan by itself"
 LEADS_MODEL = "a teammate has the Lead's model by default"
 WITHHELD_MAIL = "the Lead's mail is withheld if the last teammate leaves during its turn"
 
+OLD_TYPES = ("message", "broadcast", *FORMS)  # of a message, up to 2.1.74
+
 _TEAMMATE = Tool(
     "Teammate",
     Intent.OTHER,
@@ -49,7 +51,7 @@ _TYPED_SEND = Tool(
     "SendMessage",
     Intent.SEND,
     "Send a message of some `type`, whose other arguments stand beside it.",
-    Param("type", required=True, choices=("message", "broadcast", *FORMS)),
+    Param("type", required=True, choices=OLD_TYPES),
     Param("recipient"),
     Param("content"),
     Param("summary"),

@@ -8,15 +8,22 @@ from functools import lru_cache
 from ...core.events import Intent
 from ...errors import InputError
 from ...skills.checks.bad_value import BadValue
+from ...skills.checks.base import listed
+from ...skills.checks.dropped_argument import DroppedArgument
 from ...skills.checks.role_mismatch import RoleMismatch
+from ...skills.checks.unknown_argument import UnknownArgument
 from ...skills.files.repository import Repository
 from ...skills.findings import SkillFinding
 from ...skills.prompts import tools_needed
 from ...skills.view import SkillView, ToolCall
+from . import old_messages
 from .catalogue import FORMS, LEAD_ADDRESS, NO_BROADCAST, SPAWNS
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types
 from .names import RESERVED, name_problem
 from .releases import BROADCAST, RESERVED_NAMES, STOP_BY_NAME
+
+_PREFIXED_ID = re.compile(r"(?:#|task-)(\d++)|#(\$?\{[^{}]++\}|<[^<>]++>|\$\w++)")
+_WITH_TEAM = re.compile(r"([\w-]++)@[\w-]++|@([\w-]++)")
 
 
 class WrongNameOrId(BadValue):
@@ -27,9 +34,7 @@ class WrongNameOrId(BadValue):
         reserved = RESERVED if RESERVED_NAMES in call.skill.format.features else ()
         if tool in SPAWNS and "name" in args and (why := name_problem(args["name"], reserved)):
             yield self.finding(call.place("name"), f'the name "{args["name"]}" is refused', why)
-        if number := re.fullmatch(r"(?:#|task-)(\d+)", args.get("taskId", "")):
-            message = f'no task has the id "{number[0]}"'
-            yield self.finding(call.place("taskId"), message, f'write "{number[1]}"')
+        yield from self._prefixed_ids(call)
         if tool == "TaskStop" and args.get("task_id", "").isdigit():
             message = "`TaskStop` takes no board id"
             yield self.finding(call.place("task_id"), message, "give the teammate's name")
@@ -38,27 +43,69 @@ class WrongNameOrId(BadValue):
             message = "`TaskStop` takes no teammate's name on this version"
             yield self.finding(call.place("task_id"), message, "send it a `shutdown_request`")
 
+    def _prefixed_ids(self, call: ToolCall) -> Iterator[SkillFinding]:
+        """An id is a bare number, so a prefix is wrong before a placeholder for one too."""
+        for key in sorted(call.used_args.keys() & {"taskId", "addBlockedBy", "addBlocks"}):
+            value = call.used_args[key]
+            for task in value if isinstance(value, list) else [value]:
+                prefixed = _PREFIXED_ID.fullmatch(task) if isinstance(task, str) else None
+                # In a list, a label such as "task-1" commonly stands for an id that comes later.
+                if prefixed and (key == "taskId" or task.startswith("#")):
+                    bare = prefixed[1] or prefixed[2]
+                    message, fix = f'no task has the id "{task}"', f'write "{bare}"'
+                    edits = call.value_edits(key, task, bare)
+                    yield self.finding(call.place(key), message, fix, edits=edits)
+
 
 class WrongAddress(BadValue):
     """A recipient that reaches nobody."""
 
     def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
-        to = call.values.get("to", "")
-        if call.tool.name != "SendMessage" or to in call.skill.spawned:
+        if call.tool.name != "SendMessage":
             return
-        if to == "*" and BROADCAST in call.skill.format.features:
+        key = call.written_key(call.tool.subject)
+        to = call.use.literals.get(key)
+        if not isinstance(to, str) or to in call.skill.spawned:
             return
-        place, nobody = call.place("to"), f'no member is named "{to}"'
+        place, nobody = call.place(key), f'no member is named "{to}"'
         use_lead = f'the Lead is "{LEAD_ADDRESS}"'
-        if to.lower() in ("*", "all", "everyone", "broadcast"):
-            message = f'there is no broadcast, so "{to}" reaches nobody'
-            yield self.finding(place, message, NO_BROADCAST)
-        elif "@" in to:
-            yield self.finding(place, nobody, "write the bare name")
+        if "@" in to:
+            bare = _WITH_TEAM.fullmatch(to)
+            edits = call.value_edits(key, to, bare[1] or bare[2]) if bare else ()
+            yield self.finding(place, nobody, "write the bare name", edits=edits)
+        elif to.lower() in ("*", "all", "everyone", "broadcast"):
+            if to != "*" or BROADCAST not in call.skill.format.features:
+                message = f'there is no broadcast, so "{to}" reaches nobody'
+                yield self.finding(place, message, NO_BROADCAST)
         elif to.lower() in ("lead", "leader", "team_lead", "teamlead"):
-            yield self.finding(place, nobody, use_lead)
+            edits = call.value_edits(key, to, LEAD_ADDRESS)
+            yield self.finding(place, nobody, use_lead, edits=edits)
         elif to.lower() in ("orchestrator", "coordinator"):  # another skill may spawn one
             yield self.finding(place, f'"{to}" does not reach the Lead', use_lead, as_warning=True)
+
+
+class OldMessageForm(UnknownArgument):
+    """A message whose `type` stands beside its other arguments, as it did up to 2.1.74."""
+
+    def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
+        if not call.is_in_old_form:
+            return
+        args = call.use.args
+        kind, edits = args["type"], old_messages.rewritten(call)
+        old_keys = [key for key in args if key != "type" and key not in call.tool.params]
+        place = call.place(next(iter(old_keys), "type"))
+        if kind == "broadcast":
+            yield self.finding(call.place("type"), "there is no broadcast", NO_BROADCAST)
+            return
+        form = f'message: {{type: "{kind}", ...}}' if kind in tuple(FORMS) else "message"
+        fix = f"write {{to, {form}}}"
+        if old_keys:
+            message = f"`SendMessage` has no argument {listed(['type', *old_keys], 'or')}"
+            yield self.finding(place, message, fix, edits=edits)
+        else:
+            message = "`SendMessage` silently drops `type`"
+            is_minor = kind == "message" or isinstance(args.get("message"), Mapping)
+            yield DroppedArgument.finding(place, message, fix, is_minor=is_minor, edits=edits)
 
 
 class WrongMessageType(BadValue):

@@ -24,6 +24,7 @@ from ...skills.format import (
     cut_at_comment,
     invalid_yaml,
 )
+from ...skills.prose.syntax import is_literal
 from ...versions import numbers
 from .catalogue import (
     BUNDLED_SKILLS,
@@ -40,7 +41,7 @@ from .catalogue import (
 )
 from .definitions import TRUTHS, is_manual, keys_of
 from .plugins import Layout
-from .releases import CHANGES
+from .releases import CHANGES, OLD_TYPES
 
 MAX_LISTING = 1536
 SHORT_LISTING = 250
@@ -107,6 +108,13 @@ def _needed_before_implicit_teams(tool: str, args: Args) -> list[str]:
     if args.get("type") in ("message", "shutdown_request"):
         return ["recipient"]
     return ["summary"] if isinstance(args.get("message"), str) else []
+
+
+def _is_in_old_form(tool: Tool, args: Args) -> bool:
+    """Whether a message's `type` stands beside its other arguments, and the tool has no such."""
+    if tool.name != "SendMessage" or "type" not in args or "type" in tool.params:
+        return False
+    return args["type"] in OLD_TYPES or (not is_literal(args["type"]) and "recipient" in args)
 
 
 def _in_full(tool: Tool) -> Tool:
@@ -191,8 +199,15 @@ _CURRENT = SkillFormat(
         "Agent.mode",
         "Agent.resume",
         "Agent.max_turns",
+        *(f"{spawn}.description" for spawn in SPAWNS),
         "SendMessage.type",
+        "SendMessage.summary",
     },
+    obsolete={
+        "Agent.max_turns",
+        *(f"{tool}.team_name" for tool in ("SendMessage", "TaskCreate", "TaskUpdate", "TaskList")),
+    },
+    is_in_old_form=_is_in_old_form,
     shapes={
         frozenset({"type", "recipient"}): "SendMessage",
         frozenset({"type", "content", "summary"}): "SendMessage",

@@ -55,7 +55,8 @@ class WrongMember(BadValue):
             elif name in ("*", "all", "everyone", "broadcast"):
                 yield self.finding(place, nobody, NO_BROADCAST)
             elif name.lower().lstrip("@") in (LEAD, "team-lead", "team_lead", "leader", "main"):
-                yield self.finding(place, nobody, f'the Lead is "{LEAD}"')
+                edits = call.value_edits(key, name, LEAD)
+                yield self.finding(place, nobody, f'the Lead is "{LEAD}"', edits=edits)
             elif re.fullmatch(r"@?[\w-]+", name, re.ASCII) and not validation.KEBAB_CASE.fullmatch(
                 name
             ):
@@ -70,8 +71,9 @@ class WrongTaskId(BadValue):
         given += [("blocked_by", task) for task in call.values.get("blocked_by", ())]
         for key, task in given:
             if number := re.fullmatch(r"(?i)(?:#|t|task_?)?(\d+)", task):
-                fix = f'write "task-{number[1]}"'
-                yield self.finding(call.place(key), f'no task has the id "{task}"', fix)
+                right = f"task-{number[1]}"
+                message, edits = f'no task has the id "{task}"', call.value_edits(key, task, right)
+                yield self.finding(call.place(key), message, f'write "{right}"', edits=edits)
 
 
 class BadScope(CallCheck):
@@ -94,4 +96,7 @@ class BadScope(CallCheck):
                 message = f'the scope "{scope}" is taken literally, so it covers no file'
                 folder = scope[: glob.start()].rpartition("/")[0]
                 fix = f'write "{folder}", which covers all that is under it' if folder else ""
-                yield self.finding(place, message, fix)
+                # A narrower pattern, such as `src/*.py`, does not mean the whole folder.
+                is_all = folder and scope.removeprefix(folder) in ("/*", "/**", "/**/*")
+                edits = call.value_edits("write_scopes", scope, folder) if is_all else ()
+                yield self.finding(place, message, fix, edits=edits)

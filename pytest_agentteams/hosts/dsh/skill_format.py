@@ -143,6 +143,7 @@ _CURRENT = SkillFormat(
         roots=PROJECT_ROOTS,
         flat_roots=PROJECT_ROOTS,
         home=PROJECT_ROOTS[0],
+        only_at_top=True,
     ),
     removed={
         "followup_task": AbsentTool(
@@ -204,6 +205,7 @@ _CURRENT = SkillFormat(
         **dict.fromkeys(("done", "finish"), "use `complete`, or `completed` in a filter"),
         "assign": "use `reassign`",
     },
+    harmless={"spawn_teammate.description", "team_task_create.description"},
     shapes={frozenset({"expected_revision"}): "team_task_update"},
     result_keys={
         "writeScopeWarnings",

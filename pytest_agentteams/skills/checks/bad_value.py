@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.catalogue import Param, Type
 from ..findings import SkillFinding
-from ..format import SkillFormat
+from ..format import SkillFormat, is_typo
 from ..prose.syntax import Bare, Opaque, is_literal
 from ..view import ToolCall
 from .base import CallCheck, listed
@@ -27,19 +27,23 @@ class BadValue(CallCheck):
     def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
         for key, value in call.used_args.items():
             param = call.tool.params[key]
-            fault = _wrong_choice(param, value, call.skill.format) or _wrong_literal(param, value)
-            if fault:
+            if choice := _wrong_choice(param, value, call.skill.format):
+                yield self._no_such_choice(call, param, choice)
+            elif fault := _wrong_literal(param, value):
                 yield self.finding(call.place(key), *fault)
 
+    def _no_such_choice(self, call: ToolCall, param: Param, choice: str) -> SkillFinding:
+        close = get_close_matches(choice.lower(), param.choices, n=1, cutoff=0.7)
+        fix = call.skill.format.advice.get(choice) or f"use {listed(close or param.choices, 'or')}"
+        meant = [right for right in param.choices if is_typo(choice, right)]
+        edits = call.value_edits(param.name, choice, meant[0]) if len(meant) == 1 else ()
+        message = f'`{param.name}` cannot be "{choice}"'
+        return self.finding(call.place(param.name), message, fix, edits=edits)
 
-def _wrong_choice(param: Param, value: Any, host: SkillFormat) -> tuple[str, str] | None:
-    """A message and a fix."""
-    for choice in _choices_in(param, value, host):
-        if choice not in param.choices:
-            close = get_close_matches(choice.lower(), param.choices, n=1, cutoff=0.7)
-            fix = host.advice.get(choice) or f"use {listed(close or param.choices, 'or')}"
-            return f'`{param.name}` cannot be "{choice}"', fix
-    return None
+
+def _wrong_choice(param: Param, value: Any, host: SkillFormat) -> str | None:
+    wrong = (choice for choice in _choices_in(param, value, host) if choice not in param.choices)
+    return next(wrong, None)
 
 
 def _wrong_literal(param: Param, value: Any) -> tuple[str, str] | None:

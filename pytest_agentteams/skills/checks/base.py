@@ -42,16 +42,18 @@ class Check:
         fix: str = "",
         *,
         as_warning: bool = False,
+        is_minor: bool = False,
         details: Iterable[str] = (),
         edits: Iterable[Edit] = (),
     ) -> SkillFinding:
         """`as_warning` is for a case that is harmless, or that we are not sure of.
 
-        Give `edits` only if they are certain to be what the author means.
+        One that `is_minor` is a warning too, and its repeats in a skill are folded into one. Give
+        `edits` only if they are certain to be what the author means.
         """
         return SkillFinding(
             cls.name,
-            Severity.WARNING if as_warning else cls.severity,
+            Severity.WARNING if as_warning or is_minor else cls.severity,
             place.path,
             place.line,
             message,
@@ -60,6 +62,7 @@ class Check:
             place.key,
             details=tuple(details),
             edits=tuple(edits),
+            is_minor=is_minor,
         )
 
 

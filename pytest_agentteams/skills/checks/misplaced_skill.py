@@ -29,6 +29,13 @@ class MisplacedSkill(Check):
             yield self.finding(place, message, f"rename it to {MAIN}")
         for root, project, below in skill.placements():
             name = skill.listing.names[0]
+            is_below_top = skill.repository.is_git and project != skill.repository.root
+            if loader.finds(root, below) and loader.only_at_top and is_below_top:
+                message = f"the host reads `{root}` only at the top of the Git work tree"
+                fix = f"move it to {root}/{'/'.join(below)} there"
+                yield self.finding(place, message, fix, as_warning=True)  # it may be a template
+            if len(below) == 1 and not skill.main.front.length:
+                continue  # a note that skills share
             if loader.finds(root, below) or skill.index.installed(project, name):
                 continue
             if len(below) > 2 and skill.repository.has_file(project / root / below[0] / MAIN):

@@ -12,7 +12,8 @@ class MissingArgument(CallCheck):
     """A call that is written out in full lacks a required argument.
 
     It is a warning if most of the required ones are missing, since the call is then likely to be
-    shorthand.
+    shorthand. So is the lack of one that a model fills in by itself, such as a spawn's
+    `description`. Repeats of these are folded.
     """
 
     name = "missing-argument"
@@ -26,10 +27,15 @@ class MissingArgument(CallCheck):
         missing = [name for name in required if name not in given]
         if not missing or not given or call.is_cut or call.is_partly_known:
             return
+        if call.is_in_old_form:
+            return
         is_signature = all(value == Opaque(key) for key, value in use.args.items())
         is_mostly_there = 2 * len(missing) <= len(required)
         is_in_full = use.is_statement or (is_mostly_there and len(use.args) > 1)
         if is_in_full and not is_signature:
             message = f"`{use.name}` is refused without {listed(missing)}"
             fix = f"add {listed(missing)}, or `...` if the call is cut short on purpose"
-            yield self.finding(call.place(), message, fix, as_warning=not is_mostly_there)
+            is_harmless = {f"{tool.name}.{name}" for name in missing} <= call.skill.format.harmless
+            yield self.finding(
+                call.place(), message, fix, is_minor=is_harmless or not is_mostly_there
+            )

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from ..edits import Edits, rename_tool
+from ..files.markdown import Page
 from ..findings import Place, SkillFinding
+from ..prose.calls import Use
 from ..prose.names import Meaning
 from ..view import SkillView
 from .base import Check
@@ -22,17 +25,28 @@ class RemovedTool(Check):
         place = Place.in_frontmatter(skill.main, "allowed-tools")
         for name, meaning in skill.allowed_tools():
             if meaning.is_removed:
-                yield self._removed(place, name, meaning, as_warning=True)
+                yield self._removed(place, name, meaning, is_order=False)
         by_line: dict[tuple[Place, str], SkillFinding] = {}  # once a line, at its gravest
         for page, use, is_doubted in skill.wrong_names():
             if not use.meaning.is_removed:
                 continue
             place = Place.at_line(page, use.line())
             if use.is_ordered or not (is_doubted or (place, use.name) in by_line):
-                finding = self._removed(place, use.name, use.meaning, as_warning=not use.is_ordered)
-                by_line[place, use.name] = finding
+                edits = _renaming(skill, page, use)
+                by_line[place, use.name] = self._removed(
+                    place, use.name, use.meaning, is_order=use.is_ordered, edits=edits
+                )
         yield from by_line.values()
 
-    def _removed(self, place: Place, name: str, meaning: Meaning, as_warning: bool) -> SkillFinding:
+    def _removed(
+        self, place: Place, name: str, meaning: Meaning, *, is_order: bool, edits: Edits = ()
+    ) -> SkillFinding:
         message = f"this version has no `{name}`"
-        return self.finding(place, message, meaning.fix, as_warning=as_warning)
+        return self.finding(place, message, meaning.fix, as_warning=not is_order, edits=edits)
+
+
+def _renaming(skill: SkillView, page: Page, use: Use) -> Edits:
+    """A mention beside the new name compares the two, so it has to stay."""
+    successor = skill.format.removed[use.name].successor
+    is_compared = use.arguments is None and successor in use.block.text
+    return rename_tool(page, use, successor) if successor and not is_compared else ()

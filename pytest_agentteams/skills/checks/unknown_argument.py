@@ -1,7 +1,10 @@
 """The check `unknown-argument`."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from ...core.events import Intent
+from ..edits import Edits, remove_arguments, rename_argument
 from ..findings import SkillFinding
 from ..view import ToolCall
 from .base import CallCheck, listed
@@ -18,15 +21,27 @@ class UnknownArgument(CallCheck):
     fix = "rename or remove the argument"
 
     def judge(self, call: ToolCall) -> Iterator[SkillFinding]:
-        for key, fix, is_refused in unknown_arguments(call):
-            if is_refused:
+        for unknown in unknown_arguments(call):
+            if unknown.is_refused:
+                message = f"`{call.tool.name}` has no argument `{unknown.key}`"
                 yield self.finding(
-                    call.place(key), f"`{call.tool.name}` has no argument `{key}`", fix
+                    call.place(unknown.key), message, unknown.fix, edits=unknown.edits
                 )
 
 
-def unknown_arguments(call: ToolCall) -> Iterator[tuple[str, str, bool]]:
-    """Each argument that the tool lacks, with its fix and whether the host refuses the call."""
+class Unknown(NamedTuple):
+    """An argument that the tool lacks."""
+
+    key: str
+    fix: str
+    edits: Edits
+    is_refused: bool  # and not just dropped
+    has_purpose: bool  # we know what it was meant to do, and that is lost with it
+
+
+def unknown_arguments(call: ToolCall) -> Iterator[Unknown]:
+    if call.is_in_old_form:
+        return
     tool, host = call.tool, call.skill.format
     misnamed = {
         right for right in call.right_names.values() if right and right not in call.use.args
@@ -35,10 +50,33 @@ def unknown_arguments(call: ToolCall) -> Iterator[tuple[str, str, bool]]:
     for key, right in call.right_names.items():
         if right == key or (call.is_partly_known and not right):
             continue
-        if advice := host.advice.get(f"{tool.name}.{key}"):
-            fix = advice
-        elif right:
-            fix = f"write `{right}`"
+        names = [f"{tool.name}.{name}" for name in (key, host.renamed.get(key))]
+        advice = next(filter(None, map(host.advice.get, names)), "")
+        if advice or not right:
+            takes = listed(tool.params) if tool.params else "no arguments"
+            fix, edits = advice or f"remove it; it takes {takes}", _removal(call, key)
         else:
-            fix = f"remove it; it takes {listed(tool.params) if tool.params else 'no arguments'}"
-        yield key, fix, tool.name in host.strict or (lacks_required and right is not None)
+            fix, edits = f"write `{right}`", _renaming(call, key, right)
+        is_refused = tool.name in host.strict or (lacks_required and right is not None)
+        yield Unknown(key, fix, edits, is_refused, bool(advice) or right in misnamed)
+
+
+def _removal(call: ToolCall, key: str) -> Edits:
+    """In a spawn with no name, an obsolete key may be the only sign that a teammate is meant."""
+    tool = call.tool
+    is_nameless = tool.intent is Intent.SPAWN and tool.subject not in call.use.args
+    if f"{tool.name}.{key}" not in call.skill.format.obsolete or is_nameless:
+        return ()
+    return remove_arguments(call.page, call.use, {key})
+
+
+def _renaming(call: ToolCall, key: str, right: str) -> Edits:
+    """None if another key means the same, or if the value shows that this one does not."""
+    if list(call.right_names.values()).count(right) > 1:
+        return ()
+    param, value = call.tool.params[right], call.use.literals.get(key)
+    if value is None:
+        fits = not param.bounds  # a variable may be in another unit
+    else:
+        fits = not param.problem(value) and param.in_bounds(value)
+    return rename_argument(call.page, call.use, key, right) if fits else ()

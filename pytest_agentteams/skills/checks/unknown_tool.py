@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from ..edits import Edits, rename_tool
+from ..files.markdown import Page
 from ..findings import Place, SkillFinding
+from ..format import is_typo
 from ..prose.calls import Use
 from ..prose.names import Meaning
 from ..view import SkillView
@@ -27,7 +30,16 @@ class UnknownTool(Check):
         for page, use, is_doubted in skill.wrong_names():
             if not use.meaning.is_removed and _is_taken_for_a_tool(use, is_doubted):
                 place = Place.at_line(page, use.line())
-                yield self.finding(place, _message(use.name, use.meaning), use.meaning.fix)
+                message = _message(use.name, use.meaning)
+                yield self.finding(place, message, use.meaning.fix, edits=_respelling(page, use))
+
+
+def _respelling(page: Page, use: Use) -> Edits:
+    """Only in a call, with an argument of the tool that its name is one slip from."""
+    tool = use.meaning.tool
+    if tool and is_typo(use.name, tool.name) and use.args.keys() & tool.params.keys():
+        return rename_tool(page, use, tool.name) if use.meaning.is_sure else ()
+    return ()
 
 
 def _is_taken_for_a_tool(use: Use, is_doubted: bool) -> bool:

@@ -28,6 +28,11 @@ _IS = (
 )
 _OF = r"[\s*+个名位人명の의]{0,4}(?:[a-z]+ )?"
 _CONFIGURES = r"(?i)\b(?:set|sets|raise\w*|increase\w*|lower\w*|config\w*)\b|设置|配置"
+_BY_THE_HOST = (  # who "sets" a default
+    r"(?i)\b(?:host|harness|runtime|profile|dsh)(?: \w+)? sets\b"
+    r"|\b(?:by default|shipped|out of the box),? [^,;]{0,40}\bis set\b"
+    r"|\bis set to \d+ (?:by default|out of the box)"
+)
 
 
 class WrongLimit(PageCheck):
@@ -63,7 +68,8 @@ def _wrong_numbers(block: Block, limit: Limit, most: int) -> Iterator[tuple[int,
         else:
             is_unset = number == limit.unset and re.search(r"default|unset|默认", sentence)
             is_wrong = not limit.least <= number <= most and not is_unset
-        if not is_wrong or (limit.setting and re.search(_CONFIGURES, sentence)):
+        is_configured = re.search(_CONFIGURES, sentence) and not re.search(_BY_THE_HOST, sentence)
+        if not is_wrong or (limit.setting and is_configured):
             continue
         if not context.is_counter_example(*match.span()):
             yield block.line_at(match.start("number")), number

@@ -1,7 +1,7 @@
 """The only way to a skill's files. Nothing outside the root is read, whatever a link says."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -30,6 +30,7 @@ class Repository:
         self._fronts: dict[Path, Frontmatter] = {}
         self._shared: dict[Path, Page] = {}
         self._walked: dict[Path, Walked] = {}
+        self.drafts: Mapping[Path, str] = {}  # by real path, fixed texts that are not yet written
 
     @classmethod
     def around(cls, path: Path, roots: Iterable[str]) -> "Repository":
@@ -65,7 +66,7 @@ class Repository:
     def read(self, path: Path) -> str:
         if not self.has_file(path):
             raise InputError("it is not a regular file inside the repository", path)
-        return read_text(path, MAX_SIZE)
+        return self.drafts.get(self.real(path)) or read_text(path, MAX_SIZE)
 
     def shared_page(self, path: Path) -> Page:
         """A page that is kept, as other skills may link to it too."""
