@@ -190,6 +190,8 @@ class SkillFormat:
         """The format of another version that this one covers. Its `basis` says that it is so."""
         if self.derive:
             return self.derive(version)
+        if not self.basis.startswith("observed"):
+            return self
         return replace(self, basis=f"{version} was not observed: taken to be as {self.version}")
 
     @cached_property

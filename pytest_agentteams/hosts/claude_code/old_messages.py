@@ -7,6 +7,8 @@
 The new text takes its quotes, signs and commas from the call, whatever notation that is in.
 """
 
+from collections.abc import Mapping
+
 from ...skills.edits import (
     Edits,
     all_or_none,
@@ -29,7 +31,7 @@ def rewritten(call: ToolCall) -> Edits:
         if text != "message":
             parts.append(rename_argument(page, use, text, "message"))
     elif kind in tuple(FORMS) and (to in use.args or kind == "shutdown_response"):
-        parts = [_nested(call, kind, text, needs_address=to not in use.args)]
+        parts = [_nested(call, to, _names_inside(call, text))]
     else:
         return ()
     if to != "to":
@@ -38,44 +40,48 @@ def rewritten(call: ToolCall) -> Edits:
     return all_or_none(*parts) if len(meant) == len(set(meant)) else ()
 
 
-def _nested(call: ToolCall, kind: str, text_key: str, *, needs_address: bool) -> Edits:
-    """Put `message: {...}` where `type` is, and move the protocol's own arguments into it."""
-    page, use, source = call.page, call.use, call.use.block.text
-    params = FORMS[kind].params
-    moved = {key: key for key in use.args if key in params}
-    if text_key in use.args:
+def _names_inside(call: ToolCall, text_key: str) -> dict[str, str]:
+    """The keys that go inside `message`, with their names there. None do if they cannot all."""
+    args = call.use.args
+    params = FORMS[args["type"]].params
+    names = {"type": "type"} | {key: key for key in args if key in params}
+    if text_key in args:
         remark = "feedback" if "feedback" in params else "reason"
-        if remark in moved or isinstance(use.args[text_key], dict):
-            return ()
-        moved[text_key] = remark
-    if any(param.required and name not in moved for name, param in params.items()):
-        return ()
+        if remark in names or isinstance(args[text_key], dict):
+            return {}
+        names[text_key] = remark
+    is_whole = all(name in names for name, param in params.items() if param.required)
+    return names if is_whole else {}
 
+
+def _nested(call: ToolCall, to: str, names: Mapping[str, str]) -> Edits:
+    """Move arguments into a new `message`, which follows the address."""
+    page, use, block = call.page, call.use, call.use.block
     values = {}
-    for key, name in {"type": "type", **moved}.items():
+    for key, name in names.items():
         entry = entry_of(use, key)
-        if entry is None or entry.end is None or "\n" in source[entry.value : entry.end]:
+        if entry is None or entry.end is None or "\n" in block.text[entry.value : entry.end]:
             return ()
-        values[name] = source[entry.value : entry.end]
-    entry = entry_of(use, "type")
-    assert entry is not None
-    assert entry.end is not None
-    if use.block.span_at(entry.start) != use.block.span_at(use.start):  # a part of a sentence
+        values[name] = block.text[entry.value : entry.end]
+    # The entry that `message` comes after, or that both it and the address take the place of.
+    anchor = entry_of(use, to if to in use.args else "type")
+    if not values or anchor is None or anchor.end is None:
         return ()
 
-    quote = values["type"].partition(kind)[0]
-    key_quote = source[entry.start : entry.name[0]]
-    sign = source[entry.name[1] + len(key_quote) : entry.value]
-    inner_quote = quote if entry.sign == "=" else key_quote  # as a Python dict needs
+    quote = values["type"].partition(use.args["type"])[0]
+    key_quote = block.text[anchor.start : anchor.name[0]]
+    sign = block.text[anchor.name[1] + len(key_quote) : anchor.value]
+    inner_quote = quote if anchor.sign == "=" else key_quote  # as a Python dict needs
     inner = ", ".join(f"{inner_quote}{key}{inner_quote}: {value}" for key, value in values.items())
-    new = f"{key_quote}message{key_quote}{sign}{{{inner}}}"
-    if needs_address:
-        comma = "," if _has_commas(call) else ""
-        indent = margin(page, use.block, entry.start)
-        gap = " " if indent is None else f"\n{indent}"
-        new = f"{key_quote}to{key_quote}{sign}{quote}{LEAD_ADDRESS}{quote}{comma}{gap}{new}"
-    nesting = replace_text(page, use.block, entry.start, entry.end, new)
-    return all_or_none(nesting, remove_arguments(page, use, moved.keys())) if moved else nesting
+    indent = margin(page, block, anchor.start)
+    gap = ("," if _has_commas(call) else "") + (" " if indent is None else f"\n{indent}")
+    message = f"{gap}{key_quote}message{key_quote}{sign}{{{inner}}}"
+    if to in use.args:
+        addition = replace_text(page, block, anchor.end, anchor.end, message)
+        return all_or_none(addition, remove_arguments(page, use, names.keys()))
+    address = f"{key_quote}to{key_quote}{sign}{quote}{LEAD_ADDRESS}{quote}"
+    addition = replace_text(page, block, anchor.start, anchor.end, address + message)
+    return all_or_none(addition, remove_arguments(page, use, names.keys() - {"type"}))
 
 
 def _has_commas(call: ToolCall) -> bool:

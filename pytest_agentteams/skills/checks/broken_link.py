@@ -19,9 +19,9 @@ _FURTHER_READING = (
 class BrokenLink(Check):
     """A linked file does not exist.
 
-    It is a warning for a bare path, which may be an example, for further reading, which the team
-    can do without, and for a link out of a skill that is not in Git, which may be a copy without
-    its neighbours.
+    It is an error only in the main file. There too it is a warning for a bare path, which may be an
+    example, for further reading, and for a link out of a skill that is not in Git, which may be a
+    copy without its neighbours. Links in templates and in sample pages are not judged.
     """
 
     name = "broken-link"
@@ -35,10 +35,17 @@ class BrokenLink(Check):
                 continue
             if any(line in sample for sample in _sample_pages(page)):
                 continue
+            if page is not skill.main and _is_template(page):
+                continue
             is_sure = not link.is_bare and skill.files.is_near(link.target)
-            is_needed = is_sure and not _is_further_reading(page, line)
+            is_needed = is_sure and page is skill.main and not _is_further_reading(page, line)
             message = f"`{link.name}` does not exist"
             yield self.finding(link.place, message, as_warning=not is_needed)
+
+
+def _is_template(page: Page) -> bool:
+    """Its links lead on from wherever a copy of it is put."""
+    return any("template" in part.lower() for part in page.path.parts[-2:])
 
 
 def _is_further_reading(page: Page, line: int) -> bool:

@@ -39,5 +39,6 @@ class DroppedArgument(CallCheck):
 
 def _is_harmless(call: ToolCall, key: str) -> bool:
     """The host has no use for the key, or its value says only what a new task starts with."""
-    is_default = call.use.args[key] in ([], "", "pending", Opaque("null"), Opaque("None"))
+    is_blank = call.use.args[key] in ([], "", "pending", Opaque("null"), Opaque("None"))
+    is_default = is_blank and not call.right_names[key]  # a wrong name is copied to other calls
     return is_default or f"{call.tool.name}.{key}" in call.skill.format.harmless

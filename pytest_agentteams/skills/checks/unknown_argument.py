@@ -47,6 +47,7 @@ def unknown_arguments(call: ToolCall) -> Iterator[Unknown]:
         right for right in call.right_names.values() if right and right not in call.use.args
     }
     lacks_required = any(tool.params[name].required for name in misnamed)
+    is_all_lost = bool(tool.params) and not any(call.right_names.values())
     for key, right in call.right_names.items():
         if right == key or (call.is_partly_known and not right):
             continue
@@ -58,7 +59,7 @@ def unknown_arguments(call: ToolCall) -> Iterator[Unknown]:
         else:
             fix, edits = f"write `{right}`", _renaming(call, key, right)
         is_refused = tool.name in host.strict or (lacks_required and right is not None)
-        yield Unknown(key, fix, edits, is_refused, bool(advice) or right in misnamed)
+        yield Unknown(key, fix, edits, is_refused, bool(advice) or right in misnamed or is_all_lost)
 
 
 def _removal(call: ToolCall, key: str) -> Edits:
