@@ -74,7 +74,10 @@ class ToolRenamed(Change):
 
     def undo(self, host: SkillFormat) -> SkillFormat:
         tool = host.catalogue.tools[self.new]
-        host = _without_tool(host, self.new, AbsentTool(f"use `{self.old}`", tool, self.old))
+        absent = AbsentTool(f"use `{self.old}`", tool, self.old)
+        later_names = [name for name, gone in host.removed.items() if gone.successor == self.new]
+        for name in (self.new, *later_names):
+            host = _without_tool(host, name, absent)
         return with_tools(host, tool.changed(name=self.old))
 
     def note(self, host: SkillFormat) -> SkillFormat:

@@ -24,6 +24,7 @@ _SIMPLE_VALUE = re.compile(
     re.DOTALL,
 )
 _ENDS_VALUE = re.compile(r"[ \t]*+(?:[,)}\n]|\Z|//|#\s)|[ \t]++\w++=")
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^']*+'""")
 _MARGIN = re.compile(r"\n[> \t]*+")
 _REMARKS = ("#", "//", "/*")
 
@@ -132,7 +133,7 @@ def _remove_run(page: Page, use: Use, keys: Sequence[str]) -> Edits:
     before = text[:start].rstrip()
     if before.endswith(",") and not (opens_line and after.startswith(",")):
         above = before[before.rfind("\n") + 1 :] if opens_line else ""
-        if not any(remark in above for remark in _REMARKS):
+        if not any(remark in _QUOTED.sub("", above) for remark in _REMARKS):
             return replace_text(page, block, len(before) - 1, end, "")
     if opens_line and not rest:
         return _remove_lines(page, block, start, end)

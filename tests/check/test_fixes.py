@@ -1,7 +1,6 @@
 """`check --fix` and `--diff`."""
 
 import json
-import os
 import random
 import subprocess
 
@@ -67,8 +66,8 @@ def fixed(repo, body, host="claude-code", **options):
             'Agent(name="ada", prompt="Fix it.")',
         ),
         (
-            'Agent(name="ada", prompt="Report: SendMessage(recipient=\\"lead\\", content=\\"Ok\\")")',
-            'Agent(name="ada", prompt="Report: SendMessage(to=\\"team-lead\\", message=\\"Ok\\")")',
+            'Agent(name="ada", prompt="Do: SendMessage(recipient=\\"lead\\", content=\\"Ok\\")")',
+            'Agent(name="ada", prompt="Do: SendMessage(to=\\"team-lead\\", message=\\"Ok\\")")',
         ),
     ],
 )
@@ -119,9 +118,9 @@ def test_a_fix_has_to_be_right_on_every_version(repo):
 
 
 def test_the_renames_of_a_users_catalogue(repo):
-    text = "host: relay\ntools: {ping_worker: {text: {was: body}}}\nremoved: {poke_worker: ping_worker}"
+    text = "host: relay\ntools: {ping: {text: {was: body}}}\nremoved: {poke_worker: ping}"
     options = {"hosts": ["relay"], "catalogues": [repo.write("relay.yaml", text)]}
-    assert fixed(repo, '`poke_worker(body="Hi")`', **options) == '`ping_worker(text="Hi")`'
+    assert fixed(repo, '`poke_worker(body="Hi")`', **options) == '`ping(text="Hi")`'
 
 
 def _notation(rng):
@@ -233,7 +232,7 @@ def test_the_command_offers_shows_and_makes_the_same_fixes(repo):
     assert json.loads(done.stdout)["skills"][0]["findings"] == []
     assert path.read_bytes() == patched != saved
     assert path.stat().st_mode & 0o777 == 0o640
-    assert os.listdir(path.parent) == ["SKILL.md"]
+    assert list(path.parent.iterdir()) == [path]
     assert (repo.run("--diff").exit_code, repo.run("--diff").stdout) == (0, "")
 
 

@@ -76,7 +76,7 @@ def test_a_file_tool_is_held_only_to_the_names_of_its_arguments(repo, body, rule
 
 def test_text_needs_a_summary_on_the_older_claude_code(repo):
     text = '`SendMessage({to: "ada", message: "Go"})`'
-    assert repo.judge(text, **OLD) == ["missing-argument"]
+    assert repo.judge(text, **OLD) == ["missing-argument?"]
     assert repo.judge(text, host="claude-code") == []
     assert repo.judge('`SendMessage({to: "ada", message: "Go", ...})`', **OLD) == []
     assert repo.judge('`SendMessage({to: "a", message: {type: "shutdown_request"}})`', **OLD) == []
@@ -100,7 +100,7 @@ def test_a_teammate_does_not_get_the_skills_of_its_agent_file(repo, more, rules)
 
 def test_an_escaped_quote_opens_no_string(repo):
     body = '```\nsend_message(message=a\\"b, target="ada", urgent="yes")\n```'
-    assert repo.judge(body) == ["dropped-argument"]
+    assert repo.judge(body) == ["dropped-argument?"]
 
 
 def test_a_removed_tool_is_reported_once_a_line(repo):

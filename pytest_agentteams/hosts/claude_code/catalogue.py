@@ -220,7 +220,7 @@ MORE_ARGUMENTS = {
         Param("isolation", choices=("worktree", "remote")),
     ),
     "SendMessage": (Param("notify_when_idle", Type.BOOLEAN),),
-    "TaskStop": (Param("shell_id"),),
+    "TaskStop": (Param("task_id"), Param("shell_id")),  # either will do
 }
 BUNDLED_SKILLS = frozenset(
     {"batch", "claude-api", "code-review", "debug", "init", "loop", "review", "schedule"}

@@ -77,7 +77,8 @@ def _listing(truths: Set[str], path: Path, front: Frontmatter) -> Listing:
 def _minor_flaws(max_listing: int, front: Frontmatter) -> Iterator[Flaw]:
     """This host loads a skill whatever its frontmatter holds, so none of these is an error."""
     if front.error:
-        yield invalid_yaml(front)
+        if front.error_key != "argument-hint":  # as `[file] [line]`, which is its usual form
+            yield invalid_yaml(front)
         return
     yield from cut_at_comment(front)
     listed = " ".join(str(front.data.get(key) or "") for key in ("description", "when_to_use"))
