@@ -62,6 +62,8 @@ MEANT = [
     f"Teammates cannot poll and must wait with {CALL}.",
     f"Wait with {CALL} even though the build is not green.",
     f"No reply → {CALL}",
+    f"One {CALL} for each teammate (a broadcast is refused).",
+    "```\nNEVER: poll the board\n\nwait_agent(timeout_ms=5)\n```",
     *(
         text.format(CALL)
         for text in each("""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...rules.base import Severity
 from ..findings import SkillFinding
 from ..prose.names import is_compound
-from ..prose.sentences import DURATION, MEMBER
+from ..prose.sentences import DURATION, MEMBER, mentions
 from ..view import SkillView
 from .base import Check, listed
 from .claims import Claim, team_pages
@@ -20,8 +20,9 @@ _SILENCE = (
 )
 _TIMED_BY_OTHERS = (
     r"hook|\bci\b|bash|\btests?\b|http|\bapi\b|command|script|codex|\bcli\b|sleep|daemon|heartbeat"
-    r"|taskoutput|tmux|process|server|\bago\b|teammateidle|\bparam"
+    r"|taskoutput|tmux|process|server|\bago\b|teammateidle|\bparam|^.{300}"
 )
+_WAITS_OTHERWISE = "wait(|taskoutput|timeout_ms|sleep(|sleep "
 _TIMEOUTS = (
     Claim(
         topic=_UNITS,
@@ -56,6 +57,8 @@ class NoClock(Check):
         message = "nothing wakes the Lead when this time is up"
         fix = f"act on the notice that a teammate has stopped, or use {listed(timers, 'or')}"
         for page in team_pages(skill):
+            if mentions(page, _WAITS_OTHERWISE):
+                continue
             for timeout in _TIMEOUTS:
                 for place in timeout.places(page):
                     yield self.finding(place, message, fix)

@@ -214,7 +214,8 @@ def _code_labels(block: Block) -> Iterator[tuple[int, Label | None]]:
             yield offset, Label(False, "a removed line") if line.startswith("-") else None
         elif verdict is not None or (is_remark and follows_blank):
             yield offset, _labelled(verdict, line.strip())
-            is_in_list = is_lead_in
+            is_whole_rule = ":" in line and negation.opening(line)  # as in "NEVER: poll"
+            is_in_list = is_lead_in or bool(is_whole_rule and not is_remark)
         elif is_in_list and follows_blank and line.strip() and not re.match(_ITEM, line):
             yield offset, None
             is_in_list = False

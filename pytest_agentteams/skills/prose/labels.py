@@ -22,6 +22,8 @@ MARK = LazyPattern(
 _NEXT_CLAUSE = LazyPattern(
     r"[;；，]|[,:](?!\s*(?:`|or\b|and\b|which\b))"
     r"|\b(?:then|so|if|when|whenever|that|who|whose|where|until|unless|because|(?:al)?though)\b"
+    # An aside with a subject of its own, as in "(a broadcast is refused)".
+    r"|\((?!(?:this|that|it|which|these|they|both|the (?:tool|call))\b)(?:[\w-]+ ){1,2}(?:is|are)\b"
 )
 _COLON = LazyPattern("[:：]")
 _LABEL = LazyPattern(r"\W*+([^:：—–(.,，。!`\n]{0,50}+)(?:[:：—–(.,，。!]|$)")

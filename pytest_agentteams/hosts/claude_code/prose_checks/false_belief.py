@@ -57,16 +57,17 @@ _FILE_LOCKS = Claim(
 )
 _PLAN_APPROVAL = Claim(
     topic="approv|reject",
-    about=(r"\bplans?\b|plan_approval", rf"{MEMBER}|{LEAD}|plan_approval"),
+    about=(r"\bplans?\b|plan_approval", rf"{MEMBER}|plan_approval|(?:their|each|every) plan"),
     says=(
         rf"{LEAD} (?:(?:must|will|can|then|should|to|reviews?|and|either) )*(?:approves?"
         r"|rejects?)\b"
         r"|\b(?:approve|reject)s? (?:or reject )?(?:an?|each|the|every) teammate's plan"
+        r"|\breview(?:ing)? (?:\w+ ){0,3}plan_approval_re"
         r"|\brequires? plan approval|\bwait for (?:the |a )?plan.approval"
         rf"|\bapproved by the {LEAD}|{LEAD}(?:'s)? approval"
         rf"|{LEAD} responds with plan_approval_response"
     ),
-    unless=r"\buser\b|human|automatic|by itself|plan\.md|plan file|sendmessage",
+    unless=r"\buser\b|human|automatic|by itself|plan\.md|plan file|sendmessage(?!.*plan_approval)",
     message="the host approves a teammate's plan by itself, before the Lead reads it",
     fix="have the teammate send its plan as a message, and wait for a reply",
     is_false_on=lambda host: APPROVES_PLANS in host.features,

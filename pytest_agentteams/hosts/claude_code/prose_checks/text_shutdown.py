@@ -20,7 +20,7 @@ _ASKS_TO_LEAVE = (
 )
 _TELLS_TO_LEAVE = Claim(
     topic="shut|exit|terminat|quit|dismiss",
-    about=(rf"{MEMBER}|everyone|\bteam\b", r"messag|\btell\b"),
+    about=(rf"{MEMBER}|everyone|\bteam\b",),
     says=(
         rf"\b(?:tell|ask|message|instruct)(?:ing)? (?:[\w-]+ ){{1,4}}to {_LEAVE}\b"
         r"|\bsend (?:[\w-]+ ){0,3}an? [\"']?(?:shutdown|exit|goodbye)[\"']? message"
