@@ -55,6 +55,7 @@ WRONG_ON_CLAUDE_CODE = {
         Waiting teammates are notified when their dependencies clear.
         Tell the tester: "Wait until task 2 is unblocked."
         If your task is blocked, wait.
+        Leave the rest on the board, where idle workers will take it.
     """,
     "no-clock": """
         If a teammate has not replied in 10 minutes, replace it.
@@ -89,7 +90,7 @@ WRONG_ON_CLAUDE_CODE = {
         The roster is in `~/.claude/teams/review/config.json`.
         Look in `$HOME/.claude/tasks/<team-name>/`.
     """,
-    "text-shutdown": "At the end, tell each teammate to exit.\n"
+    "text-shutdown": "At the end, tell each teammate to exit.\nAsk all teammates to shut down.\n"
     + SEND.format("Thanks. You can shut down now.").replace("\n", "¶"),
     "racing-claim": """
         Take a free task and set `owner` to your own name.

@@ -50,6 +50,12 @@ _WAKES_ON_BOARD = Claim(
     unless=rf"{_OTHER_AGENCY}|\blead",
     message=_STARTS_UNAIDED.message,
 )
+_CLAIMS_WHILE_IDLE = Claim(
+    topic="idle",
+    says=rf"\bidle {MEMBER} (?:will|then|automatically) (?:auto-|self-)?(?:claim|pick|take)",
+    unless=_OTHER_AGENCY,
+    message="an idle teammate claims nothing until a message wakes it",
+)
 _WAITS_FOR_BLOCKER = Claim(
     topic="wait|idle until",
     says=(
@@ -92,7 +98,7 @@ class MissingWake(Check):
             return
         pages = team_pages(skill)
         for page in pages:
-            for claim in (_STARTS_UNAIDED, _WAKES_ON_BOARD):
+            for claim in (_STARTS_UNAIDED, _WAKES_ON_BOARD, _CLAIMS_WHILE_IDLE):
                 for place in claim.places(page):
                     yield self.finding(place, claim.message)
         waits = [place for page in pages for place in _WAITS_FOR_BLOCKER.places(page)]

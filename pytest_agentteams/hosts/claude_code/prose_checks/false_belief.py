@@ -57,7 +57,10 @@ _FILE_LOCKS = Claim(
 )
 _PLAN_APPROVAL = Claim(
     topic="approv|reject",
-    about=(r"\bplans?\b|plan_approval", rf"{MEMBER}|plan_approval|(?:their|each|every) plan"),
+    about=(
+        r"\bplans?\b|plan_approval",
+        rf"{MEMBER}|plan_approval|(?:their|each|every|require) plan",
+    ),
     says=(
         rf"{LEAD} (?:(?:must|will|can|then|should|to|reviews?|and|either) )*(?:approves?"
         r"|rejects?)\b"
