@@ -81,6 +81,8 @@ def check(
             _show_diff(outcome)
             raise SystemExit(FAILED if outcome.drafts else CLEAN)
         outcome.write()
+        if outcome.drafts:  # protocols read the saved files, and not the drafts
+            report = gate.check(places, options, since)
         _show(report, form)
         click.echo(f"Made {_tally(outcome)}.", err=True)
     else:
@@ -93,7 +95,7 @@ def check(
 
 
 def _require_checked(report: "Report") -> None:
-    if not report.checked:
+    if not report.checked and not any(result.failed for result in report.results):
         why = "every skill was skipped" if report.results else "no SKILL.md was found"
         raise InputError(f"nothing could be checked: {why}")
 

@@ -14,6 +14,9 @@ from typing import NamedTuple
 from .files.markdown import CELL, Block, Page, per_page
 from .findings import Edit
 from .prose.calls import Use
+from .prose.syntax import Opaque
+
+MAX_LINE = 10_000  # characters. Each edit reads its line, and a longer one may hold thousands
 
 Edits = tuple[Edit, ...]
 
@@ -24,6 +27,7 @@ _SIMPLE_VALUE = re.compile(
     re.DOTALL,
 )
 _ENDS_VALUE = re.compile(r"[ \t]*+(?:[,)}\n]|\Z|//|#\s)|[ \t]++\w++=")
+_WORDS_FOLLOW = re.compile(r",[ \t]*+\w++(?![ \t]*+[:=])")  # as in `text: Done, thanks`
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^']*+'""")
 _MARGIN = re.compile(r"\n[> \t]*+")
 _REMARKS = ("#", "//", "/*")
@@ -49,12 +53,15 @@ def entry_of(use: Use, key: str) -> Entry | None:
     written = _KEY.match(text, start)
     if not written or written["name"] != key:
         return None
-    if use.block.language in ("yaml", "yml") and len(re.findall(rf"\b{key}\"?:", text)) > 1:
-        return None  # YAML gives no places, so this may be a deeper key of that name
+    is_implied = not text.startswith(use.name, use.start)
+    if is_implied and len(re.findall(rf'\b{key}"?:', text[use.start : use.end])) > 1:
+        return None  # its place was searched for, so this may be a deeper key of that name
     span = use.block.span_at(start)
     limit = span[1] if span else len(text)
     value = _SIMPLE_VALUE.match(text, written.end(), limit)
     end = value.end() if value and _ENDS_VALUE.match(text, value.end(), limit) else None
+    if end and text[end - 1] not in "\"'`" and _WORDS_FOLLOW.match(text, end, limit):
+        end = None
     return Entry(start, written.span("name"), written["sign"], written.end(), end)
 
 
@@ -75,8 +82,16 @@ def rename_tool(page: Page, use: Use, name: str) -> Edits:
 
 
 def rename_argument(page: Page, use: Use, key: str, name: str) -> Edits:
-    entry = entry_of(use, key)
-    return replace_text(page, use.block, *entry.name, name) if entry else ()
+    if number := use.lines.get(key):  # it opens an item of the list below the call
+        item = re.match(rf"[\W\d]*+({re.escape(key)})\b", page.lines[number - 1])
+        return (Edit(_line_starts(page)[number - 1] + item.start(1), key, name),) if item else ()
+    if entry := entry_of(use, key):
+        return replace_text(page, use.block, *entry.name, name)
+    if use.arguments and use.arguments.is_object and use.args[key] == Opaque(key):  # `{key}`
+        start = use.arguments.offsets[key]
+        if use.block.text.startswith(key, start):
+            return replace_text(page, use.block, start, start, f"{name}: ")
+    return ()
 
 
 def replace_value(page: Page, use: Use, key: str, old: str, new: str) -> Edits:
@@ -125,20 +140,28 @@ def _remove_run(page: Page, use: Use, keys: Sequence[str]) -> Edits:
     if block.span_at(start) != block.span_at(use.start):  # it is a part of a sentence
         return ()
     line_start, line_end = block.line_around(start)[0], block.line_around(end)[1]
+    if line_end - line_start > MAX_LINE:
+        return ()
     opens_line = not text[line_start:start].strip()
     after = text[end:line_end].lstrip()
     rest = after.removeprefix(",").lstrip()
     if rest.startswith(_REMARKS):  # it would be left to explain something else
         return ()
-    before = text[:start].rstrip()
+    near = max(0, start - 2 * MAX_LINE)
+    before = text[near:start].rstrip()
     if before.endswith(",") and not (opens_line and after.startswith(",")):
         above = before[before.rfind("\n") + 1 :] if opens_line else ""
         if not any(remark in _QUOTED.sub("", above) for remark in _REMARKS):
-            return replace_text(page, block, len(before) - 1, end, "")
+            return replace_text(page, block, near + len(before) - 1, end, "")
     if opens_line and not rest:
         return _remove_lines(page, block, start, end)
+    if not rest and before.endswith(("(", "{")):  # the next argument moves up to the bracket
+        following = text[line_end : line_end + MAX_LINE]
+        return replace_text(
+            page, block, start, line_end + len(following) - len(following.lstrip()), ""
+        )
     if not rest or (rest.startswith("`") and not after.startswith(",")):  # the last of some pairs
-        return replace_text(page, block, len(before), end + after.startswith(","), "")
+        return replace_text(page, block, near + len(before), end + after.startswith(","), "")
     return replace_text(page, block, start, line_end - len(rest), "")
 
 
@@ -153,27 +176,32 @@ def _remove_lines(page: Page, block: Block, start: int, end: int) -> Edits:
 def margin(page: Page, block: Block, offset: int) -> str | None:
     """What stands before an offset on its line of the page, if that is only indentation."""
     at = _in_page(page, block, offset)
+    if at is None:
+        return None
     before = page.text[_line_starts(page)[block.line_at(offset) - 1] : at]
-    return None if at is None or before.strip("> \t") else before
+    return None if before.strip("> \t") else before
 
 
 def _in_page(page: Page, block: Block, offset: int) -> int | None:
     """Where an offset in a block's text lies in the page's."""
     number = block.line_at(offset)
     line = page.lines[number - 1]
+    if len(line) > MAX_LINE:
+        return None
     start, end = block.line_around(offset)
-    column = 0
+    is_row, column = block.kind == "row", 0
     # A line of the page holds the block's line whole, or a row's cells one after another.
-    for part in block.text.split(CELL) if block.kind == "row" else [block.text[start:end]]:
-        words = part.strip()
-        column = line.find(words, column) if block.kind == "row" else line.rfind(words)
+    for part in block.text.split(CELL) if is_row else [block.text[start:end]]:
+        written = part.strip().replace("|", "\\|") if is_row else part.strip()
+        column = line.find(written, column) if is_row else line.rfind(written)
         if column < 0:
             return None
         if offset <= start + len(part):
             indent = len(part) - len(part.lstrip())
-            return _line_starts(page)[number - 1] + column + offset - start - indent
+            escapes = part.count("|", 0, offset - start) if is_row else 0
+            return _line_starts(page)[number - 1] + column + offset - start - indent + escapes
         start += len(part) + len(CELL)
-        column += len(words)
+        column += len(written)
     return None
 
 

@@ -67,8 +67,15 @@ class CounterExample(NamedTuple):
 
 
 def in_order(findings: Iterable[SkillFinding]) -> list[SkillFinding]:
-    """Without repeats, by place."""
-    return sorted(dict.fromkeys(findings), key=lambda finding: (finding.path, finding.line))
+    """Each once, by place. The same mistake twice on a line is one finding, with both edits."""
+    edits: dict[SkillFinding, dict[Edit, None]] = {}
+    for finding in findings:
+        edits.setdefault(finding, {}).update(dict.fromkeys(finding.edits))
+    merged = [
+        replace(finding, edits=tuple(all_edits)) if all_edits else finding
+        for finding, all_edits in edits.items()
+    ]
+    return sorted(merged, key=lambda finding: (finding.path, finding.line))
 
 
 def folded(findings: Iterable[SkillFinding]) -> list[SkillFinding]:
@@ -76,9 +83,8 @@ def folded(findings: Iterable[SkillFinding]) -> list[SkillFinding]:
     alike: dict[object, list[SkillFinding]] = {}
     for finding in findings:
         folds = finding.is_minor and finding.severity is Severity.WARNING
-        alike.setdefault((finding.rule, finding.message) if folds else id(finding), []).append(
-            finding
-        )
+        key = (finding.rule, finding.message) if folds else id(finding)
+        alike.setdefault(key, []).append(finding)
     return [_with_repeats(first, rest) if rest else first for first, *rest in alike.values()]
 
 

@@ -55,6 +55,15 @@ def fixed(repo, body, host="claude-code", **options):
             'SendMessage(to="team-lead", message="Done")',
         ),
         ('SendMessage(to="ada@crew", message="Go")', NEW),
+        ('SendMessage(to="ada@{team}", message="Go")', NEW),
+        ("; ".join([OLD] * 30), "; ".join([NEW] * 30)),
+        ("SendMessage({recipient, content: text})", "SendMessage({to: recipient, message: text})"),
+        (
+            "SendMessage(type: shutdown_request, recipient: ada)",
+            "SendMessage(to: ada, message: {type: shutdown_request})",
+        ),
+        ('Task({ team_name: "a",\n       name: "ada" })', 'Task({ name: "ada" })'),
+        ('TaskUpdate(taskId=id, status="done")', 'TaskUpdate(taskId=id, status="completed")'),
         ('SendMesage(to="ada", message="Go")', NEW),
         (
             'TaskUpdate(task_id="#3", status="in-progress", blockedBy=["#1", "#2"])',
@@ -104,11 +113,17 @@ def test_dsh(repo, old, new):
         ("claude-code", fenced('Agent(\n  name="ada",\n  team_name="crew",  # as above\n)')),
         ("claude-code", fenced('Agent(name="ada", team_name=prefix + "-crew")')),
         ("dsh", fenced('team_task_create subject="a" description="b" write_scopes=["api/*.py"]')),
+        ("claude-code", fenced('Agent:\n  name: "ada"\n  mode: plan, if it is risky')),
         ("dsh", fenced("wait_agent(timeout=30)")),
     ],
 )
 def test_what_is_not_certain_is_left(repo, host, body):
     assert fixed(repo, body, host) == body
+
+
+def test_arguments_in_a_list(repo):
+    body = 'Call `TaskUpdate` with:\n\n- `{}`: "1"\n- `status`: "completed"\n- `owner`: "ada"'
+    assert fixed(repo, body.format("task_id")) == body.format("taskId")
 
 
 def test_a_fix_has_to_be_right_on_every_version(repo):
@@ -154,7 +169,7 @@ def _surroundings(rng, is_tall):
     ]
     inline = [
         lambda call: f"- 次に 🙂 `{call}`, as usual.  ",
-        lambda call: f"| Step | Call |\n|---|---|\n|  type  | `{call}`|",
+        lambda call: f"| Step | Call |\n|---|---|\n|  a \\| type  | `{call}`|",
         lambda call: f"## Use `{call}` ##",
     ]
     return rng.choice(places if is_tall else places + inline)

@@ -89,6 +89,6 @@ def test_a_name_that_changed_twice_leads_to_its_newest():
 
 
 def test_pytest_says_which_version_it_played(pytester):
-    pytester.makefile(".scenario.yaml", a="host: claude-code@2.1.50\nplan: {api: {}}")
+    pytester.makefile(".scenario.yaml", a="host: claude-code@2.1.50\nplan: {api: {by: ada}}")
     result = pytester.runpytest_inprocess()
     result.stdout.fnmatch_lines(["*claude-code@2.1.50 was not observed, so 2.1.177 was played*"])

@@ -32,6 +32,11 @@ def test_an_old_message_is_one_error(repo):
     assert repo.judge(call, "claude-code") == ["unknown-argument"]
 
 
+def test_a_sentence_may_name_the_type_that_is_inside_a_message(repo):
+    sentence = 'End it with `SendMessage` with `type: "shutdown_request"`.'
+    assert repo.judge(sentence, "claude-code") == ["dropped-argument?"]
+
+
 @pytest.mark.parametrize(
     ("body", "rules"),
     [

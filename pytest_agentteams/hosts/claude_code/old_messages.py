@@ -20,17 +20,18 @@ from ...skills.edits import (
 )
 from ...skills.view import ToolCall
 from .catalogue import FORMS, LEAD_ADDRESS
+from .releases import old_type_of
 
 
 def rewritten(call: ToolCall) -> Edits:
     """No edits, unless every argument has one sure place in the new form."""
     page, use = call.page, call.use
-    kind, to, text = use.args["type"], call.written_key("to"), call.written_key("message")
+    kind, to, text = old_type_of(use.args), call.written_key("to"), call.written_key("message")
     if kind == "message" and {to, text} <= use.args.keys():
         parts = [remove_arguments(page, use, {"type"})]
         if text != "message":
             parts.append(rename_argument(page, use, text, "message"))
-    elif kind in tuple(FORMS) and (to in use.args or kind == "shutdown_response"):
+    elif kind in FORMS and (to in use.args or kind == "shutdown_response"):
         parts = [_nested(call, to, _names_inside(call, text))]
     else:
         return ()
@@ -43,7 +44,7 @@ def rewritten(call: ToolCall) -> Edits:
 def _names_inside(call: ToolCall, text_key: str) -> dict[str, str]:
     """The keys that go inside `message`, with their names there. None do if they cannot all."""
     args = call.use.args
-    params = FORMS[args["type"]].params
+    params = FORMS[old_type_of(args)].params
     names = {"type": "type"} | {key: key for key in args if key in params}
     if text_key in args:
         remark = "feedback" if "feedback" in params else "reason"
@@ -68,7 +69,7 @@ def _nested(call: ToolCall, to: str, names: Mapping[str, str]) -> Edits:
     if not values or anchor is None or anchor.end is None:
         return ()
 
-    quote = values["type"].partition(use.args["type"])[0]
+    quote = values["type"].partition(old_type_of(use.args))[0]
     key_quote = block.text[anchor.start : anchor.name[0]]
     sign = block.text[anchor.name[1] + len(key_quote) : anchor.value]
     inner_quote = quote if anchor.sign == "=" else key_quote  # as a Python dict needs

@@ -19,6 +19,8 @@ from ...skills.changes import (
     ToolRenamed,
     ToolReshaped,
 )
+from ...skills.format import Args
+from ...skills.prose.syntax import Opaque
 from .catalogue import FORMS, LEGACY_CATALOGUE
 
 BROADCAST = "a message to `*` reaches every teammate"
@@ -112,3 +114,10 @@ CHANGES: tuple[Change, ...] = (
     FeatureAdded("2.1.358", LEADS_MODEL),
     FeatureAdded("2.1.358", WITHHELD_MAIL),
 )
+
+
+def old_type_of(args: Args) -> str:
+    """Which of `OLD_TYPES` a call's `type` is, with or without quotes, or "" for none."""
+    kind = args.get("type")
+    name = kind.text if isinstance(kind, Opaque) else kind
+    return str(name) if name in OLD_TYPES else ""

@@ -15,15 +15,17 @@ from ...skills.checks.unknown_argument import UnknownArgument
 from ...skills.files.repository import Repository
 from ...skills.findings import SkillFinding
 from ...skills.prompts import tools_needed
+from ...skills.prose.syntax import is_literal
 from ...skills.view import SkillView, ToolCall
 from . import old_messages
 from .catalogue import FORMS, LEAD_ADDRESS, NO_BROADCAST, SPAWNS
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types
 from .names import RESERVED, name_problem
-from .releases import BROADCAST, RESERVED_NAMES, STOP_BY_NAME
+from .releases import BROADCAST, RESERVED_NAMES, STOP_BY_NAME, old_type_of
 
 _PREFIXED_ID = re.compile(r"(?:#|task-)(\d++)|#(\$?\{[^{}]++\}|<[^<>]++>|\$\w++)")
-_WITH_TEAM = re.compile(r"([\w-]++)@[\w-]++|@([\w-]++)")
+_NAME = r"(?:[\w$-]|\{[\w. -]++\}|<[\w. -]++>)++"  # with any placeholders in it
+_WITH_TEAM = re.compile(rf"({_NAME})@{_NAME}|@({_NAME})")
 
 
 class WrongNameOrId(BadValue):
@@ -64,15 +66,18 @@ class WrongAddress(BadValue):
         if call.tool.name != "SendMessage":
             return
         key = call.written_key(call.tool.subject)
-        to = call.use.literals.get(key)
+        to = call.use.args.get(key)
         if not isinstance(to, str) or to in call.skill.spawned:
             return
         place, nobody = call.place(key), f'no member is named "{to}"'
         use_lead = f'the Lead is "{LEAD_ADDRESS}"'
-        if "@" in to:
-            bare = _WITH_TEAM.fullmatch(to)
-            edits = call.value_edits(key, to, bare[1] or bare[2]) if bare else ()
+        if bare := _WITH_TEAM.fullmatch(to):
+            edits = call.value_edits(key, to, bare[1] or bare[2])
             yield self.finding(place, nobody, "write the bare name", edits=edits)
+        elif not is_literal(to):
+            return
+        elif "@" in to:
+            yield self.finding(place, nobody, "write the bare name")
         elif to.lower() in ("*", "all", "everyone", "broadcast"):
             if to != "*" or BROADCAST not in call.skill.format.features:
                 message = f'there is no broadcast, so "{to}" reaches nobody'
@@ -91,20 +96,23 @@ class OldMessageForm(UnknownArgument):
         if not call.is_in_old_form:
             return
         args = call.use.args
-        kind, edits = args["type"], old_messages.rewritten(call)
+        kind, edits = old_type_of(args), old_messages.rewritten(call)
         old_keys = [key for key in args if key != "type" and key not in call.tool.params]
         place = call.place(next(iter(old_keys), "type"))
         if kind == "broadcast":
             yield self.finding(call.place("type"), "there is no broadcast", NO_BROADCAST)
             return
-        form = f'message: {{type: "{kind}", ...}}' if kind in tuple(FORMS) else "message"
+        form = f'message: {{type: "{kind}", ...}}' if kind in FORMS else "message"
         fix = f"write {{to, {form}}}"
+        # A sentence that names only a protocol's own keys may be speaking of what is in `message`.
+        is_sure = not call.is_cut or not args.keys().isdisjoint(("recipient", "content", "message"))
         if old_keys:
             message = f"`SendMessage` has no argument {listed(['type', *old_keys], 'or')}"
-            yield self.finding(place, message, fix, edits=edits)
+            yield self.finding(place, message, fix, as_warning=not is_sure, edits=edits)
         else:
             message = "`SendMessage` silently drops `type`"
-            is_minor = kind == "message" or isinstance(args.get("message"), Mapping)
+            is_harmless = kind == "message" or isinstance(args.get("message"), Mapping)
+            is_minor = is_harmless or not is_sure
             yield DroppedArgument.finding(place, message, fix, is_minor=is_minor, edits=edits)
 
 

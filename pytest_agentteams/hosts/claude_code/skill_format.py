@@ -41,7 +41,7 @@ from .catalogue import (
 )
 from .definitions import TRUTHS, is_manual, keys_of
 from .plugins import Layout
-from .releases import CHANGES, OLD_TYPES
+from .releases import CHANGES, old_type_of
 
 MAX_LISTING = 1536
 SHORT_LISTING = 250
@@ -115,7 +115,7 @@ def _is_in_old_form(tool: Tool, args: Args) -> bool:
     """Whether a message's `type` stands beside its other arguments, and the tool has no such."""
     if tool.name != "SendMessage" or "type" not in args or "type" in tool.params:
         return False
-    return args["type"] in OLD_TYPES or (not is_literal(args["type"]) and "recipient" in args)
+    return bool(old_type_of(args)) or (not is_literal(args["type"]) and "recipient" in args)
 
 
 def _in_full(tool: Tool) -> Tool:

@@ -34,8 +34,11 @@ class BadValue(CallCheck):
 
     def _no_such_choice(self, call: ToolCall, param: Param, choice: str) -> SkillFinding:
         close = get_close_matches(choice.lower(), param.choices, n=1, cutoff=0.7)
-        fix = call.skill.format.advice.get(choice) or f"use {listed(close or param.choices, 'or')}"
-        meant = [right for right in param.choices if is_typo(choice, right)]
+        advice = call.skill.format.advice.get(choice)
+        fix = advice or f"use {listed(close or param.choices, 'or')}"
+        meant = [
+            right for right in param.choices if is_typo(choice, right) or advice == f"use `{right}`"
+        ]
         edits = call.value_edits(param.name, choice, meant[0]) if len(meant) == 1 else ()
         message = f'`{param.name}` cannot be "{choice}"'
         return self.finding(call.place(param.name), message, fix, edits=edits)
