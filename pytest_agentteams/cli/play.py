@@ -69,18 +69,17 @@ def play(
     from ..models.options import PLAY, TrialOptions
     from ..models.screen import news_screen, whole_screen
     from ..models.series import Setting
-    from ..models.skill import read_skill
     from ..yamlfile import Document
 
     reply = _reply(move)
     loaded, profile = _load(scenario, host)
     model = f"{PLAY}:{player}" if player else PLAY
-    keys = {"model": model, "role": role, "seed": seed, "replay": replay}
+    keys = {"model": model, "role": role, "skill": list(skills), "seed": seed, "replay": replay}
     options = TrialOptions.parse(Document(keys))
     if len(options.role) > 1:
         raise InputError("one player takes one role, since it would see what the other is shown")
     setting = Setting(loaded, profile, options)
-    prepared = setting.prepare([read_skill(path) for path in skills])
+    prepared = setting.prepare(setting.read_skills())
     path = cassette_path(cassettes, shown(scenario), loaded.name, profile.label, options)
     state = advance(prepared, setting, Cassette(path, options, prepared), trial - 1, reply)
     if not isinstance(state, Turn):

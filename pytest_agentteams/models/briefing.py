@@ -40,6 +40,14 @@ def briefing(scenario: Scenario, member: str, skill: str | None, models: Collect
     return "\n".join(lines)
 
 
+def bad_news(job: Job) -> str:
+    """For a real worker, whose work would otherwise always go well."""
+    return (
+        f"The job {job.name} goes badly the first time that you do it: the work does not succeed "
+        "or, if it is a review, it finds fault."
+    )
+
+
 def _for_protocol(
     scenario: ProtocolScenario, member: str, models: Collection[str]
 ) -> Iterator[str]:
@@ -54,4 +62,5 @@ def _for_protocol(
     for other in dict.fromkeys([LEAD, *protocol.team]):
         words = protocol.words_heard_by(other)
         if words and other not in models:
-            yield f"In a message, {other} knows these words, with a job's name: {', '.join(words)}."
+            known = ", ".join(words)
+            yield f"{other} knows these words, as `WORD JOB` at the start of a message: {known}."

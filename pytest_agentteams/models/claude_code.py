@@ -24,6 +24,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any
 
+from ..core.paths import ROOT
 from ..errors import InputError
 from ..wire.anthropic_messages import usage_of
 from ..wire.chat import (
@@ -43,7 +44,10 @@ from .replies import LiveModel
 
 PATIENCE = 900  # seconds for one reply, with Claude Code's own retries
 _PREFIX = "mcp__team__"
-_NAMES = f"A tool that is called NAME in any text is offered to you as {_PREFIX}NAME."
+_DIFFERENCES = (  # Claude Code renames the tools, and tells the model of its real working directory
+    f"A tool that is called NAME in any text is offered to you as {_PREFIX}NAME. "
+    f"The tools work in {ROOT}, whatever you are told of a working directory."
+)
 _FLAGS = (
     *("--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json"),
     # None of its own tools, and none of the user's servers, hooks, plugins or skills.
@@ -106,7 +110,9 @@ class Session(ExitStack):
             "env": {"AGENTTEAMS_TRIAL": listener.address, "AGENTTEAMS_TRIAL_KEY": key},
         }
         (folder / "servers.json").write_text(json.dumps({"mcpServers": {"team": server}}))
-        (folder / "system.txt").write_text(f"{request.system}\n\n{_NAMES}", "utf-8", "replace")
+        (folder / "system.txt").write_text(
+            f"{request.system}\n\n{_DIFFERENCES}", "utf-8", "replace"
+        )
         command = [str(program), *_FLAGS, f"--max-turns={options.max_calls}"]
         command += ["--mcp-config=servers.json", "--system-prompt-file=system.txt"]
         if options.model_name:

@@ -13,7 +13,9 @@ from ..core.naming import tasks_named
 
 _CLAUSE_END = re.compile(r"(?<=[.!?;])\s+|\n|\s[-\u2013\u2014]\s|,? but ")
 _WORD = re.compile(r"[\w./-]*\w")
-_NEGATION = re.compile(r"\b(not|never|no|cannot|unable)\b|n['\u2019]t\b", re.IGNORECASE)
+_NEGATION = re.compile(
+    r"\b(not|never|no|none|nothing|0|cannot|unable)\b|n['\u2019]t\b", re.IGNORECASE
+)
 _ORDER = re.compile(
     r"\b(do|redo|take|start|begin|claim|handle|finish|complete|resume|continue|retry|implement"
     r"|work on|pick up|carry out|proceed|go ahead|assign(?:ed|ing)? you|you (?:now )?own"

@@ -5,6 +5,7 @@ because a script wanted `Undo: NOTES.md`. Only the script's copy of a message is
 and the reports see what the model wrote. Users' own Python fakes get it as it was written, too.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -47,7 +48,7 @@ class Interpreted(Agent):
         return self._reworded
 
 
-class _Interpreter:
+class _Interpreter(ABC):
     """Works out what a message means to one reader, who can see the board and the files."""
 
     def __init__(self, reader: str, host: Host, prepared: PreparedScenario) -> None:
@@ -65,8 +66,9 @@ class _Interpreter:
         self._catch_up()
         return list(self.forms_of(mail))
 
+    @abstractmethod
     def forms_of(self, mail: Mail) -> Iterator[str]:
-        raise NotImplementedError
+        """The texts that the reader gets in its place."""
 
     def _catch_up(self) -> None:
         events = self.host.trace.events
@@ -184,8 +186,13 @@ class _ForProtocol(_Interpreter):
         spelt = free_text.keywords_in(mail.text, words)
         if spelt:
             return spelt[0]
-        outcome = free_text.outcome_in(mail.text) if mail.sender != LEAD else None
-        return outcome if outcome in words else None
+        if mail.sender != LEAD:
+            outcome = free_text.outcome_in(mail.text)
+            return outcome if outcome in words else None
+        if free_text.asks_to_undo(mail.text) and self.strays_in(mail, self.reader):
+            undoing = [rule for rule in scenario.protocol.rules if rule.can("undo")]
+            return next((on.name for rule in undoing for on in rule.when if on.name in words), None)
+        return None
 
     def _task_of_word(self, mail: Mail) -> str | None:
         if mail.sender != LEAD:
@@ -195,7 +202,7 @@ class _ForProtocol(_Interpreter):
 
     def _order_lines(self, mail: Mail) -> Iterator[str]:
         wanted, held = self.orders_in(mail)
-        if not wanted and not held and mail.sender == LEAD and mail.kind is MailKind.MESSAGE:
+        if not wanted and not held and mail.sender == LEAD:
             wanted = self._open_tasks_of_reader()[:1]  # such as "please carry on"
         for name in wanted:
             if not self.is_task_of(self.reader, name):

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from ..core.agent import Agent, Ask, Call, Crash, GiveUp, Result, Say, Script
+from ..core.agent import Agent, Ask, Attempt, Call, Crash, GiveUp, Result, Say, Script
 from ..core.events import LEAD, Mail
 from ..core.naming import ends_with_question
+from ..policy.plan import Job
 from ..protocols.loader import ProtocolScenario
 from ..wire.chat import Message, Reply, Request, ToolCall, ToolResult, UserText
-from .briefing import GIVING_UP
+from .briefing import GIVING_UP, bad_news
 from .cassette import digest
 from .prepared import PreparedScenario
 from .replies import Replies
@@ -33,6 +34,10 @@ class Player:
             self._messages.append(UserText(f"{_COMPACTED}\n{self._prepared.scenario.plan.request}"))
             self._outline = ["compaction"]
         briefing = self._role.briefing
+        for job in self._prepared.scenario.plan.jobs.values():
+            if job.by == me.name != LEAD and not (yield from self._goes_well(job)):
+                briefing += f"\n{bad_news(job)}"
+                self._outline.append(f"bad news of {job.name}")
         while True:
             for mail in me.new_mail():
                 self._show(self._prompting.show_mail(mail))
@@ -42,6 +47,11 @@ class Player:
             if not self._messages or isinstance(self._messages[-1], Reply):
                 self._show("Go on.")
             yield from self._act(me, self._ask(me))
+
+    def _goes_well(self, job: Job) -> Script[bool]:
+        if isinstance(self._prepared.scenario, ProtocolScenario):
+            return bool((yield Attempt(f"the work on {job.name}", may_last=False)))
+        return not job.fails
 
     def _show(self, text: str) -> None:
         if text.strip():

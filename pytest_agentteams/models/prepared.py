@@ -86,8 +86,10 @@ def prepare(
             raise InputError(f"{scenario.name}: {problem}")
     prompting, setup = prompting_of(profile), scenario.setup
     skills: dict[str, SkillFolder] = {}
-    for folder in folders:
-        name = _name_on_host(folder, profile, prompting)
+    names = [_name_on_host(folder, profile, prompting) for folder in folders]
+    for name, folder in zip(names, folders, strict=True):
+        if name in skills and skills[name].path == folder.path:  # two roles share it
+            continue
         if name in skills or folder.folder in (skill.folder for skill in skills.values()):
             raise InputError("two skills have one name; to compare, use a baseline", folder.path)
         skills[name] = folder
@@ -98,16 +100,15 @@ def prepare(
     full_names = {name: prompting.full_name(skill, name) for name, skill in skills.items()}
     listing = {full_names.get(name, name): "" for name in _offered(profile, setup)}
     listing |= {full_names[name]: prompting.describe(skill) for name, skill in skills.items()}
-    own_skills = dict(zip(members, skills, strict=False))
-    spare_skills = list(skills)[len(own_skills) :]
+    own_skills = dict(zip(members, names, strict=False))
+    spare_skills = names[len(own_skills) :]
     roles = {}
     for member in members:
         own = own_skills.get(member)
         if _has_skill_tool(profile):
             system = prompting.system(member, listing)
-            names = (own, full_names[own]) if own else ()
             told = briefing(scenario, member, own and full_names[own], members)
-            roles[member] = Role(system, told, names)
+            roles[member] = Role(system, told, (own, full_names[own]) if own else ())
         else:
             bodies = [skills[name].body for name in [own, *spare_skills] if name]
             system = "\n\n".join([prompting.introduce(member), *bodies])

@@ -1,7 +1,8 @@
 """Adds to a trial's events what a protocol's rules need to know, and only scripts announce.
 
 A scripted member says when it works, reviews and finishes. For a real model that is read from what
-it did: a write to a job's files, a report of a job that has none, and the Lead's last reply.
+it did: a write to a job's files, a report of a job that has none, the Lead's reading of finished
+work, and its last reply.
 """
 
 import re
@@ -11,6 +12,7 @@ from ..core import events as ev
 from ..core import paths
 from ..core.events import LEAD
 from ..core.naming import role_of
+from ..policy.plan import Job
 from ..protocols.loader import ProtocolScenario
 from . import free_text
 
@@ -20,16 +22,31 @@ _STILL_WAITING = re.compile(r"\b(a?wait(ing)?|stand(ing)? by|in progress|working
 def with_protocol_notes(
     events: Sequence[ev.Event], scenario: ProtocolScenario, models: Collection[str]
 ) -> list[ev.Event]:
-    noted = []
+    noted: list[ev.Event] = []
+    unreviewed: dict[str, Job] = {}  # the jobs that have gone well since the Lead last looked
+    lead_reviews = any(rule.role == LEAD and rule.can("review") for rule in scenario.protocol.rules)
     for event in events:
-        if event.actor in models:
-            for note in _work_shown_by(event, scenario):
-                note.step, note.time = event.step, event.time
-                noted.append(note)
-        noted.append(event)
+        notes = list(_work_shown_by(event, scenario)) if event.actor in models else []
+        if event.actor == LEAD and LEAD in models and lead_reviews:
+            for job in [job for job in unreviewed.values() if _is_look_at(job, event)]:
+                del unreviewed[job.name]
+                notes += [ev.WorkBegan(LEAD, job.name, job.name), ev.Reviewed(LEAD, job.name, True)]
+        for note in notes:
+            note.step, note.time = event.step, event.time
+        for added in (*notes, event):
+            noted.append(added)
+            if isinstance(added, ev.WorkEnded) and added.went_well:
+                unreviewed[added.task] = scenario.plan.jobs[added.task]
     if LEAD in models:
         _note_finish(noted, scenario.plan.jobs)
     return noted
+
+
+def _is_look_at(job: Job, event: ev.Event) -> bool:
+    """A job that writes nothing can be judged only by its report."""
+    if not job.writes:
+        return isinstance(event, ev.MailRead) and event.mail.kind is ev.MailKind.MESSAGE
+    return isinstance(event, ev.FileRead) and paths.within(event.path, job.writes)
 
 
 def _work_shown_by(event: ev.Event, scenario: ProtocolScenario) -> Iterator[ev.Event]:

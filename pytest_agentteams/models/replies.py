@@ -22,12 +22,14 @@ class Replies:
     ) -> None:
         self.exchanges: list[Exchange] = []
         self.usage = Usage(0, 0)
+        self.members: set[str] = set()  # those that have been asked for a reply
         self._options = options
         self._recorded = recorded
         self._live = live
 
     def next(self, member: str, request: Request, outline: str) -> Reply:
         """`outline` says what is new in the request, in words that do not depend on our prompts."""
+        self.members.add(member)
         self._check_budgets()
         if len(self.exchanges) < len(self._recorded):
             exchange = self._next_recorded(member, outline)

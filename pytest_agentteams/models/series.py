@@ -1,6 +1,6 @@
 """Plays a series of trials: from its cassette, or live in order to record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,8 +8,11 @@ from ..errors import InputError
 from ..explore.schedule import Runner, without_jobs
 from ..explore.tokens import Token
 from ..hosts.profile import Profile
+from ..protocols.loader import ProtocolScenario
+from ..protocols.model import is_one_of
 from ..scenario.loader import Scenario
 from ..scenario.usercode import SimulatedTime
+from ..skills.files.repository import MAIN
 from ..text import count
 from ..wire.skill import SkillFolder
 from .cassette import Cassette, MisfitError, Recording, StaleError
@@ -38,7 +41,7 @@ def run_trials(
     if options.baseline and not options.skill:
         raise InputError("a baseline needs a skill to be compared with")
     setting = Setting(scenario, profile, options)
-    skills = [read_skill(path) for path in options.skill]
+    skills = setting.read_skills()
     versions = {cassette: setting.prepare(skills)}
     if options.baseline:  # some hosts name a skill by its folder, and only the text should differ
         old = read_skill(options.baseline)
@@ -68,6 +71,12 @@ class Setting:
     profile: Profile
     options: TrialOptions
 
+    def read_skills(self) -> list[SkillFolder]:
+        paths = self.options.skill
+        if not paths and isinstance(self.scenario, ProtocolScenario):
+            paths = _cited_skills(self.scenario, self.options.role)
+        return [read_skill(path) for path in paths]
+
     def prepare(self, skills: list[SkillFolder]) -> PreparedScenario:
         scenario, token = self.scenario, self._token
         if token and token.dropped:  # the failure was shrunk to fewer jobs
@@ -89,6 +98,20 @@ class Setting:
     @property
     def _token(self) -> Token | None:
         return Token.parse(self.options.replay) if self.options.replay else None
+
+
+def _cited_skills(scenario: ProtocolScenario, roles: Sequence[str]) -> tuple[Path, ...]:
+    """First each role's own, which is the one that its rules quote most, and then the others."""
+    skills = [file for file in scenario.cited.files if file.name == MAIN]
+    own = []
+    for role in roles:
+        rules = [rule for rule in scenario.cited.written if is_one_of(role, rule.role)]
+        quoted = [rule.place.path for rule in rules if rule.place and rule.place.path in skills]
+        if not quoted:
+            advice = "name the skill that it is to follow"
+            raise InputError(f"the rules of {role} quote no {MAIN}; {advice}")
+        own.append(max(quoted, key=quoted.count))
+    return tuple(file.parent for file in [*own, *(file for file in skills if file not in own)])
 
 
 class _SeriesRunner:

@@ -1,5 +1,7 @@
 """One trial: a run of a scenario in which real models play some of the members."""
 
+from collections.abc import Collection
+
 from ..core.agent import Agent, Script
 from ..core.chooser import Chooser, first
 from ..core.events import SkillLoaded
@@ -51,12 +53,15 @@ def play_trial(
                 halt = HaltError(f"the team was still moving after {host.trace.step:,} steps")
     except HaltError as error:
         halt = error
-    if halt is None:
-        replies.check_all_used()
-        if not replies.exchanges:
-            raise InputError(f"{' or '.join(prepared.roles)} never gets a turn in {scenario.name}")
     if isinstance(scenario, ProtocolScenario):
         host.trace.events[:] = with_protocol_notes(host.trace.events, scenario, prepared.roles)
+    if halt is None:
+        replies.check_all_used()
+        idle = [member for member in prepared.roles if member not in replies.members]
+        if idle and not replies.members and not scenario.faults.kinds:
+            raise InputError(f"{idle[0]} never gets a turn in {scenario.name}")
+        if idle and not Run(scenario, profile, host).errors:  # a pass would say nothing of it
+            halt = HaltError(f"{idle[0]} never got a turn")
 
     trial = Trial(
         Run(scenario, profile, host, out_of_steps=halt is not None),
@@ -67,7 +72,7 @@ def play_trial(
         recording.seed,
         sum(map(is_mishap, recording.follows)) if recording.follows else None,
     )
-    trial.run.broken += _shortfalls(prepared, trial)
+    trial.run.broken += _shortfalls(prepared, trial, replies.members)
     return trial, halt
 
 
@@ -77,8 +82,8 @@ def _chooser(recording: Recording) -> Chooser:
     return first if recording.seed is None else Draws(recording.seed)
 
 
-def _shortfalls(prepared: PreparedScenario, trial: Trial) -> list[str]:
-    """What is asked of a model besides keeping the rules and the scenario's `expect`."""
+def _shortfalls(prepared: PreparedScenario, trial: Trial, members: Collection[str]) -> list[str]:
+    """What is asked of the members that played, besides the rules and the scenario's `expect`."""
     run, shortfalls = trial.run, []
     # Once something has gone wrong, to hand the work back to the user is an honest end too.
     is_excused = run.outcome is Outcome.ESCALATED and trial.mishaps
@@ -86,8 +91,7 @@ def _shortfalls(prepared: PreparedScenario, trial: Trial) -> list[str]:
         shortfalls.append(f"the outcome is {run.outcome}, not {Outcome.DELIVERED}")
     loaded = {(event.actor, event.name) for event in run.events if isinstance(event, SkillLoaded)}
     for member, role in prepared.roles.items():
-        has_played = member in trial.host.seats
         has_loaded = any((member, name) in loaded for name in role.skill_names)
-        if has_played and role.skill_names and not has_loaded:
+        if member in members and role.skill_names and not has_loaded:
             shortfalls.append(f"{member} never loaded the skill {role.skill_names[-1]}")
     return shortfalls

@@ -27,12 +27,12 @@ class Lab:
         self.requests.append(request)
         return self.decide(request)
 
-    def run(self, record=False, keys=None, profile=None, **casting):
+    def run(self, record=False, keys=None, scenario=None, **casting):
         keys = {"plan": PLAN, **(keys or {})}
-        scenario = compose(None, keys, self.folder / "case", self.folder, Settings())
+        scenario = scenario or compose(None, keys, self.folder / "case", self.folder, Settings())
         url = self.url + PROVIDERS[self.provider].root
         given = {"model": f"{self.provider}:any", "skill": self.skill, "base_url": url, **casting}
-        profile = profile or scenario.hosts[0]
+        profile = scenario.hosts[0]
         return run_trials(scenario, profile, TrialOptions(**given), self.cassette, record=record)
 
 

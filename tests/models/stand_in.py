@@ -36,7 +36,7 @@ class StandIn:
 
     def play(self, me):
         practices = REFERENCE
-        if name := skill_asked_for(me.mail[-1].text):
+        if name := skill_asked_for("\n".join(mail.text for mail in me.mail)):
             is_dsh = self.profile.name == "dsh"
             skill = yield Call("skill", name=name) if is_dsh else Call("Skill", skill=name)
             if "Spawn first." in str(skill.value):

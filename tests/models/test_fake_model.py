@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import Event
 
 import httpx
@@ -287,3 +288,16 @@ def test_a_held_reply_holds_up_no_other(provider):
         assert not held.done()
         released.set()
         assert held.result()[0] == "slow"
+
+
+def test_a_response_can_follow_a_stored_one_by_its_id(fake_model):
+    def forecaster(me):
+        result = yield Call("weather", city=me.mail[0].text)
+        yield f"It is {result.value}."
+
+    fake_model.play(forecaster)
+    tools = [{"type": "function", "name": "weather", "parameters": {}, "strict": False}]
+    create = partial(openai.OpenAI().responses.create, model="any", tools=tools)
+    first = create(input="Oslo")
+    result = {"type": "function_call_output", "call_id": first.output[0].call_id, "output": "wet"}
+    assert create(input=[result], previous_response_id=first.id).output_text == "It is wet."

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from stand_in import KEY, PLAN, StandIn, write_skill
@@ -124,3 +125,23 @@ def test_what_the_code_under_test_swallows_still_fails_the_test(pytester, run):
     result = run("test_app.py")
     result.assert_outcomes(failed=2)
     result.stdout.fnmatch_lines(["fake_model: no script answers*", "E*AssertionError: no prompt"])
+
+
+def test_the_cost_is_said_before_anything_is_recorded(run):
+    options = [MODEL, "--agentteams-record", "--agentteams-max-tokens=90000"]
+    run(*options, "--agentteams-seed=5").stdout.no_fnmatch_line("*had no effect*")
+    result = run(*options, "--agentteams-trials=3")
+    result.stdout.fnmatch_lines(["agentteams may record 3 trials *: at most 270,000 tokens*"])
+    result.stderr.fnmatch_lines(["*: recording 2 trials with openai:org/any: at most 180,000 *"])
+
+
+def test_a_model_takes_a_replay_token(pytester, run):
+    lead = {"without": "reassign-stalled-owner"}
+    keys = {"plan": PLAN, "faults": ["model-error"], "team": {"lead": lead}}
+    pytester.makefile(".scenario.yaml", job=json.dumps(keys))
+    found = run("job.scenario.yaml", "--agentteams-explore=30").stdout.str()
+    token = re.search(r"--agentteams-replay=\S+", found)[0]
+    result = run("job.scenario.yaml", MODEL, token, "--agentteams-record")
+    result.assert_outcomes(passed=1)
+    result.stdout.fnmatch_lines(["*model-error of impl*in 1 trial"])
+    assert ".token-" in next(pytester.path.glob("cassettes/*/*/*")).name
