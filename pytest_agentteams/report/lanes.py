@@ -18,6 +18,8 @@ _IN_PLACE = re.compile(r"-[a-z]*i.*|--in-place.*")
 
 
 class Row(NamedTuple):
+    """One step of a story: who moved, and a few words for what it did."""
+
     actor: str
     label: str
 

@@ -3,10 +3,8 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
-from importlib import import_module
 from itertools import chain
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -18,7 +16,7 @@ from ..hosts.profile import Profile
 from ..policy.cast import Part
 from ..policy.practices import PRACTICES, switch
 from ..policy.slips import SLIPS, settings_of
-from ..pyfile import import_file
+from ..pyfile import import_source
 from ..yamlfile import MAX_SIZE, Document, Key, parse_yaml
 from .foreign import not_here, pick_practice
 from .format import FakeFile, FilePath, MemberEntry, Seconds, Switches
@@ -157,22 +155,12 @@ def python_model(fake: object, base: Path) -> Callable[..., Any] | None:
     source, _, name = fake.rpartition(":")
     if not source.isprintable():
         raise InputError(f"{source!r} names no file or module")
-    module = _module(source, base)
+    module = import_source(source, base)
     model: object = getattr(module, name, None)
     if not callable(model):
         functions = [key for key, item in vars(module).items() if inspect.isfunction(item)]
         raise InputError(unknown("function", name, functions))
     return model
-
-
-def _module(source: str, base: Path) -> ModuleType:
-    path = (base / (source if source.endswith(".py") else f"{source}.py")).resolve()
-    if path.is_file():
-        return import_file(path)
-    try:
-        return import_module(source)
-    except (ModuleNotFoundError, TypeError, ValueError) as error:
-        raise InputError(f"cannot load {source}: there is no {path}, and {error}") from None
 
 
 def _bound(model: Callable[..., Any], settings: Mapping[str, Any]) -> Callable[..., Any]:

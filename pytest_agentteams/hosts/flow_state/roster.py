@@ -40,6 +40,8 @@ AgentName = Annotated[str, AfterValidator(_checked_name)]
 
 
 class Config(Schema):
+    """A scenario's `config` on this host: the agents that a flow declares."""
+
     agents: Annotated[dict[AgentName, AgentEntry], BeforeValidator(_names_alone)] = {}
     tool_seats: Many[str] = ()
     delegation: bool = True

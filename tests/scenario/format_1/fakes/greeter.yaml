@@ -1,0 +1,4 @@
+version: 1
+title: A Lead that greets its teammates and then ends its turn
+role: lead
+with: [greet-after-spawn, end-turn]
