@@ -106,6 +106,8 @@ RIGHT_ON_CLAUDE_CODE = """
     Task dependencies are not enforced.
     Do not assume that the board refuses a blocked task.
     Nothing in the task list prevents an early start, whatever its blockers.
+    The board enforces neither owners nor blockers.
+    The board enforces no order among blocked tasks.
     Never start a blocked task.
     If you cannot start a task because of a blocker, say so.
     Does the board enforce dependencies between tasks?

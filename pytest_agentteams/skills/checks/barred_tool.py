@@ -12,6 +12,7 @@ from ..view import SkillView
 from .base import Check
 from .claims import team_pages
 
+_TOPIC = "only|limited to|restricted to|confined to|allowed|permitted|nothing but|no tool"
 _RESTRICTS = (
     r"\b(?:use|call)s? (?:only|nothing but|no tools? (?:but|except|other than))\b"
     r"|\bonly (?:ever )?(?:use|call)s?\b|\b(?:limited|restricted|confined) to\b"
@@ -37,9 +38,7 @@ class BarredTool(Check):
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
         for page in team_pages(skill):
-            for sentence in sentences(
-                page, "only|limited|restricted|confined|allowed|permitted|but|except"
-            ):
+            for sentence in sentences(page, _TOPIC):
                 if sentence.block.kind != "paragraph" or not sentence.has(_RESTRICTS):
                     continue
                 allowed = _listed_tools(sentence, skill)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import ClassVar, NamedTuple
 
 from ...rules.base import Severity
-from ..files.markdown import Page
+from ..files.markdown import Page, per_page
 from ..findings import Place, SkillFinding
 from ..format import SkillFormat
 from ..prose.sentences import mentions, sentences
@@ -52,9 +52,10 @@ class ClaimCheck(PageCheck):
         for claim in self.claims:
             if claim.is_false_on(host):
                 for place in claim.places(page):
-                    yield self.finding(place, claim.message, claim.fix)
+                    yield self.finding(place, claim.message, claim.fix, is_minor=True)
 
 
+@per_page
 def speaks_of_teams(page: Page) -> bool:
     """On any other page, a worker, a task or a timeout is some other thing."""
     return mentions(page, _OF_TEAMS)

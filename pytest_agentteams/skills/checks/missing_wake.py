@@ -26,7 +26,10 @@ _OTHER_AGENCY = (
 )
 
 _STARTS_UNAIDED = Claim(
-    topic="auto|itself|themselves|own|unprompted|without|自动|自動|자동",
+    topic=(
+        "auto|itself|themselves|its own|their own|unprompted|being told|without a m|prompting"
+        "|intervention|自动|自動|자동"
+    ),
     about=(
         rf"{_BLOCKER}|as soon as|依赖|依存|의존",
         rf"{MEMBER}|\btasks?\b|stage|pipeline|任务|タスク|작업",
@@ -40,8 +43,7 @@ _STARTS_UNAIDED = Claim(
     message="an idle teammate does not start when its blocker completes; only a message wakes it",
 )
 _WAKES_ON_BOARD = Claim(
-    topic="wake|woken|notified|start|begin|pick",
-    about=(r"block|dependenc|prerequisite",),
+    topic="block|dependenc|prerequisite",
     says=(
         r"\b(?:idle|waiting|blocked|dependent) [\w-]+ (?:will |then |is |are |be |gets? )*"
         r"(?:wakes?|woken|notified)\b|\b(?:idle|waiting) [\w-]+ (?:will|then) (?:start|begin|pick)"

@@ -10,7 +10,7 @@ from ..view import SkillView
 from .base import Check, listed
 from .claims import Claim, team_pages
 
-_UNITS = "sec|min|hour|0s|5s|0 s|秒|分|초|분"
+_UNITS = "second| sec |minute| min|0min|5min|hour|0s|5s|0 s|秒|分|초|분"
 _SILENCE = (
     r"(?:\bno|n't|\bnot|without|never) (?:\w+ ){0,2}(?:respon|repl|messag|report|progress|answer"
     r"|heard|updat)"
@@ -61,7 +61,7 @@ class NoClock(Check):
                 continue
             for timeout in _TIMEOUTS:
                 for place in timeout.places(page):
-                    yield self.finding(place, message, fix)
+                    yield self.finding(place, message, fix, is_minor=True)
 
 
 def _names(text: str, tools: tuple[str, ...]) -> bool:

@@ -32,12 +32,12 @@ DURATION = (
     r"(?<![\w.#-])(?:\d{1,5} ?(?:s|secs?|seconds?|mins?|minutes?|hours?)\b|\d{1,5} ?[秒分초분])"
 )
 
-_END = (
-    r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?][*_\"')]{0,3}(?=\s|$)|(?<=\d)\.(?= [A-Z])(?<!\s\d\.)|[。！？]"
-)
+# No sentence ends at "e.g." or at the number of a step. The sign comes first, which is quicker.
+_END = r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!^\d\.)(?<!\s\d\.)[*_\"')]{0,3}(?=\s|$)|[。！？]"
 # In a fence, a line that starts with a small letter goes on with the sentence above it.
 _END_IN_CODE = rf"{_END}|\n(?![ \t]{{0,40}}[a-z]{{1,20}} [a-z])"
 _NO_MARKUP = str.maketrans("", "", "`*")
+_DENIES_OBJECT = r" (?:neither|nothing|none|no (?:order|dependenc|blocker|owner|scope|lock))"
 _DENIES = r"\b(?:nothing|myth|misconception|assum(?:ing|ption)|expecting|believing)\b[^,;:—]*$"
 
 
@@ -85,6 +85,7 @@ class Sentence:
         return bool(
             self.text.endswith("?")
             or re.search(_DENIES, own_cell)
+            or re.match(_DENIES_OBJECT, after)
             or negation.governing(own_cell, found[0] + after)
             or labels.rejects(after)
             or labels.is_outdated(before, after)

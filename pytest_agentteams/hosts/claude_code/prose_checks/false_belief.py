@@ -35,8 +35,7 @@ _ADVISORY = Claim(
     fix="tell teammates to check `blockedBy` before they start",
 )
 _LOCKING = Claim(
-    topic="lock|atomic|only one|race",
-    about=(r"claim|same task|taskupdate",),
+    topic="claim|same task|taskupdate",
     says=(
         r"\b(?:uses?|with|by|via|through|has) (?:file[ -]?)?lock(?:s|ing)\b"
         r"|\b(?:file[ -]?)?lock(?:s|ing) (?:\w+ )?(?:prevents?|ensures?|guarantees?)"
@@ -48,7 +47,7 @@ _LOCKING = Claim(
     fix="have the Lead assign each task",
 )
 _FILE_LOCKS = Claim(
-    topic="lock",
+    topic="file lock|file-lock|are locked",
     about=(r"team", r"\b(?:edit|writ|refactor|conflict|overwrit)"),
     says=r"\b(?:native|built-in|automatic) file[ -]?lock|files are locked",
     unless="claim",

@@ -43,5 +43,7 @@ class TeamFolder(PageCheck):
             places += _PLACEHOLDER.places(page)
         for place in places:
             yield self.finding(
-                place, "the team's folder is named `session-…`, whatever the skill calls it"
+                place,
+                "the team's folder is named `session-…`, whatever the skill calls it",
+                is_minor=True,
             )
