@@ -33,8 +33,9 @@ class Bundle(Protocol):
     def shows_host(self, path: Path) -> bool:
         """Whether a file's place or manifest says that it is for this host."""
 
-    def skill_file(self, name: str) -> Path | None:
-        """The skill or command that a name loads."""
+    @property
+    def skills(self) -> Mapping[str, Path]:
+        """Its skills and commands, by every name that loads them."""
 
 
 class Layout(Protocol):

@@ -50,7 +50,7 @@ class SkillIndex:
         """The nearest skill of a name. The whole repository is searched only as a last resort."""
         if ":" in name:
             bundles = (*self._around(beside), *self.plugins_of(name))
-            return next(filter(None, (bundle.skill_file(name) for bundle in bundles)), None)
+            return next(filter(None, (bundle.skills.get(name) for bundle in bundles)), None)
         near = self._folder(beside.parent.parent, False)
         return self.installed(self._repository.root, name) or near.get(name) or self._all.get(name)
 
@@ -62,6 +62,9 @@ class SkillIndex:
 
     def nearest(self, name: str, beside: Path) -> str | None:
         """The skill that a name may be a typo for."""
+        if plugins := self.plugins_of(name):
+            own = [known for plugin in plugins for known in plugin.skills if ":" in known]
+            return next(iter(get_close_matches(name[:MAX_NAME], own, n=1, cutoff=0.85)), None)
         if (folder := beside.parent.parent) not in self._spellings:
             self._spellings[folder] = _Spellings(self._folder(folder, False))
         names = {*self._spellings[folder].around(name), *self._all_spellings.around(name)}

@@ -15,10 +15,14 @@ from .prose.calls import Use
 from .prose.context import TextContext
 from .view import SkillView, ToolCall
 
-_SKILL_NAME = r"[`'\"\\*]{0,3}(?<![\w:/-])([a-z0-9]++(?:-[a-z0-9]++)++)(?![:/]\w)[`'\"\\*]{0,3}"
+_SKILL_NAME = r"[`'\"\\*]{0,3}(?<![\w:/-])([a-z0-9]++(?:[-:][a-z0-9]++)++)(?!/\w)[`'\"\\*]{0,3}"
 _LOADS = (
     rf"(?i:\b(?:load|invoke|use|follow))(?: the)? (?:skill:? {_SKILL_NAME}|{_SKILL_NAME} skill)"
     rf"|加载 ?(?:技能 ?)?{_SKILL_NAME}"
+)
+_NAMESPACED = (
+    r"/(?<![^\s`(\"]/)([\w-]++(?::[\w-]++)++)(?<!-)(?![*{<\[:/])"
+    r"|`([\w-]++(?::[\w-]++)++)` (?:skill|command)\b"
 )
 _OF_PROMPTS = r"(?i)prompt|spawn|提示词|プロンプト|프롬프트"
 
@@ -31,14 +35,18 @@ class Load(NamedTuple):
     is_for_teammate: bool
     filed: Path | None  # the file that has the name, if any has
     is_listed: bool  # the host loads that file
+    call: ToolCall | None  # None where a sentence orders it
 
 
 def loads(skill: SkillView) -> Iterator[Load]:
     """Those of skills that the user has not declared to be installed elsewhere."""
     find = cache(partial(_find, skill))
-    for name, place, is_for_teammate in _named_skills(skill):
-        if name not in skill.declared.skills:
-            yield Load(name, place, is_for_teammate, *find(name))
+    for name, place, is_for_teammate, call in _named_skills(skill):
+        if name in skill.declared.skills:
+            continue
+        filed, is_listed = find(name)
+        if filed or ":" not in name or skill.index.plugins_of(name):  # or it is another plugin's
+            yield Load(name, place, is_for_teammate, filed, is_listed, call)
 
 
 def _find(skill: SkillView, name: str) -> tuple[Path | None, bool]:
@@ -47,22 +55,40 @@ def _find(skill: SkillView, name: str) -> tuple[Path | None, bool]:
     return listed or skill.index.dropped(name[:MAX_NAME], beside), listed is not None
 
 
-def _named_skills(skill: SkillView) -> Iterator[tuple[str, Place, bool]]:
+def _named_skills(skill: SkillView) -> Iterator[tuple[str, Place, bool, ToolCall | None]]:
     for call in skill.calls(Intent.SKILL):
         use = call.use
-        if use.subject and re.fullmatch(r"[\w-]+", use.subject):
-            yield (use.subject, call.place(), is_in_spawn(use) or _is_prompt(use.block))
+        if use.subject and re.fullmatch(r"[\w-]+(?::[\w-]+)*", use.subject):
+            yield (use.subject, call.place(), is_in_spawn(use) or _is_prompt(use.block), call)
     context_of = cache(TextContext)
     for page, block, start, end in _prompts(skill):
         for match in re.compile(_LOADS).finditer(block.visible, start, end):
             if not context_of(block).is_counter_example(*match.span()):
                 name = next(filter(None, match.groups()))
-                yield (name, Place.at_line(page, block.line_at(match.start())), True)
+                yield (name, Place.at_line(page, block.line_at(match.start())), True, None)
+
+
+def namespaced_mentions(skill: SkillView) -> Iterator[tuple[str, Place]]:
+    """Names such as `/crew:ship` or "the `crew:ship` skill", whose plugin is in the repository."""
+    for page in skill.pages:
+        for name, line in _namespaced(page):
+            if skill.index.plugins_of(name) and name not in skill.declared.skills:
+                yield name, Place.at_line(page, line)
+
+
+@per_page
+def _namespaced(page: Page) -> list[tuple[str, int]]:
+    found = []
+    for block in (block for block in page.blocks if ":" in block.text):
+        for match in re.finditer(_NAMESPACED, block.visible):
+            if not TextContext(block).is_counter_example(*match.span()):
+                found.append((match[1] or match[2], block.line_at(match.start())))
+    return found
 
 
 def teammate_skills(skill: SkillView) -> set[Path]:
     """The real paths of the other skills that this one has its teammates load."""
-    names = {name for name, _, is_for_teammate in _named_skills(skill) if is_for_teammate}
+    names = {name for name, _, is_for_teammate, _ in _named_skills(skill) if is_for_teammate}
     found = filter(None, (skill.index.find(name, skill.main.path) for name in names))
     return set(map(skill.repository.real, found)) - {skill.repository.real(skill.main.path)}
 

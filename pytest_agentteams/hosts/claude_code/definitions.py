@@ -12,7 +12,8 @@ from ...skills.files.frontmatter import Frontmatter, read_frontmatter, read_mapp
 BUILT_IN_TYPES = ("claude", "claude-code-guide", "general-purpose", "statusline-setup")
 READ_ONLY_TYPES = ("Explore", "Plan")  # in name only: as teammates they can write
 TRUTHS = frozenset({"true", "yes", "on", "1"})  # in frontmatter
-_ALWAYS_GIVEN = ("SendMessage", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate")
+BOARD_TOOLS = frozenset({"TaskCreate", "TaskGet", "TaskList", "TaskUpdate"})
+_ALWAYS_GIVEN = ("SendMessage", *BOARD_TOOLS)
 _SKILL = re.compile(r"\.claude/(?:skills/([^/]+)/SKILL|commands/([^/]+))\.md")
 _AGENT = re.compile(r"\.claude/agents/.+\.md")
 _PLAIN_VALUE = re.compile(r"^([\w-]+): +([^\s'\"\[{|>].*: .*?)\r?$", re.MULTILINE)

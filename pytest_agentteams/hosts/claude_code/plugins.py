@@ -74,9 +74,6 @@ class Declarations:
     def shows_host(self, path: Path) -> bool:
         return self.is_marked and path.name != _SHARED_MEMORY
 
-    def skill_file(self, name: str) -> Path | None:
-        return self.skills.get(name)
-
     @cached_property
     def skills(self) -> dict[str, Path]:
         """Skills and commands, by every name that loads them."""
@@ -94,18 +91,20 @@ class Declarations:
 
     @cached_property
     def agents(self) -> dict[str, Agent]:
-        """By the `agent_key` of their names. A project's has to give a name and a description."""
+        """By the `agent_key` of their names."""
         agents = {}
-        for path in (path for path, kind in self.files.items() if kind is Kind.AGENT):
-            keys = keys_of(self._source.front(path))
-            if self.prefix:
-                name = self._full_name(path, str(keys.get("name") or path.stem))
-            elif keys.get("name") and keys.get("description"):
-                name = str(keys["name"])
-            else:
-                continue
-            agents[agent_key(name)] = Agent(name, path, agent_type(keys))
+        for path, kind in self.files.items():
+            if kind is Kind.AGENT and (name := self.agent_name(path)):
+                keys = keys_of(self._source.front(path))
+                agents[agent_key(name)] = Agent(name, path, agent_type(keys))
         return agents
+
+    def agent_name(self, path: Path) -> str | None:
+        """None if the host drops the file, as it does a project's with no name or description."""
+        keys = keys_of(self._source.front(path))
+        if self.prefix:
+            return self._full_name(path, str(keys.get("name") or path.stem))
+        return str(keys["name"]) if keys.get("name") and keys.get("description") else None
 
     def _full_name(self, path: Path, own: str) -> str:
         return ":".join(filter(None, (self.prefix, *self._subfolders.get(path, ()), own)))

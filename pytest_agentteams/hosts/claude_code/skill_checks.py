@@ -2,24 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from functools import lru_cache
 
-from ...core.events import Intent
-from ...errors import InputError
 from ...skills.checks.bad_value import BadValue
 from ...skills.checks.base import listed
 from ...skills.checks.dropped_argument import DroppedArgument
-from ...skills.checks.role_mismatch import RoleMismatch
 from ...skills.checks.unknown_argument import UnknownArgument
-from ...skills.files.repository import Repository
 from ...skills.findings import SkillFinding
-from ...skills.prompts import tools_needed
 from ...skills.prose.syntax import is_literal
-from ...skills.view import SkillView, ToolCall
+from ...skills.view import ToolCall
 from . import old_messages
 from .catalogue import FORMS, LEAD_ADDRESS, NO_BROADCAST, SPAWNS
-from .definitions import READ_ONLY_TYPES, AgentType, agent_types
 from .names import RESERVED, name_problem
 from .releases import BROADCAST, RESERVED_NAMES, STOP_BY_NAME, old_type_of
 
@@ -132,52 +124,3 @@ class WrongMessageType(BadValue):
         if kind == "shutdown_response" and call.values.get("to") not in (None, LEAD_ADDRESS):
             message = "a `shutdown_response` goes only to the Lead"
             yield self.finding(call.place("to"), message, f'send it to "{LEAD_ADDRESS}"')
-
-
-class WrongAgentType(RoleMismatch):
-    """A spawn whose agent type is not what it seems, or lacks a tool that the prompt needs."""
-
-    def run(self, skill: SkillView) -> Iterator[SkillFinding]:
-        for spawn in skill.calls(Intent.SPAWN):
-            kind = spawn.use.literals.get("subagent_type")
-            if not isinstance(kind, str) or ":" in kind:  # a plugin's, which is installed elsewhere
-                continue
-            place, needs = spawn.place("subagent_type"), tools_needed(spawn)
-            agent = _agent_types(skill.repository).get(kind)
-            if "name" in spawn.use.literals and (surprise := _surprise(kind, agent, needs)):
-                yield self.finding(place, *surprise, as_warning=True)
-            for tool in sorted(needs):
-                if agent is not None and not agent.has(tool):
-                    message = (
-                        f"the prompt needs `{tool}`, which the agent type `{kind}` does not have"
-                    )
-                    yield self.finding(place, message, f"add {tool} to its `tools`")
-
-
-def _surprise(kind: str, agent: AgentType | None, needs: set[str]) -> tuple[str, str] | None:
-    """How a teammate differs from what its type suggests, and the fix."""
-    if kind in READ_ONLY_TYPES:
-        message = f"a named `{kind}` agent is a teammate with full write access"
-        return message, "use an agent file that lists its `tools`"
-    if agent is None:
-        message = f"no agent file here defines `{kind}`; without one, it is a general teammate"
-        return message, f"add .claude/agents/{kind}.md"
-    if agent.lists_skills and "Skill" not in needs:
-        message = f"a teammate does not get the `skills` that the agent type `{kind}` lists"
-        return message, "have the prompt load them"
-    return None
-
-
-@lru_cache(maxsize=8)
-def _agent_types(repository: Repository) -> Mapping[str, AgentType]:
-    """Those of the project and of its plugins, read as the simulated host reads them."""
-    found = [
-        path
-        for path in repository.markdown
-        if "agents" in path.relative_to(repository.root).parts[:-1]
-    ]
-    texts = []
-    for path in (*found, *repository.markdown_under(repository.root / ".claude/agents")):
-        with suppress(InputError):
-            texts.append(repository.read(path))
-    return agent_types(texts)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ..findings import SkillFinding
-from ..prompts import loads
+from ..prompts import loads, namespaced_mentions
 from ..view import SkillView
 from .base import Check
 
@@ -13,7 +13,7 @@ class UnknownSkill(Check):
     """A skill that is to be loaded is not in the repository, or a model may not load it.
 
     It is a warning where the Lead loads a name that is like none here, which may well be installed
-    elsewhere.
+    elsewhere, and where a sentence only mentions a name such as `/crew:ship` that the plugin lacks.
     """
 
     name = "unknown-skill"
@@ -21,7 +21,17 @@ class UnknownSkill(Check):
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
         nearest = cache(skill.index.nearest)
-        for load in loads(skill):
+        ordered = list(loads(skill))
+        known = {(load.name, load.place.path, load.place.line) for load in ordered}
+        for name, place in namespaced_mentions(skill):
+            is_new = (name, place.path, place.line) not in known
+            if is_new and not skill.index.find(name, skill.main.path):
+                close = nearest(name, skill.main.path)
+                message = f"the repository has no skill that loads as `{name}`"
+                yield self.finding(
+                    place, message, f"write `{close}`" if close else "", as_warning=True
+                )
+        for load in ordered:
             name = load.name
             if not load.filed and name in skill.format.loader.bundled:
                 continue
@@ -29,7 +39,7 @@ class UnknownSkill(Check):
                 close = nearest(name, skill.main.path)
                 message = f"the repository has no skill that loads as `{name}`"
                 fix = f"write `{close}`" if close else ""
-                is_sure = load.is_for_teammate or close
+                is_sure = load.is_for_teammate or close or ":" in name
                 yield self.finding(load.place, message, fix, as_warning=not is_sure)
             elif skill.repository.is_empty(load.filed):
                 continue  # which is `empty-skill`
