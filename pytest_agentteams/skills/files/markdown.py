@@ -4,24 +4,29 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, html_block
-from markdown_it.token import Token
-
 from ...errors import InputError
+from .commonmark import Piece, TooManyBlocksError, split
 from .frontmatter import Frontmatter, read_frontmatter
 
-MAX_BLOCKS = 100_000  # with table cells, at three tokens each
+MAX_BLOCKS = 100_000  # with table cells
 MAX_TITLE = 1000  # characters of a heading or column that count for each block under it
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Kind = Literal["heading", "paragraph", "row", "code", "comment"]
-_KINDS: dict[str, Kind] = {"fence": "code", "code_block": "code", "html_block": "comment"}
+_KINDS: dict[str, Kind] = {
+    "heading": "heading",
+    "paragraph": "paragraph",
+    "header": "row",
+    "row": "row",
+    "fence": "code",
+    "indented": "code",
+    "comment": "comment",
+}
 _SPAN = re.compile(r"(?<![`\\])(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _WORDED_LINE = re.compile(r"^(?! {0,3}#{1,6}\s)[^\w\n]*+\w", re.MULTILINE)
@@ -110,18 +115,21 @@ class Page:
     def vet(self) -> None:
         """Raise now if the page is over the limit of blocks. Only a few are large enough to be."""
         widest = max(line.count("|") for line in self.lines) if "|" in self.text else 0
-        if max(len(self.text), 2 * widest * len(self.lines)) > MAX_BLOCKS:
+        if max(2 * len(self.text), 2 * widest * len(self.lines)) > MAX_BLOCKS:
             _ = self._parsed
 
     @cached_property
     def _parsed(self) -> tuple[list[Block], list[tuple[str, int]]]:
         if self.path.suffix == ".json":
             return [], []
-        found: dict[str, dict[str, dict[str, list[int]]]] = {}
-        source, tokens = "\n" * self.front.length + self.front.body, _Tokens(self.path)
-        _parser().block.parse(source.replace("\0", "\ufffd"), _parser(), found, tokens)
-        links = found.get("references", {}).values()
-        return list(_blocks(tokens)), [(str(link["href"]), link["map"][0] + 1) for link in links]
+        body = self.front.body.replace("\0", "\ufffd")
+        try:
+            pieces = split(body, self.front.length + 1, MAX_BLOCKS)
+        except TooManyBlocksError:
+            message = f"the file is over the limit of about {MAX_BLOCKS:,} blocks and table cells"
+            raise InputError(message, self.path) from None
+        links = [(piece.parts[0], piece.first) for piece in pieces if piece.type == "definition"]
+        return list(_blocks(pieces)), links
 
 
 def blank(pattern: re.Pattern[str], text: str) -> str:
@@ -152,87 +160,92 @@ def per_page(derive: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[
     return once
 
 
-class _Tokens(list[Token]):
-    """Stops the parser in time: it pads short rows, so a small table can have countless cells."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-
-    def append(self, token: Token) -> None:
-        if len(self) >= 3 * MAX_BLOCKS:
-            message = f"the file is over the limit of about {MAX_BLOCKS:,} blocks and table cells"
-            raise InputError(message, self._path)
-        super().append(token)
-
-
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
-    parser.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
-    return parser
-
-
-def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Skills wrap Markdown in tags such as <example>, so only a comment counts as HTML."""
-    line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]].rstrip()
-    is_alone = line.startswith("<!--") and (line.endswith("-->") or "-->" not in line)
-    return is_alone and html_block(state, start, end, silent)
-
-
-def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
-    outline: dict[str, str] = {}
+def _blocks(pieces: Sequence[Piece]) -> Iterator[Block]:
+    outline = _Outline()
     openers: list[Block | None] = [None]  # what introduces each list that is open
     previous: Block | None = None  # the text just above, in the same list item
     columns: tuple[str, ...] = ()
-    scopes: list[dict[str, str]] = [{}]  # the outline in each open quote, which ends with it
-    titles = 0
     items: list[tuple[int, int] | None] = []  # as in `Block.numbers`, with None for bullets
-    for index, token in enumerate(tokens):
-        kind, text, language = _KINDS.get(token.type), token.content, None
-        match token.type:
-            case "bullet_list_open" | "ordered_list_open":
+    for index, piece in enumerate(pieces):
+        match piece.type:
+            case "list":
                 openers.append(previous or openers[-1])
-                items.append((token.map[0] + 1, 0) if token.tag == "ol" and token.map else None)
-            case "bullet_list_close" | "ordered_list_close":
+                items.append((piece.first, 0) if piece.mark in ".)" else None)
+            case "end of list":
                 openers.pop()
                 items.pop()
                 previous = None
-            case "list_item_open":
+            case "item":
                 items[-1] = items[-1] and (items[-1][0], items[-1][1] + 1)
                 previous = None
-            case "blockquote_open":
-                scopes.append(dict(scopes[-1]))
-            case "blockquote_close":
-                scopes.pop()
-            case "heading_open":
-                outline, scopes[-1] = _above(token.tag, outline), _above(token.tag, scopes[-1])
-                kind, text = "heading", tokens[index + 1].content
-            case "paragraph_open":
-                kind, text = "paragraph", tokens[index + 1].content
-            case "tr_open":
-                cells = tuple(_cells(tokens, index))
-                if tokens[index - 1].type == "thead_open":
-                    columns = tuple(cell[:MAX_TITLE] for cell in cells)
-                kind, text = "row", CELL.join(cells)
-            case "fence":
-                language = token.info.strip().partition(" ")[0].lower()
-        if kind is None or token.map is None:
+            case "quote":
+                outline.enter_quote()
+            case "end of quote":
+                outline.leave_quote()
+            case "heading":
+                outline.end_sections(piece.mark)
+            case "header":
+                columns = tuple(cell[:MAX_TITLE] for cell in piece.parts)
+        kind = _KINDS.get(piece.type)
+        if kind is None:
             continue
-        block = Block(kind, text, token.map[0] + 1, token.map[1], tuple(outline.values()))
-        block.language, block.columns = language, columns if kind == "row" else ()
+        block = Block(kind, _text(piece), piece.first, piece.last, outline.headings)
+        if piece.type == "fence":
+            block.language = piece.info.strip().partition(" ")[0].lower()
+        block.columns = columns if kind == "row" else ()
         block.numbers = tuple(filter(None, items))
-        is_titled = titles == 1 and "h1" in scopes[-1] and scopes[-1]["h1"] == scopes[0].get("h1")
-        block.sections = tuple(scopes[-1].values())[is_titled:]
+        block.sections = outline.sections
         is_led = kind in ("code", "row") or (kind == "paragraph" and _announces(previous))
         block.lead_in = (previous if is_led else None) or openers[-1]
-        if openers[-1] and tokens[index - 1].type == "list_item_open":
+        if openers[-1] and pieces[index - 1].type == "item" and kind != "row":
             openers[-1].items.append(block)
         if kind == "heading":
-            outline[token.tag] = scopes[-1][token.tag] = text[:MAX_TITLE]
-            titles += token.tag == "h1" and len(scopes) == 1
+            outline.start_section(piece.mark, block.text[:MAX_TITLE])
         if kind in ("heading", "paragraph", "code"):
             previous = None if kind == "code" else block
         yield block
+
+
+def _text(piece: Piece) -> str:
+    if piece.type in ("header", "row"):
+        return CELL.join(piece.parts)
+    if piece.type in ("heading", "paragraph"):
+        return "\n".join(piece.parts).strip()
+    lines = piece.parts[: piece.last - piece.first + 1]  # without blank lines after indented code
+    return "\n".join([*lines, ""])
+
+
+class _Outline:
+    """The headings above the current block. A level is written as its `#`s."""
+
+    def __init__(self) -> None:
+        self.headings: tuple[str, ...] = ()  # as in `Block`, and so are the sections
+        self.sections: tuple[str, ...] = ()
+        self._all: dict[str, str] = {}
+        self._scopes: list[dict[str, str]] = [{}]  # that of each open quote ends with it
+        self._titles = 0
+
+    def enter_quote(self) -> None:
+        self._scopes.append(dict(self._scopes[-1]))
+
+    def leave_quote(self) -> None:
+        self._scopes.pop()
+        self._update()
+
+    def end_sections(self, level: str) -> None:
+        self._all, self._scopes[-1] = _above(level, self._all), _above(level, self._scopes[-1])
+        self._update()
+
+    def start_section(self, level: str, title: str) -> None:
+        self._all[level] = self._scopes[-1][level] = title
+        self._titles += level == "#" and len(self._scopes) == 1
+        self._update()
+
+    def _update(self) -> None:
+        scope = self._scopes[-1]
+        is_titled = self._titles == 1 and "#" in scope and scope["#"] == self._scopes[0].get("#")
+        self.headings = tuple(self._all.values())
+        self.sections = tuple(scope.values())[is_titled:]
 
 
 def _above(level: str, outline: dict[str, str]) -> dict[str, str]:
@@ -241,9 +254,3 @@ def _above(level: str, outline: dict[str, str]) -> dict[str, str]:
 
 def _announces(block: Block | None) -> bool:
     return block is not None and block.text.rstrip("*_").endswith((":", "\N{FULLWIDTH COLON}"))
-
-
-def _cells(tokens: Sequence[Token], index: int) -> Iterator[str]:
-    while tokens[index := index + 1].type != "tr_close":
-        if tokens[index].type == "inline":
-            yield tokens[index].content
