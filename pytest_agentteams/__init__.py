@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from .api import run_scenario as run_scenario
     from .audit import Audit as Audit
     from .audit import audit_logs as audit_logs
+    from .check.skills_check import SkillsCheck as SkillsCheck
+    from .check.skills_check import check_skills as check_skills
     from .core import events as events
     from .core.agent import Agent as Agent
     from .core.agent import Answer as Answer
@@ -56,6 +58,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     ".api": ("new_team", "run_scenario"),
     ".audit": ("Audit", "audit_logs"),
+    ".check.skills_check": ("SkillsCheck", "check_skills"),
     ".core": ("events",),
     ".core.agent": (
         "Agent",

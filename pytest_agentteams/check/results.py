@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..errors import InputError
 from ..omissions import Omission, Weight
 from ..rules.base import Severity
 from ..skills.bundle import Kind
@@ -73,3 +74,9 @@ class Report:
     def checked(self) -> set[Path]:
         """The skills for which there is some evidence."""
         return {result.path for result in self.results if result.evidence}
+
+    def require_a_verdict(self) -> None:
+        """Checking nothing is no pass. A skill that does not even load is a plain failure."""
+        if not self.checked and not any(result.failed for result in self.results):
+            why = "every skill was skipped" if self.results else "no SKILL.md was found"
+            raise InputError(f"nothing could be checked: {why}")

@@ -1,7 +1,6 @@
 """Which host a skill is for, and whether it teaches a team at all."""
 
 import re
-import string
 from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 
@@ -18,8 +17,6 @@ from .settings import Settings
 
 Hosts = Mapping[str, Sequence[SkillFormat]]  # by name, newest first
 
-_WORD_BYTES = f"{string.ascii_letters}{string.digits}_".encode()
-_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 # Every file of a repository is searched for these, and a pattern that ignores case is far slower.
 _OF_TEAMS = (
     *("team", "subagent", "orchestrat", "equipe", "équipe", "equipo"),
@@ -156,10 +153,9 @@ class Clues:
 @per_page
 def _clues(page: Page) -> tuple[Set[str], bool, bool]:
     """A page's ASCII words, and whether it speaks of teams, and of teammates."""
-    words = page.text.encode().translate(_ONLY_WORDS).decode().split()
     lower = page.text.lower()
     of_teams = any(stem in lower for stem in _OF_TEAMS)
-    return set(words), of_teams, any(stem in lower for stem in _OF_TEAMMATES)
+    return page.words, of_teams, any(stem in lower for stem in _OF_TEAMMATES)
 
 
 class HostChoice:

@@ -5,7 +5,7 @@ It is all data. What cannot be said as data is a check in the host's own folder.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from os.path import commonprefix
 from pathlib import Path
 from types import ModuleType
@@ -215,6 +215,8 @@ def is_typo(written: str, right: str) -> bool:
     written, right = _letters(written), _letters(right)
     if len(right) < 6 or abs(len(written) - len(right)) > 1:
         return written == right
+    if written[:2] != right[:2] and written[-2:] != right[-2:]:
+        return False
     same = len(commonprefix([written, right]))  # noqa: RUF071 (these are not paths)
     written, right = written[same:], right[same:]
     is_added_or_changed = written[1:] in (right, right[1:])
@@ -223,5 +225,6 @@ def is_typo(written: str, right: str) -> bool:
     return is_added_or_changed or is_left_out or is_swapped
 
 
+@lru_cache(maxsize=256)
 def _letters(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "")

@@ -68,22 +68,27 @@ def _named_skills(skill: SkillView) -> Iterator[tuple[str, Place, bool, ToolCall
                 yield (name, Place.at_line(page, block.line_at(match.start())), True, None)
 
 
-def namespaced_mentions(skill: SkillView) -> Iterator[tuple[str, Place]]:
-    """Names such as `/crew:ship` or "the `crew:ship` skill", whose plugin is in the repository."""
+def unknown_mentions(skill: SkillView) -> Iterator[tuple[str, Place]]:
+    """Names such as `/crew:ship`, where the plugin is in the repository and has no such skill."""
+    index = skill.index
     for page in skill.pages:
-        for name, line in _namespaced(page):
-            if skill.index.plugins_of(name) and name not in skill.declared.skills:
-                yield name, Place.at_line(page, line)
+        for name, block, span in _namespaced(page):
+            if not index.plugins_of(name) or name in skill.declared.skills:
+                continue
+            if not (
+                index.find(name, skill.main.path) or TextContext(block).is_counter_example(*span)
+            ):
+                yield name, Place.at_line(page, block.line_at(span[0]))
 
 
 @per_page
-def _namespaced(page: Page) -> list[tuple[str, int]]:
-    found = []
-    for block in (block for block in page.blocks if ":" in block.text):
-        for match in re.finditer(_NAMESPACED, block.visible):
-            if not TextContext(block).is_counter_example(*match.span()):
-                found.append((match[1] or match[2], block.line_at(match.start())))
-    return found
+def _namespaced(page: Page) -> list[tuple[str, Block, tuple[int, int]]]:
+    pattern = re.compile(_NAMESPACED)
+    return [
+        (match[1] or match[2], block, match.span())
+        for block in (page.blocks if pattern.search(page.text) else ())
+        for match in pattern.finditer(block.visible)
+    ]
 
 
 def teammate_skills(skill: SkillView) -> set[Path]:

@@ -240,4 +240,15 @@ class SkillView:
 
 @per_page
 def _uses(page: Page, vocabulary: Vocabulary) -> list[Use]:
-    return [use for block in page.blocks for use in CallFinder(block, vocabulary).uses()]
+    """Most blocks name no tool, and are not read. Code may still hold bare arguments."""
+    names = list(filter(vocabulary.meaning, page.words))
+    return [
+        use
+        for block in page.blocks
+        if _may_be_arguments(block) or any(name in block.text for name in names)
+        for use in CallFinder(block, vocabulary).uses()
+    ]
+
+
+def _may_be_arguments(block: Block) -> bool:
+    return block.kind == "code" and ("{" in block.text or block.language in ("yaml", "yml"))

@@ -51,9 +51,9 @@ _INSIDE = "put it inside `message`, as in {to, message: {type, ...}}"
 
 
 def _checks() -> list[ModuleType]:
-    from . import prose_checks, skill_checks  # only a skill for this host needs them
+    from . import plugin_checks, prose_checks, skill_checks  # only this host's skills need them
 
-    return [skill_checks, prose_checks]
+    return [skill_checks, prose_checks, plugin_checks]
 
 
 def _build(setup: Setup, choose: Chooser) -> Host:

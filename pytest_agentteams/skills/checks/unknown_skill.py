@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ..findings import SkillFinding
-from ..prompts import loads, namespaced_mentions
+from ..prompts import loads, unknown_mentions
 from ..view import SkillView
 from .base import Check
 
@@ -23,9 +23,8 @@ class UnknownSkill(Check):
         nearest = cache(skill.index.nearest)
         ordered = list(loads(skill))
         known = {(load.name, load.place.path, load.place.line) for load in ordered}
-        for name, place in namespaced_mentions(skill):
-            is_new = (name, place.path, place.line) not in known
-            if is_new and not skill.index.find(name, skill.main.path):
+        for name, place in unknown_mentions(skill):
+            if (name, place.path, place.line) not in known:
                 close = nearest(name, skill.main.path)
                 message = f"the repository has no skill that loads as `{name}`"
                 yield self.finding(

@@ -1,6 +1,7 @@
 """A Markdown file as a flat list of blocks, each with its lines and the headings above it."""
 
 import re
+import string
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -33,6 +34,8 @@ _WORDED_LINE = re.compile(r"^(?! {0,3}#{1,6}\s)[^\w\n]*+\w", re.MULTILINE)
 # Underlined headings, the lines that open a fence, and the numbers of a list.
 _FRAMES = re.compile(r"^(?:.*+\n {0,3}[=-]++ *+$| *+(?:```|~~~).*| *+\d++[.)])", re.MULTILINE)
 _STRUCK = re.compile(r"(?<!~)~~(?=[^\s~])(?:(?!~~).)+~~|<(del|s)>(?:(?!<\1>).)*?</\1>", re.DOTALL)
+_WORD_BYTES = f"{string.ascii_letters}{string.digits}_".encode()
+_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 CELL = " │ "  # between the cells of a row, whose own text may hold a `|`
 
 
@@ -100,6 +103,11 @@ class Page:
         return self.text.split("\n")
 
     @cached_property
+    def words(self) -> set[str]:
+        """Its runs of ASCII letters, digits and `_`."""
+        return set(self.text.encode(errors="replace").translate(_ONLY_WORDS).decode().split())
+
+    @cached_property
     def front(self) -> Frontmatter:
         return read_frontmatter(self.text)
 
@@ -114,8 +122,10 @@ class Page:
 
     def vet(self) -> None:
         """Raise now if the page is over the limit of blocks. Only a few are large enough to be."""
-        widest = max(line.count("|") for line in self.lines) if "|" in self.text else 0
-        if max(2 * len(self.text), 2 * widest * len(self.lines)) > MAX_BLOCKS:
+        most_cells = self.text.count("|") * self.text.count("\n")
+        if most_cells > MAX_BLOCKS:
+            most_cells = max(line.count("|") for line in self.lines) * len(self.lines)
+        if 2 * max(len(self.text), most_cells) > MAX_BLOCKS:
             _ = self._parsed
 
     @cached_property
@@ -144,7 +154,9 @@ def in_force(text: str) -> str:
 
 def is_blank(body: str) -> bool:
     """Whether a body has nothing but headings and comments, and so teaches nothing."""
-    return not _WORDED_LINE.search(_FRAMES.sub("", COMMENT.sub("", body)))
+    text = COMMENT.sub("", body)
+    start = text[:2000].rpartition("\n\n")[0]  # which settles it for nearly every skill
+    return not any(_WORDED_LINE.search(_FRAMES.sub("", part)) for part in (start, text))
 
 
 def per_page(derive: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[Page, P], T]:

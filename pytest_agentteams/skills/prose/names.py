@@ -63,7 +63,16 @@ class Vocabulary:
             ours = [f"`{tool.name}`" for tool in self._tools if tool.intent is theirs.intent]
             fix = f"use {' or '.join(ours)}" if ours else ""
             return Meaning(is_wrong=True, fix=fix, other_host=other.name, needs_call=True)
+        # Nearly every word of prose ends here: it has one part, and a typo leaves one end intact.
+        is_one_word = name[1:].islower() and "_" not in name
+        if is_one_word and self._ends.isdisjoint((name[:3].lower(), name[-2:])):
+            return None
         return self._near(name)
+
+    @cached_property
+    def _ends(self) -> set[str]:
+        names = (tool.name.lower().replace("_", "") for tool in self._tools)
+        return {end for name in names for end in (name[:3], name[-2:])}
 
     def _near(self, name: str) -> Meaning | None:
         """A tool's name misspelt, its words reordered, or a name that begins as several do."""
