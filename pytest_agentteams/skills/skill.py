@@ -143,7 +143,9 @@ class Skill:
     def dead_links(self) -> list[DeadLink]:
         if self.kind in (Kind.MEMORY, Kind.CONFIG):
             return []
-        paths = [(page, *link, False) for page in self.pages for link in _links(page)]
+        # A template's links are meant to hold where its copy is written.
+        linked = [page for page in self.pages[1:] if not _is_template(page.path)]
+        paths = [(page, *link, False) for page in (self.main, *linked) for link in _links(page)]
         paths += [(self.main, *resource, True) for resource in _resources(self.main, self.kind)]
         return [
             DeadLink(name, page.path.parent / name, Place.at_line(page, line), is_bare)
@@ -155,6 +157,10 @@ class Skill:
 def _is_prose(name: str) -> bool:
     """Another skill is checked on its own, and a change log teaches nothing."""
     return name.lower().endswith(".md") and name.rpartition("/")[2] not in (MAIN, "CHANGELOG.md")
+
+
+def _is_template(path: Path) -> bool:
+    return any("template" in part.lower() for part in path.parts[-2:])
 
 
 def _local_path(written: str) -> str | None:

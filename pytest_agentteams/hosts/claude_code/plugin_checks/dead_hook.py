@@ -26,7 +26,8 @@ class DeadHook(Check):
 
     Its event or its matcher names something that the host lacks, or it is declared in a
     frontmatter, whose hooks do not run for teammates. The host reports none of this. It is a
-    warning where the hook still fires for subagents, as one that matches an agent type does.
+    warning where the hook still fires for subagents, as one that matches an agent type does, and
+    where a broken matcher is for no team tool.
     """
 
     name = "dead-hook"
@@ -54,7 +55,10 @@ class DeadHook(Check):
         """A matcher that selects none of the host's tools may still be for an MCP server's."""
         matcher, tools = hook.matcher, [*host.catalogue.tools, *host.catalogue.others]
         if is_broken(matcher):
-            yield self.finding(place, f"the matcher `{matcher}` is no valid regular expression")
+            message = "the matcher is no valid regular expression, so it matches nothing"
+            is_of_team = any(tool in matcher for tool in (*host.team_tools, "Task"))
+            fix = "match tool names only, and have the hook look at its input"
+            yield self.finding(place, message, fix, as_warning=not is_of_team)
         elif any(matches(matcher, tool) for tool in tools):
             return
         elif gone := [tool for tool in host.removed if matches(matcher, tool)]:

@@ -15,8 +15,8 @@ class MissingPrefix(Check):
 
     A teammate of such a type is spawned with no warning, as a general one: it has every tool, the
     Lead's model, and none of the agent file's text. A subagent of such a type is refused. A skill
-    loads by its bare name only if its frontmatter gives that `name`. It is a warning where the name
-    stands in a sentence, which a model may complete by itself.
+    loads by its bare name only if its frontmatter gives that `name`. It is a warning for a subagent
+    and in a sentence, where the refusal gives a model the right name.
     """
 
     name = "missing-prefix"
@@ -38,7 +38,7 @@ class MissingPrefix(Check):
                 use.place,
                 f"the agent type `{use.name}` lacks its plugin's prefix, so {use.outcome}",
                 f"write {listed(names, 'or')}",
-                as_warning=use.call is None,
+                as_warning=not use.is_for_teammate,
                 edits=replace_value(call.page, call.use, "subagent_type", use.name, names[0])
                 if call
                 else (),

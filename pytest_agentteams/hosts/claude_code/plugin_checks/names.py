@@ -38,9 +38,13 @@ class TypeUse(NamedTuple):
         return agent_key(self.name) in _BUILT_IN
 
     @property
+    def is_for_teammate(self) -> bool:
+        return self.call is not None and "name" in self.call.use.args
+
+    @property
     def outcome(self) -> str:
         """What the host does if it finds no such type."""
-        if self.call and "name" in self.call.use.args:
+        if self.is_for_teammate:
             return "the teammate silently gets every tool and none of its instructions"
         return "the spawn fails, or gives a teammate with every tool"
 

@@ -1,4 +1,4 @@
-"""The check `barred-tool`."""
+"""The check `disallowed-tool`."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _WRITING = {"Write", "Edit"}
 _WRITES = r"(?i)(?<!not )(?<!n't )(?<!never )\b(?:implement|write|edit|fix|refactor|create)s?\b"
 
 
-class BarredTool(Check):
+class DisallowedTool(Check):
     """A skill's frontmatter takes away a tool that its team needs.
 
     `disallowed-tools` bars a tool for the Lead and for every teammate, until the user's next
@@ -24,7 +24,7 @@ class BarredTool(Check):
     subagent, which has no board tools. It is a warning where only the wording suggests the need.
     """
 
-    name = "barred-tool"
+    name = "disallowed-tool"
     fix = f"remove it from `{_KEY}`; to limit one role, list `tools` in its agent file"
     kinds = LOADED_BY_NAME
 
