@@ -77,7 +77,7 @@ def check(
         outcome = draft_fixes(places, options, since)
         report = outcome.report
         if diff:
-            _require_checked(report)
+            report.require_a_verdict()
             _show_diff(outcome)
             raise SystemExit(FAILED if outcome.drafts else CLEAN)
         outcome.write()
@@ -90,7 +90,7 @@ def check(
         _show(report, form)
         if form == "text":
             _offer_fixes(report)
-    _require_checked(report)
+    report.require_a_verdict()
     raise SystemExit(FAILED if report.failed else CLEAN)
 
 

@@ -12,7 +12,7 @@ from ..core.catalogue import Tool
 from ..core.events import Intent
 from .bundle import Bundle, Kind
 from .edits import Edits, replace_value
-from .files.markdown import Page, per_page
+from .files.markdown import Block, Page, per_page
 from .files.repository import placement
 from .findings import CounterExample, Place
 from .format import Listing, SkillFormat

@@ -16,7 +16,7 @@ from typing import Literal
 MAX_NESTING = 50  # deeper markers are left in the text
 
 Type = Literal[
-    "heading", "paragraph", "fence", "indented", "comment", "header", "row", "definition",
+    "heading", "paragraph", "fence", "indented", "comment", "header", "row", "rule", "definition",
     "list", "item", "quote", "end of list", "end of quote",
 ]  # fmt: skip
 
@@ -96,10 +96,11 @@ class _Splitter:
                 if not text.startswith(">"):
                     return line, kept
                 line = _dedent(text[1:], 1)
-            elif indent >= container.indent if text else self.pieces[-1] is not container:
-                line = _dedent(line, container.indent)
-            else:
+                continue
+            is_empty = self.pieces[-1] is container  # then a blank line ends it
+            if (text and indent < container.indent) or (not text and is_empty):
                 return line, kept
+            line = _dedent(line, container.indent)
         return line, len(self._open)
 
     def _continue_verbatim(self, leaf: Piece, line: str) -> bool:
@@ -176,7 +177,7 @@ class _Splitter:
             self._add(piece, kept)
             self._leaf = piece
         elif mark in "-*_" and _RULE.match(text):
-            self._close(kept)
+            self._add(Piece("rule", number), kept)
         elif text.startswith("<!--") and (text.rstrip().endswith("-->") or "-->" not in text):
             piece = Piece("comment", number, number, [line])
             self._add(piece, kept)

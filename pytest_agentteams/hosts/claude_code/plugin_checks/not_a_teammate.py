@@ -10,7 +10,10 @@ from ....skills.prompts import lead_in_text, tools_needed
 from ....skills.view import ToolCall
 from ..definitions import BOARD_TOOLS
 
-_OF_TEAMMATES = r"(?i)team ?-?mate|team member|队友|隊友|チームメイト|팀원"
+_OF_TEAMMATES = (
+    r"(?i)\b(?:spawn|launch|start|create|add|hire|as)\w*+(?: [\w-]++){0,4}? team ?-?(?:mate|member)"
+    r"|teammates?(?: \d++)?\W*+$|队友|隊友|チームメイト|팀원"
+)
 _OF_SUBAGENTS = (
     r"(?i)sub-?agents?\b|fall ?back|without|\bno\b|\bnot\b|instead|unnamed"
     r"|\bsolo\b|子代理|サブ|서브"
