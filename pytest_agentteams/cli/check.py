@@ -94,12 +94,6 @@ def check(
     raise SystemExit(FAILED if report.failed else CLEAN)
 
 
-def _require_checked(report: "Report") -> None:
-    if not report.checked and not any(result.failed for result in report.results):
-        why = "every skill was skipped" if report.results else "no SKILL.md was found"
-        raise InputError(f"nothing could be checked: {why}")
-
-
 def _tally(outcome: "Outcome") -> str:
     fixes = f"{outcome.fixes:,} {'fix' if outcome.fixes == 1 else 'fixes'}"
     return f"{fixes} in {count(len(outcome.drafts), 'file')}"

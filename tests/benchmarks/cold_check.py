@@ -35,15 +35,15 @@ def checkout(given, scratch):
     return scratch / "other"
 
 
-def cpu_time(tree, skill, scratch):
+def cpu_time(tree, skill, scratch, summary="Checked 1 skill"):
     env = os.environ | {"PYTHONPATH": str(tree), "PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
     env.pop("PYTHONDONTWRITEBYTECODE", None)
     command = [sys.executable, "-m", "pytest_agentteams", "check", str(skill)]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     run = subprocess.run(command, cwd=scratch, env=env, capture_output=True, text=True, check=False)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if "Checked 1 skill" not in run.stdout:
-        sys.exit(f"{tree} did not check one skill:\n{run.stdout}{run.stderr}")
+    if summary not in run.stdout:
+        sys.exit(f"{tree} did not finish its check:\n{run.stdout}{run.stderr}")
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 

@@ -34,11 +34,9 @@ team_task_update({{task_id: "task-1", expected_revision: 1, action: "claim"}})
 ```
 """
 FROM_PYTHON = """
-from pathlib import Path
-from pytest_agentteams.skills.gate import Options, check
+from pytest_agentteams import check_skills
 
-results = check([Path()], Options()).results
-print(*(result.path for result in results if result.evidence))
+print(*check_skills().checked)
 """
 AWKWARD = {
     "unclosed calls": 'send_message({target: "a", message: [',

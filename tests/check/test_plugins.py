@@ -192,6 +192,8 @@ def test_odd_values_in_a_manifest_declare_nothing(plugin, odd):
         (spawn(subagent_type="other:reader"), []),
         (spawn(subagent_type="reader"), ["missing-prefix"]),
         (spawn(subagent_type="reader", name=""), ["missing-prefix?"]),
+        ('`Agent(subagent_type: crew:raeder, name: "a", ...)`', ["unknown-agent"]),
+        ('`Agent(subagent_type=reader, name="a", ...)`', []),
         ("Pass `subagent_type: reader` each time.", ["missing-prefix?"]),
         (spawn(subagent_type="crew:raeder"), ["unknown-agent"]),
         (spawn(subagent_type="crew:reader", prompt="Use the Write tool."), ["role-mismatch"]),

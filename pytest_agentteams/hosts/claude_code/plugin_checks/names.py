@@ -83,16 +83,19 @@ def agents_ending_in(skill: SkillView, name: str) -> list[Agent]:
 
 
 def type_uses(skill: SkillView) -> Iterator[TypeUse]:
-    called = set()
+    spawns = {}
     for spawn in skill.calls(Intent.SPAWN):
         name, place = spawn.use.literals.get("subagent_type"), spawn.place("subagent_type")
-        called.add((place.path, place.line))
+        spawns[spawn.page, place.line] = spawn
         if isinstance(name, str) and re.fullmatch(r"[\w:-]+", name):
             yield TypeUse(name, place, spawn)
     for page in skill.pages:
         for name, line in _types_in_prose(page):
-            if (page.path, line) not in called:
-                yield TypeUse(name, Place.at_line(page, line), None)
+            call = spawns.get((page, line))
+            # In a call, a value without quotes may be a variable, but not if it has `-` or `:`.
+            is_unread = call and "subagent_type" not in call.use.literals
+            if call is None or (is_unread and not name.isidentifier()):
+                yield TypeUse(name, Place.at_line(page, line, "subagent_type"), call)
 
 
 @per_page

@@ -27,7 +27,7 @@ class NotATeammate(CallCheck):
     Only a spawn with a `name` and no `isolation` joins the team. Any other has no board tools, is
     not on the roster, and cannot be shut down. It is an error where the call itself shows that a
     teammate is meant, by `team_name` or by a prompt that uses the board, and a warning where only
-    the words around it do.
+    the words around it do, or the call is only sketched in a sentence.
     """
 
     name = "not-a-teammate"
@@ -47,8 +47,11 @@ class NotATeammate(CallCheck):
             place, cause, fix = call.place(), "without a `name`", ""
         else:
             return
-        is_sure = "team_name" in args or not tools_needed(call).isdisjoint(BOARD_TOOLS)
-        if is_sure or _is_called_a_teammate(call):
+        is_meant = "team_name" in args or not tools_needed(call).isdisjoint(BOARD_TOOLS)
+        is_sure = is_meant and (
+            "name" in args or "prompt" in call.use.literals or call.use.block.kind == "code"
+        )
+        if is_meant or _is_called_a_teammate(call):
             message = f"{cause}, this spawns a subagent: it is no teammate, and has no board tools"
             yield self.finding(place, message, fix, as_warning=not is_sure)
 
