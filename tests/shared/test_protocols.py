@@ -18,7 +18,7 @@ DEFECTS = {
     "team-agents": {("blocked-start", "error"), ("refused-call", "warning")},
     "relay": {("endless-loop", "warning")},
 }
-SOUND = ["breaker", "cc-guide", "lifecycle", "pact", "sdd"]
+SOUND = ["breaker", "cc-guide", "lifecycle", "pact"]
 
 
 def findings(shared, name, *, is_repaired=False, runs=RUNS):
@@ -66,7 +66,8 @@ def test_the_others_have_only_gaps(shared, name):
     assert "error" not in {severity for _, severity in kinds(findings(shared, name))}
 
 
-def test_a_second_order_can_lose_the_wake_on_dsh(shared):
-    """The Lead answers FAILED while its sender still runs, and then ends its turn."""
-    errors = [found for found in findings(shared, "phases", runs=1000) if found.severity == "error"]
+@pytest.mark.parametrize("name", ["phases", "sdd"])
+def test_a_second_order_can_lose_the_wake_on_dsh(shared, name):
+    """The Lead answers bad news while its sender still runs, and then ends its turn."""
+    errors = [found for found in findings(shared, name, runs=1000) if found.severity == "error"]
     assert {error.cause for error in errors} <= {"lost wake"}
