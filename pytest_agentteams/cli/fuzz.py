@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     default="simulated",
     help="`real` compares the real host's board with ours.",
 )
+@click.option("--program", metavar="FILE", help="The real Claude Code's program.")
 @click.option("--patch", multiple=True, metavar="FILE", help="A patch for the real runtime.")
 @click.option("--seed", type=int, help="Another seed makes other calls.")
 @click.option("--calls", type=click.IntRange(min=1), help="How many calls to make.")
@@ -32,6 +33,7 @@ def fuzz(
     host: str | None,
     board: str | None,
     runtime: str,
+    program: str | None,
     patch: tuple[str, ...],
     invariants_only: bool,
     form: str,
@@ -56,6 +58,7 @@ def fuzz(
             compare=not invariants_only,
             runtime=runtime,
             patches=patch,
+            program=program,
             **given,
         )
     if form == "json":

@@ -68,6 +68,8 @@ def script_for(
         lines.append(f"runtime={_literal(REAL)},")
     if target.patches:
         lines.append(f"patches={_literal(target.patches)},")
+    if target.program:
+        lines.append(f"program={_literal(target.program)},")
     body = "".join(f"    {line}\n" for line in lines)
     return f"from pytest_agentteams import {function}\n\n{function}(\n{body})"
 

@@ -13,7 +13,7 @@ from ..fuzzkit.model import BoardCall, BoardModel, Factory, Opening, ProblemErro
 from ..scenario.foreign import not_here
 from ..text import count
 from .failure import BoardFailure, failure_of, script_for
-from .session import REAL, SIMULATED, Patches, Session, Target
+from .session import REAL, SIMULATED, Patches, Program, Session, Target
 from .shrink import shrink
 
 NOT_EXERCISED = "not-exercised"
@@ -62,6 +62,7 @@ def fuzz_board(
     compare: bool = True,
     runtime: str = SIMULATED,
     patches: Patches = (),
+    program: Program = None,
     check: bool = True,
 ) -> FuzzReport:
     """Fuzz `board(members, limits)` against ours, or without one, ours against the invariants.
@@ -69,10 +70,10 @@ def fuzz_board(
     Raises `BoardFailure` with a shrunk sequence of calls, or with `check=False`, puts it in the
     report. `shrinks` is how many boards shrinking may start. With `compare=False`, a board only
     has to keep the host's invariants, and to accept enough for them to be tested.
-    With `runtime="real"`, the board is the real host's.
+    With `runtime="real"`, the board is the real host's. Claude Code's needs its `program`.
     """
     __tracebackhide__ = True
-    with Target.of(host, board, compare).on(runtime, patches) as target:
+    with Target.of(host, board, compare).on(runtime, patches, program) as target:
         budget = BUDGETS[target.runtime]
         calls = budget.calls if calls is None else calls
         if calls < 1:
@@ -145,6 +146,7 @@ def replay_calls(
     compare: bool = True,
     runtime: str = SIMULATED,
     patches: Patches = (),
+    program: Program = None,
 ) -> None:
     """Make exactly these calls, each `(actor, tool, args)`, and check them as the fuzzer does."""
     __tracebackhide__ = True
@@ -155,7 +157,7 @@ def replay_calls(
         if name not in target.profile.limits:
             raise InputError(not_here("limit", name, [target.profile], lambda host: host.limits))
     opening = Opening(list(members), dict(limits))
-    with target.on(runtime, patches) as target:
+    with target.on(runtime, patches, program) as target:
         session = Session(target, opening).play(BoardCall(*call) for call in calls)
     if session.problem:
         raise failure_of(session, board)

@@ -15,6 +15,7 @@ from ..errors import InputError, pick, unknown
 from ..fuzzkit.model import Answer, Board, BoardCall, BoardModel, Factory, Opening, ProblemError
 from ..hosts import find_host, parts_of, real_runtime_of
 from ..hosts.profile import Profile
+from ..hosts.real_runtime import RealOptions
 from ..jsondiff import ABSENT, Mismatch, mismatches
 from ..text import printable
 from .guard import MALFORMED, as_text, guarded, load_factory
@@ -22,6 +23,7 @@ from .guard import MALFORMED, as_text, guarded, load_factory
 DIFFERENCE = "difference"
 _WIDTH = 120
 RUNTIMES = SIMULATED, REAL = "simulated", "real"
+Program = str | PathLike[str] | None
 Patches = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
@@ -35,6 +37,7 @@ class Target:
     compare: bool  # with ours, besides keeping the invariants
     runtime: str = SIMULATED
     patches: Sequence[str] = ()  # of the real runtime's configuration
+    program: str | None = None  # the real runtime's, where the user installs it
 
     @classmethod
     def of(cls, host: str, board: Factory | str | None = None, compare: bool = True) -> "Target":
@@ -46,23 +49,26 @@ class Target:
         return cls(profile, load_model(), factory, compare)
 
     @contextmanager
-    def on(self, runtime: str, patches: Patches) -> Iterator["Target"]:
+    def on(self, runtime: str, patches: Patches, program: Program = None) -> Iterator["Target"]:
         """The target on this runtime. On the real one, its board is the one under test."""
         given = [patches] if isinstance(patches, str | PathLike) else patches
         files = [fspath(patch) for patch in given]
         if pick("runtime", runtime, RUNTIMES) == SIMULATED:
-            if files:
-                raise InputError("a patch file is for the real runtime; ask for that as well")
+            if files or program:
+                what = "a patch file" if files else "a program"
+                raise InputError(f"{what} is for the real runtime; ask for that as well")
             yield self
             return
         if self.factory:
             raise InputError("fuzz either your board or the real runtime, and not both")
-        with real_runtime_of(self.profile).runtime(self.profile, files) as profile:
+        path = fspath(program) if program else None
+        options = RealOptions.of(path, files)
+        with real_runtime_of(self.profile).runtime(self.profile, options) as profile:
 
             def factory(members: list[str], limits: dict[str, int]) -> Board:
                 return self.model(profile, Opening(members, limits)).our_board()
 
-            yield replace(self, factory=factory, runtime=REAL, patches=files)
+            yield replace(self, factory=factory, runtime=REAL, patches=files, program=path)
 
 
 class Step(NamedTuple):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ..skills.format import SkillFormat
     from ..wire.prompting import Prompting
     from .profile import Profile
+    from .real_runtime import RealOptions
     from .recording import Replayer
 
 
@@ -60,16 +61,13 @@ class LogFormat(Protocol):
 class RealRuntime(Protocol):
     """The driver of a host's real program. A module with these functions will do."""
 
-    def runtime(
-        self, profile: Profile, patches: Iterable[str | Path] = ..., keep_logs: Path | None = ...
-    ) -> AbstractContextManager[Profile]:
-        """A profile whose `build` starts the program. Entering only says what is missing."""
+    NEEDS_PROGRAM: bool  # the user installs the program and gives its path
 
-    def release(self) -> str:
+    def runtime(self, profile: Profile, options: RealOptions) -> AbstractContextManager[Profile]:
+        """A profile whose `build` starts the program. This only says what is missing."""
+
+    def release(self, options: RealOptions) -> str:
         """The version that is installed."""
 
     def call_problem(self, tool: str, args: Mapping[str, Any]) -> str | None:
         """Why this call cannot be made on the real program, if it cannot."""
-
-    def fault_problem(self, name: str) -> str | None:
-        """Why this fault cannot be made to strike there, if it cannot."""

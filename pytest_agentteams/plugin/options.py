@@ -93,7 +93,9 @@ OPTIONS = {
         "`real` runs on the host's own runtime in place of our model of it",
         choices=("simulated", "real"),
     ),
-    "program": _option("PATH", "the executable of Claude Code, if it is not the one on PATH"),
+    "program": _option(
+        "PATH", "Claude Code's executable: a real run needs it, a model looks on PATH"
+    ),
     "patch": _option("FILE", "a patch file for the real runtime; repeatable", action="append"),
     "logs": _option("DIR", "keep the real runtime's session logs here"),
 }

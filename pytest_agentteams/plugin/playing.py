@@ -213,6 +213,8 @@ def _replay_options(item: pytest.Item, run: Run) -> Iterator[str]:
     yield from (f"--agentteams-skill={path}" for path in option.agentteams_skill or ())
     if run.profile.is_real:
         yield "--agentteams-runtime=real"
+        if option.agentteams_program:
+            yield f"--agentteams-program={option.agentteams_program}"
         yield from (f"--agentteams-patch={path}" for path in option.agentteams_patch or ())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ from ..errors import InputError, NotStageableError
 from ..hosts import find_host, host_names, parts_of, real_runtime_of
 from ..hosts.parts import RealRuntime
 from ..hosts.profile import Profile
+from ..hosts.real_runtime import RealOptions, fault_problem
 from ..omissions import Omission, Weight
 from ..scenario.loader import Scenario
 from ..text import printable
@@ -23,22 +25,34 @@ class Runtimes:
     """The pytest plugin that starts a real runtime for each test, and stops it afterwards."""
 
     def __init__(self, config: pytest.Config) -> None:
-        here, option = config.invocation_params.dir, config.option
-        self._patches = [here / patch for patch in option.agentteams_patch or ()]
-        self._logs = option.agentteams_logs and here / option.agentteams_logs
+        option = config.option
+        self._options = _real_options(config)
+        self._named = [profile.name for profile in context_of(config).hosts]
         if option.agentteams_model:
             raise InputError("a real model plays on the simulated host, not on a real one")
-        every_host = map(find_host, host_names())
-        for profile in context_of(config).hosts or filter(self.can_run, every_host):
+        for profile in context_of(config).hosts:
             self.require(profile)
+        if not self._named and not self._options.program:
+            for profile in filter(self.can_run, map(find_host, host_names())):
+                self.require(profile)
 
-    @staticmethod
-    def can_run(profile: Profile) -> bool:
-        return parts_of(profile.name).real_runtime is not None
+    def can_run(self, profile: Profile) -> bool:
+        return self.why_not(profile) is None
+
+    def why_not(self, profile: Profile) -> str | None:
+        """Where no host is named, --agentteams-program says which kind of host is meant."""
+        if parts_of(profile.name).real_runtime is None:
+            return f"we cannot drive the real {profile.name}"
+        needs_program = real_runtime_of(profile).NEEDS_PROGRAM
+        if profile.name in self._named or needs_program == bool(self._options.program):
+            return None
+        if needs_program:
+            return f"the real {profile.name} needs --agentteams-program"
+        return f"--agentteams-program is not for {profile.name}"
 
     def _runtime(self, profile: Profile) -> AbstractContextManager[Profile]:
-        """Entering it starts nothing, but says what is missing."""
-        return real_runtime_of(profile).runtime(profile, self._patches, self._logs)
+        """It starts nothing yet, but says what is missing."""
+        return real_runtime_of(profile).runtime(profile, self._options)
 
     def require(self, profile: Profile) -> None:
         """Raise `InputError` unless the host's runtime is installed."""
@@ -65,6 +79,19 @@ class Runtimes:
             skip(item, printable(f"the real runtime cannot stage this: {error}"))
 
     pytest_runtest_setup = pytest_runtest_call
+
+
+def _real_options(config: pytest.Config) -> RealOptions:
+    here, option = config.invocation_params.dir, config.option
+
+    def located(given: str) -> Path:
+        return here / Path(given).expanduser()
+
+    return RealOptions.of(
+        program=option.agentteams_program and located(option.agentteams_program),
+        patches=[located(patch) for patch in option.agentteams_patch or ()],
+        keep_logs=option.agentteams_logs and located(option.agentteams_logs),
+    )
 
 
 def runtimes_of(config: pytest.Config) -> Runtimes | None:
@@ -102,9 +129,9 @@ def why_not_stageable(scenario: Scenario, runtime: RealRuntime, with_faults: boo
     problems = []
     for step in scenario.spec.steps:
         if step.fault:
-            problems.append(runtime.fault_problem(step.fault))
+            problems.append(fault_problem(step.fault))
         if step.call:
             problems.append(runtime.call_problem(step.call, step.args))
     if with_faults:
-        problems += [runtime.fault_problem(fault.name) for fault in scenario.faults.kinds]
+        problems += [fault_problem(fault.name) for fault in scenario.faults.kinds]
     return next(filter(None, problems), None)

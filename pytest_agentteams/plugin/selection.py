@@ -164,7 +164,7 @@ class Selection:
             has_no_chance = not in_library(item.path) and not any(map(can_run, item.scenario.hosts))
             if has_no_chance or len(others) == len(items):
                 self._runtimes.require(item.profile)
-            why = f"we cannot drive the real {item.profile.name}"
+            why = str(self._runtimes.why_not(item.profile))
             leave_out(self._config, not_played(item.path, why))
         self._config.hook.pytest_deselected(items=others)
         items[:] = [item for item in items if item not in others]

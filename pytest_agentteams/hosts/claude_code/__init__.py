@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ...fuzzkit.model import BoardModel
     from ...skills.format import SkillFormat
     from ...wire.prompting import Prompting
-    from ..parts import LogFormat
+    from ..parts import LogFormat, RealRuntime
     from ..profile import Profile
     from ..recording import Replayer
 
@@ -52,6 +52,12 @@ def _prompting() -> Prompting:
     return ClaudeCodePrompting()
 
 
+def _real_runtime() -> RealRuntime:
+    from . import real
+
+    return real
+
+
 HOST = HostParts(
     name="claude-code",
     profiles=_profiles,
@@ -60,4 +66,5 @@ HOST = HostParts(
     board_model=_board_model,
     replayer=_replayer,
     prompting=_prompting,
+    real_runtime=_real_runtime,
 )

@@ -217,6 +217,16 @@ class LegacyBoard(Board):
         result.pop("openBlockers", None)
         return result
 
+    def ready(self) -> list[Entry]:
+        """The tasks that are pending, unowned and not blocked."""
+        return [
+            entry
+            for entry in self.entries.values()
+            if entry.status == "pending"
+            and not entry.text.get("owner")
+            and not self._open_blockers(entry)
+        ]
+
     def reset(self, actor: str) -> None:
         """Each team has a board of its own, whose ids start again."""
         self.wipe(actor)

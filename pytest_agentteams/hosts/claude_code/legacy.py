@@ -1,11 +1,12 @@
 """How Claude Code 2.1.177 differs: teams are created and deleted, and any address is accepted."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ...core.events import LEAD, Mail, MailKind, MailSent, Reason, Stop
 from ...core.host import Seat
 from ..toolkit import Args, View, error
-from .board import LegacyBoard
+from .board import Entry, LegacyBoard
 from .catalogue import LEAD_ADDRESS, LEGACY_CATALOGUE
 from .files import LegacyFileTools
 from .host import ClaudeCode
@@ -14,13 +15,18 @@ from .refusals import Phrase, SoftError
 
 
 class LegacyClaudeCode(ClaudeCode):
-    """The simulated Claude Code 2.1.177."""
+    """The simulated Claude Code 2.1.177.
+
+    Its teammates claim ready tasks by themselves, but look for them on the wrong list: that of the
+    tasks which were filed before TeamCreate. They never claim one from the team's board.
+    """
 
     catalogue = LEGACY_CATALOGUE
     board_type = LegacyBoard
     files_type = LegacyFileTools
     board: LegacyBoard
     team_name = ""
+    _filed_early: Sequence[Entry] = ()  # the ready tasks on that list
 
     def create_team(self, actor: str, args: Args) -> View:
         _require_lead(actor, "TeamCreate")
@@ -29,6 +35,7 @@ class LegacyClaudeCode(ClaudeCode):
         if not args["team_name"].strip():
             raise error("team_name must not be empty")
         name = self.team_name = args["team_name"]
+        self._filed_early = [*self._filed_early, *self.board.ready()]
         self.board.reset(actor)
         return {
             "team_name": name,
@@ -54,7 +61,17 @@ class LegacyClaudeCode(ClaudeCode):
             return self._start_subagent(args.get("subagent_type", ""))
         if team != self.team_name and "name" in args:
             raise Phrase.MISSING.error(f'Team "{team}" ', ". Create it first.")
-        return super().spawn(actor, args)
+        result = super().spawn(actor, args)
+        if "name" in args:  # it takes a task as it starts, and is never told
+            self._filed_early = self._filed_early[1:]
+        return result
+
+    def stop(self, seat: Seat, why: Stop, text: str | None = None) -> None:
+        super().stop(seat, why, text)
+        if self._filed_early and seat.name != LEAD and not seat.inbox:
+            task, *self._filed_early = self._filed_early
+            order = f"Complete all open tasks, starting with #{task.id}: {task.text['subject']}"
+            self.notify(LEAD, seat.name, order, {"type": "task-list", "message": order})
 
     def kill(self, actor: str, args: Args) -> View:
         raise self._no_such_task(args)

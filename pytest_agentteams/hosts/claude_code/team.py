@@ -43,6 +43,7 @@ class Team(Host):
         self.message_ids, self.request_ids = count(1), count(1)
         self._urgent: list[Mail] = []  # reaches the Lead after its next call
         self._prompts: list[Mail] = []  # the user's, which get turns of their own
+        self._late: list[Mail] = []  # misses the turn that an approved shutdown starts
         self._is_withheld = False  # the Lead's mail is, until there is a teammate again
 
     @property
@@ -127,8 +128,12 @@ class Team(Host):
                 if mail.frame and mail.frame["type"] == "shutdown_request":
                     self._begin(seat, [seat.inbox.pop(index)])
                     return
-        batch, seat.inbox = seat.inbox, []
+        batch = [mail for mail in seat.inbox if mail not in self._late]
+        seat.inbox = [mail for mail in seat.inbox if mail in self._late]
         self._begin(seat, batch)
+        if seat.inbox:
+            self._late.clear()
+            self._is_withheld = self._withholds_mail()
 
     def _begin(self, seat: Seat, batch: list[Mail]) -> None:
         """Start a turn with just this mail. The rest of the inbox waits for a later one."""
@@ -170,7 +175,12 @@ class Team(Host):
         self.remove(name, Stop.COMPLETED)
         released = ", ".join(f"#{entry.id}" for entry in self.board.release(name))
         text = f"{name} has shut down." + (f" Now unassigned: {released}." if released else "")
+        lead = self.seats[LEAD]
+        # An approval wakes an idle Lead before the host has written its own notice.
+        is_waiting = not lead.running and not lead.inbox
         self.notify(name, LEAD, text, {"type": "teammate_terminated", "message": text})
+        if is_waiting:
+            self._late.append(lead.inbox[-1])
         self.notify(name, LEAD, "Shutdown approved.", approval)
 
     def announce(self, actor: str, task: View, owner: str) -> None:

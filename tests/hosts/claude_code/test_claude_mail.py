@@ -120,3 +120,35 @@ def test_no_teammate_takes_the_name_that_events_give_the_lead_or_the_user():
 )
 def test_a_version_picks_its_profile(asked, found):
     assert find_host(f"claude-code@{asked}").version == found
+
+
+def test_an_idle_lead_reads_an_approval_first_and_never_learns_that_the_last_has_gone():
+    crew = Crew("ada", "bo")
+    requests = {name: crew.ask_to_leave(name) for name in ("ada", "bo")}
+    for name, request in requests.items():
+        crew.team.say("lead", "Waiting.")
+        crew.approve(name, request)
+        start = len(crew.team.events)
+        crew.tasks()
+        [read] = [event for event in crew.team.events[start:] if isinstance(event, ev.MailRead)]
+        assert read.mail.frame["type"] == "shutdown_approved"
+        if name == "ada":
+            assert crew.next_turn("lead") == ["teammate_terminated"]
+    crew.team.say("lead", "Waiting.")
+    with pytest.raises(InputError, match="nothing has woken it"):
+        crew.tasks()
+
+
+def test_a_teammate_of_2_1_177_claims_only_what_was_filed_before_the_team():
+    crew = Crew(host="claude-code@2.1.177")
+    crew.call("lead", "TeamDelete")
+    crew.create(3)
+    crew.update("lead", "3", addBlockedBy=["2"])
+    crew.call("lead", "TeamCreate", team_name="crew")
+    crew.create()
+    crew.spawn("ada")
+    assert crew.next_turn("ada") == ["task-list"]
+    crew.team.say("ada", "Done.")
+    with pytest.raises(InputError, match="nothing has woken it"):
+        crew.call("ada", "TaskList")
+    assert [task.get("owner") for task in crew.tasks()] == [None]

@@ -1,58 +1,33 @@
 """The real DSH runtime: the same scripts, chooser and rules on the makers' own runtime."""
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 
 from ....core.chooser import Chooser
-from ....core.host import Host, Setup
+from ....core.host import Setup
 from ....errors import InputError
 from ...profile import Profile
-from .host import RealDsh
-from .limitations import call_problem, fault_problem
-from .process import program, release
-from .stepper import Options, Stepper
+from ...real_runtime import RealOptions, one_at_a_time
+from . import process
+from .host import RealDsh, call_problem
+from .stepper import Stepper
 
-__all__ = ["call_problem", "fault_problem", "release", "runtime"]
+__all__ = ["NEEDS_PROGRAM", "call_problem", "release", "runtime"]
 
-
-@contextmanager
-def runtime(
-    profile: Profile,
-    patches: Iterable[str | os.PathLike[str]] = (),
-    keep_logs: str | os.PathLike[str] | None = None,
-) -> Iterator[Profile]:
-    """A profile whose `build` starts a real runtime, having closed the one before.
-
-    Entering starts nothing, but raises `InputError` if the extra or a patch file is missing. Each
-    run's session logs go to a new folder under `keep_logs`.
-    """
-    program()
-    options = Options([_patch(Path(patch)) for patch in patches], _log_folder(keep_logs))
-    with ExitStack() as running:
-
-        def build(setup: Setup, choose: Chooser) -> Host:
-            running.close()
-            stepper = Stepper(setup.limits, options)
-            running.callback(stepper.close)
-            return RealDsh(setup, choose, stepper)
-
-        yield replace(profile, build=build, is_real=True)
+NEEDS_PROGRAM = False
 
 
-def _patch(path: Path) -> Path:
-    if not path.is_file():
-        raise InputError("there is no such patch file", path)
-    return path.resolve()
+def runtime(profile: Profile, options: RealOptions) -> AbstractContextManager[Profile]:
+    process.program()
+
+    @contextmanager
+    def start(setup: Setup, choose: Chooser) -> Iterator[RealDsh]:
+        with closing(Stepper(setup.limits, options)) as stepper:
+            yield RealDsh(setup, choose, stepper)
+
+    return one_at_a_time(profile, start)
 
 
-def _log_folder(given: str | os.PathLike[str] | None) -> Path | None:
-    if given is None:
-        return None
-    try:
-        Path(given).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot keep logs here: {error.strerror}", Path(given)) from None
-    return Path(given).resolve()
+def release(options: RealOptions) -> str:
+    process.program()
+    return process.release()

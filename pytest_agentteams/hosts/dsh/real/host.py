@@ -10,24 +10,34 @@ from typing import Any
 from ....core.agent import Call
 from ....core.chooser import Chooser, Option
 from ....core.events import LEAD, USER, Called, Intent, Mail, Stop
-from ....core.host import PENDING, Host, RefusalError, Seat, Setup
-from ....errors import InputError, NotStageableError
+from ....core.host import PENDING, RefusalError, Seat, Setup
+from ....errors import NotStageableError
 from ....logs.reader import Json
-from ....wire.chat import HttpError, Reply, ReplyOrFailure, ToolCall, Usage
+from ....wire.chat import Reply, ReplyOrFailure, ToolCall, ToolSpec
+from ...real_disk import Disk, argument_problem
+from ...real_runtime import MODEL_ERROR, SILENCE, USAGE, RealHost
 from ..catalogue import CATALOGUE, refusal
 from ..files import FileTools
 from ..host import NOTICE_RACE, Dsh
-from .disk import Disk
-from .limitations import call_problem, fault_problem
+from ..skills import PROJECT_ROOTS
 from .patches import LEAD_SESSION
 from .stepper import Gate, Stepper
-from .translator import SILENCE, TEAM_TOOLS, Translator
+from .translator import TEAM_TOOLS, Translator
 
-_USAGE = Usage(1, 1)
-_MODEL_ERROR = HttpError(400)  # a status that the runtime does not retry
+_PATH_ARGUMENTS = {
+    "read": "file_path",
+    "write": "file_path",
+    "edit": "file_path",
+    "glob": "path",
+    "grep": "path",
+}
 
 
-class RealDsh(Host):
+def call_problem(tool: str, args: Mapping[str, Any]) -> str | None:
+    return argument_problem(tool, args, _PATH_ARGUMENTS)
+
+
+class RealDsh(RealHost):
     """The real runtime behind the interface of a simulated host."""
 
     catalogue = CATALOGUE
@@ -36,17 +46,35 @@ class RealDsh(Host):
     def __init__(self, setup: Setup, choose: Chooser, stepper: Stepper) -> None:
         super().__init__(setup, choose)
         self._stepper = stepper
-        self._disk = Disk(stepper.workspace, stepper.home, setup)
+        self._disk = Disk(stepper.workspace, stepper.home, _PATH_ARGUMENTS)
+        self._disk.add_files(setup.files)
+        for number, (name, body) in enumerate(setup.skills.items()):
+            self._disk.add_skill(f"{PROJECT_ROOTS[-1]}/{number}", name, body)
         self._translator = Translator(self, self._disk)
         self._ids = (f"call-{number}" for number in count(1))
         self._planned: defaultdict[str, deque[str]] = defaultdict(deque)  # ids of calls to come
         self._late: list[Gate] = []  # notices that land once the Lead's reply is over
 
+    @property
+    def is_open(self) -> bool:
+        return self._stepper.is_open
+
+    def offered_tools(self, prompt: str) -> Mapping[str, ToolSpec]:
+        self._stepper.prompt(prompt)
+        self._follow(USER)
+        return self._lead_tools()
+
+    def _lead_tools(self) -> Mapping[str, ToolSpec]:
+        held = self._stepper.requests.get(LEAD_SESSION)
+        if held is None:
+            raise self._stepper.fail("did not ask the Lead's model for a reply")
+        return {tool.name: tool for tool in held.request.tools}
+
     # Moves.
 
     def post(self, mail: Mail) -> None:
         """Only the user's mail comes from us."""
-        self._require_stageable()
+        self.require_stageable()
         is_first = not self.seats[LEAD].turn
         self._stepper.prompt(mail.text)
         self._follow(USER)
@@ -62,7 +90,7 @@ class RealDsh(Host):
             ToolCall(call.tool, json.dumps(self._disk.real_args(call.tool, call.args)), id)
             for call, id in zip(calls, self._ids, strict=False)
         ]
-        self._answer(actor, Reply(calls=written, usage=_USAGE))
+        self._answer(actor, Reply(calls=written, usage=USAGE))
         self._planned[actor] = deque(call.id for call in written)
 
     def execute(self, seat: Seat, call: Called) -> Any:
@@ -86,26 +114,19 @@ class RealDsh(Host):
 
     def stop(self, seat: Seat, why: Stop, text: str | None = None) -> None:
         is_reply = why is Stop.COMPLETED
-        self._answer(seat.name, Reply(text or SILENCE, usage=_USAGE) if is_reply else _MODEL_ERROR)
+        self._answer(seat.name, Reply(text or SILENCE, usage=USAGE) if is_reply else MODEL_ERROR)
         self._follow(seat.name)
-
-    def after_reply(self, seat: Seat) -> None:
-        """The runtime delivers the mail, and the translator emits its events."""
 
     def end_turn(self, seat: Seat, why: Stop) -> None:
         self._planned.pop(seat.name, None)
         super().end_turn(seat, why)
 
-    def strikes(self, fault: str, actor: str) -> bool:
-        self._require_stageable()
-        return False
-
     def _answer(self, actor: str, answer: ReplyOrFailure) -> None:
-        self._require_stageable()
+        self.require_stageable()
         self._stepper.answer(self._translator.sessions[actor], answer)
 
     def _time_out(self, actor: str, timer: Gate) -> None:
-        self._require_stageable()
+        self.require_stageable()
         self._stepper.open_gate("timer", timer.call)
         self._follow(actor)
 
@@ -145,16 +166,7 @@ class RealDsh(Host):
             return notice or returning
         return self._late.pop(0) if self._late and LEAD_SESSION in stepper.requests else None
 
-    def _require_stageable(self) -> None:
-        for fault, _ in self.armed:
-            raise NotStageableError(fault_problem(fault))
-        if not self._stepper.is_open:
-            raise InputError("this team's real runtime is closed; only the newest team can move")
-
     def _require_team_tools(self) -> None:
-        held = self._stepper.requests.get(LEAD_SESSION)
-        if held is None:
-            raise self._stepper.fail("did not ask the Lead's model for a reply")
-        offered = {tool.name for tool in held.request.tools}
+        offered = self._lead_tools()
         if missing := [name for name in TEAM_TOOLS if name not in offered]:
             raise self._stepper.fail(f"lacks the team tools {', '.join(missing)}")

@@ -8,32 +8,25 @@ is held again, and the rows that were logged meanwhile say what the step did.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from tempfile import TemporaryDirectory, TemporaryFile, mkdtemp
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, NamedTuple
 
 from ....errors import InputError
 from ....logs.reader import Json
-from ....wire.chat import HttpError, ReplyOrFailure, Request
+from ....wire.chat import ReplyOrFailure, Request
 from ....wire.endpoint import Endpoint
 from ....wire.loopback import serve
+from ...real_runtime import Held, RealOptions
 from ..host import Dsh
 from .patches import LEAD_SESSION, write_patches
 from .process import EXITED, Process
 
 PATIENCE = 60  # seconds of silence from a runtime that has not settled
 _CALLER = "x-deepseek-harness-session-id"
-_DROPPED = HttpError(400, "The turn is over.")
-
-
-class Options(NamedTuple):
-    """What the user has asked of the runtime."""
-
-    patches: Sequence[Path] = ()
-    keep_logs: Path | None = None
 
 
 class Row(NamedTuple):
@@ -53,17 +46,10 @@ class Gate(NamedTuple):
     delay: int = 0
 
 
-class Held(NamedTuple):
-    """A model's request that waits for our answer."""
-
-    request: Request
-    answer: SimpleQueue[ReplyOrFailure]
-
-
 class Stepper:
     """A running runtime, with the means to let it take one step and to see what it did."""
 
-    def __init__(self, limits: Mapping[str, int], options: Options) -> None:
+    def __init__(self, limits: Mapping[str, int], options: RealOptions) -> None:
         self.requests: dict[str, Held] = {}  # by session
         self._rows: list[Row] = []
         self._gates: dict[tuple[str, str], Gate] = {}
@@ -79,12 +65,12 @@ class Stepper:
             self._start(stack, limits, options)
             self._cleanup = stack.pop_all()
 
-    def _start(self, stack: ExitStack, limits: Mapping[str, int], options: Options) -> None:
+    def _start(self, stack: ExitStack, limits: Mapping[str, int], options: RealOptions) -> None:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="agentteams-"))).resolve()
         self.home, self.workspace = folder / "home", folder / "workspace"
         self.home.mkdir()
         self.workspace.mkdir()
-        logs = Path(mkdtemp(prefix="run-", dir=options.keep_logs or folder))
+        logs = options.new_log_folder(folder)
         url = stack.enter_context(serve(Endpoint(self._hold)))
         stack.callback(self._drop_requests)
         patches = write_patches(folder, limits, options.patches, url, logs)
@@ -148,20 +134,17 @@ class Stepper:
     # The wire.
 
     def _hold(self, request: Request) -> ReplyOrFailure:
-        """Runs in the server's thread for that request."""
-        held = Held(request, SimpleQueue())
-        self._received.put(held)
-        return held.answer.get()
+        return Held.until_answered(request, self._received.put)
 
     def _drop(self, session: str) -> None:
         if held := self.requests.pop(session, None):
-            held.answer.put(_DROPPED)
+            held.drop()
 
     def _drop_requests(self) -> None:
         late = [self._received.get() for _ in range(self._received.qsize())]
         for held in (*self.requests.values(), *late):
             if isinstance(held, Held):
-                held.answer.put(_DROPPED)
+                held.drop()
 
     def _ask(self, method: str, params: Json) -> None:
         self._heard.discard(method)

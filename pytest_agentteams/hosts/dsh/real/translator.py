@@ -11,13 +11,13 @@ from ....core.events import LEAD, USER, Intent, Mail, MailKind, Stop
 from ....core.host import Host, RefusalError, Seat
 from ....logs.reader import Json
 from ....wire.chat import json_or_text
+from ...real_disk import Disk
+from ...real_runtime import SILENCE
 from ..catalogue import CATALOGUE, refusal
 from ..logs import rows
-from .disk import Disk
 from .patches import LEAD_SESSION
 from .stepper import Row
 
-SILENCE = "\u200b"  # stands for an empty reply, which the runtime would take for a failure
 _WORK = (Intent.READ, Intent.WRITE, Intent.SEARCH, Intent.COMMAND, Intent.SKILL)
 TEAM_TOOLS = [name for name, tool in CATALOGUE.tools.items() if tool.intent not in _WORK]
 

@@ -17,6 +17,7 @@ from pytest_agentteams.errors import InputError, NotStageableError
 from pytest_agentteams.explore import search
 from pytest_agentteams.explore.tokens import Token
 from pytest_agentteams.hosts.dsh import real
+from pytest_agentteams.hosts.real_runtime import RealOptions
 from pytest_agentteams.scenario.play import play
 from pytest_agentteams.scenario.team import Team
 
@@ -26,7 +27,7 @@ PLAN = {"parser": {"by": "ada", "writes": ["src/parser"]}}
 
 @pytest.fixture
 def profile():
-    with real.runtime(DSH) as profile:
+    with real.runtime(DSH, RealOptions()) as profile:
         yield profile
 
 
@@ -135,7 +136,9 @@ def test_a_runtime_that_behaves_differently_fails_the_scenario(patch, scenario_o
     scenario = scenario_of(
         steps=[{"by": "lead", "call": "spawn_teammate", "args": spawn(name)} for name in "ab"]
     )
-    with real.runtime(DSH, [patch("- id: agent-team\n  config: {maxMembers: 1}\n")]) as profile:
+    with real.runtime(
+        DSH, RealOptions(patches=[patch("- id: agent-team\n  config: {maxMembers: 1}\n")])
+    ) as profile:
         run = play(scenario, profile)
     assert (play(scenario, DSH).verdict, run.verdict) == ("pass", "fail")
     assert "TEAM_MEMBER_LIMIT" in run.unmet[0]
@@ -149,7 +152,10 @@ def test_a_runtime_that_behaves_differently_fails_the_scenario(patch, scenario_o
     ],
 )
 def test_a_bad_patch_is_explained(patch, text, words):
-    with real.runtime(DSH, [patch(text)]) as profile, pytest.raises(InputError, match=words):
+    with (
+        real.runtime(DSH, RealOptions(patches=[patch(text)])) as profile,
+        pytest.raises(InputError, match=words),
+    ):
         profile.build(Setup(), first).prompt("Go.")
 
 

@@ -5,6 +5,7 @@ from pytest_agentteams.audit import audit_logs
 from pytest_agentteams.core import events as ev
 from pytest_agentteams.errors import InputError
 from pytest_agentteams.hosts.dsh import real
+from pytest_agentteams.hosts.real_runtime import RealOptions
 from pytest_agentteams.plugin.runtimes import why_not_stageable
 from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.library import library
@@ -37,7 +38,7 @@ def test_the_real_runtime_and_its_logs_agree_with_the_simulator(scenario, tmp_pa
     if why := why_not_stageable(scenario, real, with_faults=False):
         pytest.skip(why)
     ours = play(scenario, DSH)
-    with real.runtime(DSH, keep_logs=tmp_path) as profile:
+    with real.runtime(DSH, RealOptions(keep_logs=tmp_path)) as profile:
         theirs = play(scenario, profile)
     assert story(theirs.events) == story(ours.events)
     assert (theirs.verdict, theirs.findings, theirs.files) == ("pass", ours.findings, ours.files)

@@ -9,9 +9,9 @@ pytest.importorskip("deepseek_harness_runtime", reason="the extra `dsh` is not i
 @pytest.mark.parametrize(
     ("options", "remedy"),
     [
-        ([REAL, "--agentteams-scenario", "--agentteams-host=claude-code"], "no real runtime"),
+        ([REAL, "--agentteams-scenario", "--agentteams-host=claude-code"], "never looked for"),
         ([REAL, "--agentteams-scenario=synapse"], "no real runtime"),
-        ([REAL], "no real runtime"),
+        ([REAL], "never looked for"),
         ([REAL, "--agentteams-patch=none.yml"], "no such patch file"),
         (["--agentteams-patch=none.yml"], "need --agentteams-runtime=real"),
     ],

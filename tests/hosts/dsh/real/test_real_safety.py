@@ -14,6 +14,7 @@ from pytest_agentteams.core.host import Setup
 from pytest_agentteams.errors import InputError, NotStageableError
 from pytest_agentteams.hosts.dsh import real
 from pytest_agentteams.hosts.dsh.real import stepper as stepper
+from pytest_agentteams.hosts.real_runtime import RealOptions
 
 pytestmark = [
     *STARTS_THE_RUNTIME,
@@ -24,8 +25,9 @@ import sys
 from pytest_agentteams.core.host import Setup
 from pytest_agentteams.hosts import find_host
 from pytest_agentteams.hosts.dsh import real
+from pytest_agentteams.hosts.real_runtime import RealOptions
 
-with real.runtime(find_host("dsh")) as profile:
+with real.runtime(find_host("dsh"), RealOptions()) as profile:
     host = profile.build(Setup(), None)
     host.prompt("Go.")
     print(host._stepper._process._child.pid, flush=True)
@@ -60,7 +62,7 @@ def test_it_gets_no_environment_shell_or_outside_file_whatever_a_patch_says(temp
     patch, outside = temp.parent / "patch.yml", temp.parent / "outside.txt"
     patch.write_text("[{id: tool-bash, disabled: false}, {id: tool-web, disabled: false}]")
     environment = dict(os.environ)
-    with real.runtime(DSH, [patch]) as profile:
+    with real.runtime(DSH, RealOptions(patches=[patch])) as profile:
         host, pid = start(profile)
         theirs = Path(f"/proc/{pid}/environ").read_text().strip("\0").split("\0")
         [held] = host._stepper.requests.values()
@@ -79,7 +81,7 @@ def test_it_gets_no_environment_shell_or_outside_file_whatever_a_patch_says(temp
 
 
 def test_one_runs_at_a_time_and_a_silent_one_is_given_up(temp, monkeypatch):
-    with real.runtime(DSH) as profile:
+    with real.runtime(DSH, RealOptions()) as profile:
         old, old_pid = start(profile)
         host, pid = start(profile)
         assert (is_alive(old_pid), len(list(temp.iterdir()))) == (False, 1)
