@@ -85,37 +85,56 @@ def prepare(
         if problem:
             raise InputError(f"{scenario.name}: {problem}")
     prompting, setup = prompting_of(profile), scenario.setup
-    skills: dict[str, SkillFolder] = {}
-    names = [_name_on_host(folder, profile, prompting) for folder in folders]
-    for name, folder in zip(names, folders, strict=True):
-        if name in skills and skills[name].path == folder.path:  # two roles share it
-            continue
-        if name in skills or folder.folder in (skill.folder for skill in skills.values()):
-            raise InputError("two skills have one name; to compare, use a baseline", folder.path)
-        skills[name] = folder
-        setup = prompting.install(setup, folder)
+    typed = None  # the Lead's skill, if only the user can start it
+    if folders and members[0] == LEAD:
+        typed = prompting.as_typed(folders[0], scenario.plan.request)
+    names = [folders[0].folder] if typed else []
+    names += [_name_on_host(folder, profile, prompting) for folder in folders[len(names) :]]
+    skills = _by_name(names, folders)
+    for skill in skills.values():
+        setup = prompting.install(setup, skill)
     parts = {name: part for name, part in scenario.parts.items() if name not in members}
     scenario = replace(scenario, setup=setup, parts=parts)
 
     full_names = {name: prompting.full_name(skill, name) for name, skill in skills.items()}
-    listing = {full_names.get(name, name): "" for name in _offered(profile, setup)}
-    listing |= {full_names[name]: prompting.describe(skill) for name, skill in skills.items()}
-    own_skills = dict(zip(members, names, strict=False))
-    spare_skills = names[len(own_skills) :]
-    roles = {}
-    for member in members:
-        own = own_skills.get(member)
-        if _has_skill_tool(profile):
-            system = prompting.system(member, listing)
-            told = briefing(scenario, member, own and full_names[own], members)
-            roles[member] = Role(system, told, (own, full_names[own]) if own else ())
-        else:
-            bodies = [skills[name].body for name in [own, *spare_skills] if name]
+    listing = {}
+    for name in _offered(profile, setup):
+        if not (typed and name == full_names[names[0]]):
+            listing[full_names.get(name, name)] = ""
+    for name in names[1:] if typed else names:
+        listing[full_names[name]] = prompting.describe(skills[name])
+
+    def role(member: str, own: str | None) -> Role:
+        if not _has_skill_tool(profile):
+            bodies = [skills[name].body for name in [own, *names[len(members) :]] if name]
             system = "\n\n".join([prompting.introduce(member), *bodies])
-            roles[member] = Role(system, briefing(scenario, member, None, members))
+            return Role(system, briefing(scenario, member, None, members))
+        system = prompting.system(member, listing)
+        if typed and member == LEAD:
+            return Role(system, f"{typed}\n\n{briefing(scenario, member, None, members)}")
+        if own is None:
+            return Role(system, briefing(scenario, member, None, members))
+        told = briefing(scenario, member, full_names[own], members)
+        return Role(system, told, (own, full_names[own]))
+
+    own_skills = dict(zip(members, names, strict=False))
+    roles = {member: role(member, own_skills.get(member)) for member in members}
     tools = tool_specs(profile.catalogue)
     must_deliver = not scenario.expect.outcome and _is_deliverable(scenario, profile)
     return PreparedScenario(scenario, profile, roles, skills, prompting, tools, must_deliver)
+
+
+def _by_name(names: Sequence[str], folders: Sequence[SkillFolder]) -> dict[str, SkillFolder]:
+    """A skill that two roles share is given twice, and kept once."""
+    skills: dict[str, SkillFolder] = {}
+    for name, folder in zip(names, folders, strict=True):
+        for other_name, other in skills.items():
+            if other.path != folder.path and (other_name == name or other.folder == folder.folder):
+                raise InputError(
+                    "two skills have one name; to compare, use a baseline", folder.path
+                )
+        skills[name] = folder
+    return skills
 
 
 def _has_skill_tool(profile: Profile) -> bool:

@@ -60,6 +60,7 @@ def _work_shown_by(event: ev.Event, scenario: ProtocolScenario) -> Iterator[ev.E
         return
 
     unseen = [job for job in jobs.values() if not job.writes and role_of(job.by) == role_of(actor)]
+    outcome: str | None
     if isinstance(event, ev.TaskChanged) and event.task.status is ev.Status.COMPLETED:
         text, outcome = event.task.subject, "DONE"
     elif isinstance(event, ev.MailSent) and event.mail.kind is ev.MailKind.MESSAGE:

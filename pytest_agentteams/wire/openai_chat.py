@@ -25,7 +25,7 @@ SYSTEM_ROLES = ("system", "developer")
 _REASONS = {Finish.LENGTH: "length", Finish.REFUSAL: "content_filter"}
 # Compatible servers have their own words for an ordinary end, or give none.
 _ORDINARY = ("stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "", None)
-_FINISHES = {
+_FINISHES: dict[str | None, Finish] = {
     **dict.fromkeys(_ORDINARY, Finish.DONE),
     **{reason: finish for finish, reason in _REASONS.items()},
 }

@@ -99,7 +99,7 @@ class OpenAIResponses(OpenAIProvider):
 
     def read_reply(self, body: Json) -> Reply:
         status, usage = body.get("status", "completed"), body.get("usage")
-        reason = (body.get("incomplete_details") or {}).get("reason")
+        reason = (body.get("incomplete_details") or {}).get("reason", "")
         if status != "completed" and reason not in _FINISHES:
             raise UnfinishedError(reason or (body.get("error") or {}).get("message") or status)
         output = body["output"]
@@ -173,7 +173,7 @@ def _output(reply: Reply, reply_id: str) -> Iterator[Json]:
 
 
 def _events(response: Json) -> Iterator[tuple[str, Json]]:
-    begun = {"status": "in_progress", "output": [], "usage": None, "incomplete_details": None}
+    begun: Json = {"status": "in_progress", "output": [], "usage": None, "incomplete_details": None}
     yield "created", {"response": response | begun}
     for index, item in enumerate(response["output"]):
         place = {"output_index": index, "item_id": item["id"]}

@@ -45,6 +45,10 @@ class Prompting:
         """The instructions, as the host loads them."""
         return skill.body
 
+    def as_typed(self, skill: SkillFolder, request: str) -> str | None:
+        """What the Lead is shown, if this is a skill that only the user can start."""
+        return None
+
     def system(self, member: str, skills: Mapping[str, str]) -> str:
         """`skills` has the description of each skill on offer. A body is shown only if loaded."""
         listing = [f"- {name}: {text}" for name, text in skills.items()]

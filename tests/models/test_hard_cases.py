@@ -251,3 +251,15 @@ def test_a_plugin_s_skill_loads_with_the_host_s_substitutions(lab):
 )
 def test_a_skill_s_arguments(body, arguments, text):
     assert with_arguments(body, arguments) == text
+
+
+def test_a_skill_that_only_the_user_can_start_is_typed_for_the_lead(lab):
+    (lab.skill / "SKILL.md").write_text("---\ndisable-model-invocation: true\n---\nDo: $ARGUMENTS")
+    lab.decide = listed(["Done."])
+    run = lab.run(record=True, keys={"host": "claude-code"})
+    assert "Skills that you can load" not in lab.requests[0].system
+    assert "typed /lead with that" in lab.requests[0].messages[1].text
+    assert "Do: Do this with a team." in lab.requests[0].messages[1].text
+    assert not any("never loaded" in problem for problem in run.unmet)
+    with pytest.raises(InputError, match="would not offer this skill"):
+        lab.run(record=True, role="impl", keys={"host": "claude-code"})

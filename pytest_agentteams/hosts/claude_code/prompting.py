@@ -11,6 +11,7 @@ from ...core.host import Setup
 from ...wire.prompting import Prompting
 from ...wire.skill import SkillFolder
 from .catalogue import LEAD_ADDRESS
+from .definitions import is_manual
 from .logs.mail import IDLE, frame_in, letters_in
 from .names import address
 from .substitution import with_arguments, with_folders, with_positions
@@ -41,6 +42,12 @@ class ClaudeCodePrompting(Prompting):
         plugin = f"{PLUGINS}/{skill.plugin.name}" if skill.plugin else None
         body = with_positions(skill.body, names)
         return with_folders(body, f"{self.skill_root}/{skill.folder}", plugin)
+
+    def as_typed(self, skill: SkillFolder, request: str) -> str | None:
+        if not is_manual(skill.frontmatter):
+            return None
+        body = with_arguments(self.body(skill), request)
+        return f"The user typed /{self.full_name(skill, skill.folder)} with that.\n\n{body}"
 
     def introduce(self, member: str) -> str:
         addresses = f"Only SendMessage reaches another member. The Lead is `{LEAD_ADDRESS}`."
