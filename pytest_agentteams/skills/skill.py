@@ -172,6 +172,8 @@ def _local_path(written: str) -> str | None:
 @per_page
 def _mentions(page: Page) -> list[_Mention]:
     """Links first. Only the lines that name a Markdown file are searched."""
+    if ".md" not in page.text and ".MD" not in page.text:
+        return []
     text = COMMENT.sub("", page.text) if "<!--" in page.text else page.text
     lines = [line for line in text.split("\n") if ".md" in line or ".MD" in line]
     links, paths = [], []
@@ -192,8 +194,8 @@ def _mentions(page: Page) -> list[_Mention]:
 def _links(page: Page) -> list[tuple[str, int]]:
     """The path and line of each Markdown link to a local file."""
     targets = list(page.references)
-    for block in page.blocks:
-        for link in _LINK.finditer(block.visible) if block.kind != "code" else ():
+    for block in (block for block in page.blocks if block.kind != "code" and "](" in block.text):
+        for link in _LINK.finditer(block.visible):
             if not block.span_at(link.start() + 1):
                 targets.append((link[1] or link[2], block.line_at(link.start())))
     paths = ((_local_path(written), line) for written, line in targets)
@@ -202,7 +204,7 @@ def _links(page: Page) -> list[tuple[str, int]]:
 
 def _resources(page: Page, kind: Kind) -> Iterator[tuple[str, int]]:
     """The bare paths that are surely meant as files of the skill or its plugin."""
-    for block in (block for block in page.blocks if ".md" in block.visible):
+    for block in (block for block in page.blocks if ".md" in block.text):
         context = TextContext(block)
         for path in _PATH.finditer(block.visible):
             is_resource = (

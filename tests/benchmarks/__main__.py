@@ -5,8 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+NOT_ALONE = {"common", "cold_check", "repositories"}  # the last two take another version
 here = Path(__file__).resolve().parent
-names = sorted({script.stem for script in here.glob("[a-z]*.py")} - {"common"})
+names = sorted({script.stem for script in here.glob("[a-z]*.py")} - NOT_ALONE)
 if stray := set(sys.argv[1:]) - set(names):
     sys.exit(f"there is no benchmark {min(stray)}; choose from {', '.join(names)}")
 env = os.environ | {"PYTHONPATH": str(here.parent / "support")}  # they share the tests' inputs

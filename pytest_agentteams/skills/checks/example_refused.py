@@ -146,8 +146,9 @@ class _ExampleRun:
         if reason is Reason.NOT_FOUND:
             linked = (task for key in self._setting.links for task in call.args.get(key, ()))
             unknown = {*linked, call.subject} - {None, *self._revisions}
+            # A lone first task may wait for one that the board had before the example.
             is_first = call.intent is Intent.CREATE_TASK and not self._revisions
-            made_later = self._own[1:] if is_first else self._own
+            made_later = self._own[1:] if is_first and len(self._own) == 1 else self._own
             return self._starts_afresh or (self._owns_ids and unknown <= set(made_later))
         is_own = (
             call.subject in self._ids.values() or self._revisions.get(call.subject or "", 0) > 1

@@ -56,7 +56,9 @@ def split(text: str, first: int, limit: int) -> list[Piece]:
     splitter = _Splitter()
     for number, line in enumerate(text.removesuffix("\n").split("\n"), first):
         splitter.take(line, number)
-        if len(splitter.pieces) + splitter.cells > limit:
+        if (
+            max(len(splitter.pieces) // 3, splitter.cells) > limit
+        ):  # a block can be in a list and item
             raise TooManyBlocksError
     return splitter.pieces
 

@@ -83,7 +83,7 @@ class Block:
             return self.text
         if self.kind == "comment" and "-->" not in self.text:  # it runs to the end of the page
             return " " * len(self.text)
-        return blank(COMMENT, self.text)
+        return blank(COMMENT, self.text) if "<!--" in self.text else self.text
 
     @cached_property
     def _breaks(self) -> list[int]:
@@ -125,7 +125,7 @@ class Page:
         most_cells = self.text.count("|") * self.text.count("\n")
         if most_cells > MAX_BLOCKS:
             most_cells = max(line.count("|") for line in self.lines) * len(self.lines)
-        if 2 * max(len(self.text), most_cells) > MAX_BLOCKS:
+        if max(len(self.text), 2 * most_cells) > MAX_BLOCKS:
             _ = self._parsed
 
     @cached_property

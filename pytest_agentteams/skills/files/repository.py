@@ -39,7 +39,7 @@ class Repository:
         if top := work_tree(folder):
             return cls(top, top)
         placed = next(filter(None, (placement(folder / MAIN, root) for root in roots)), None)
-        if not placed and (plugin := _plugin_around(folder)):
+        if not placed and (plugin := _nearest_with(folder, PLUGIN_FOLDER)):
             return cls(plugin, plugin)
         is_skill = (folder / MAIN).is_file()
         return cls(placed[0] if placed else folder.parent if is_skill else folder, folder)
@@ -122,11 +122,6 @@ class Repository:
         return [path for path in self.files if path.suffix.lower() == ".md"]
 
 
-def _plugin_around(folder: Path) -> Path | None:
-    folders = (folder, *folder.parents)
-    return next((top for top in folders if os.path.lexists(top / PLUGIN_FOLDER)), None)
-
-
 def real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # unlike `resolve`, it survives a loop of links
 
@@ -141,8 +136,18 @@ def skill_folder(given: Path) -> Path:
 
 def work_tree(folder: Path) -> Path | None:
     """The top of the Git work tree that a folder is in."""
-    folders = (folder, *folder.parents)
-    return next((parent for parent in folders if os.path.lexists(parent / ".git")), None)
+    return _nearest_with(folder, ".git")
+
+
+def _nearest_with(folder: Path, name: str) -> Path | None:
+    """In strings, as it is asked for every file, and `Path.parents` is slow."""
+    at = str(folder)
+    while not os.path.lexists(os.path.join(at, name)):  # noqa: PTH118
+        above = os.path.dirname(at)  # noqa: PTH120
+        if above == at:
+            return None
+        at = above
+    return Path(at)
 
 
 def placement(path: Path, root: str) -> tuple[Path, tuple[str, ...]] | None:

@@ -102,7 +102,7 @@ def type_uses(skill: SkillView) -> Iterator[TypeUse]:
 def _types_in_prose(page: Page) -> list[tuple[str, int]]:
     return [
         (match[1], block.line_at(match.start()))
-        for block in page.blocks
+        for block in (page.blocks if "subagent_type" in page.words else ())
         if "subagent_type" in block.text
         for match in re.finditer(_TYPE, block.visible)
         if is_literal(match[1])
