@@ -70,3 +70,17 @@ def test_dsh_reads_skills_only_at_the_top(repo):
 def test_a_wrong_default_differs_from_a_setting_of_ones_own(repo):
     assert repo.judge("The shipped profile sets `maxMembers` to 20.") == ["wrong-limit"]
     assert repo.judge("Our installation sets `maxMembers` to 20.") == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '```\nSendMessage(to="team-lead")\n  → "The parser is ready."\n```',
+        '```\nSendMessage({to: "team-lead"}):\nThe parser is ready.\n```',
+        "Deny `Edit(path: src/**)` and `Bash(cmd:rm *)`.",
+        '```ts\nconst task = await createTask({title: "x", owner: "ada"});\n```',
+        '```py\ndef broadcast(text): ...\n```\nThen:\n```py\nbroadcast(text="x")\n```',
+    ],
+)
+def test_what_only_looks_like_a_wrong_call(repo, body):
+    assert [rule for rule in repo.judge(body, "claude-code") if not rule.endswith("?")] == []

@@ -104,7 +104,10 @@ def test_a_dsh_mistake_is_an_error_with_its_fix(repo, call, rule, fix):
         ('`TaskUpdate({taskId: "1", status: "blocked"})`', ["bad-value"]),
         ('`TaskUpdate({taskId: 1, status: "completed"})`', ["bad-value"]),
         ('`TaskUpdate({taskId: "1", blockedBy: ["2"]})`', ["unknown-argument"]),
-        ('`Task({description: "a", prompt: "b", team_name: "c"})`', ["dropped-argument?"]),
+        (
+            '`Task({name: "a", description: "a", prompt: "b", team_name: "c"})`',
+            ["dropped-argument?"],
+        ),
         ('`Agent({description: "a", prompt: "b", name: "team-lead"})`', ["bad-value"]),
         ("The `TaskCreated` and `TaskCompleted` hooks fire.", []),
         ("`TaskUpdate(taskId, owner)`, `Agent(s)` and `SendMessage(reviewer: the diff)`", []),

@@ -9,7 +9,7 @@ from ..findings import SkillFinding
 from ..view import SkillView
 from .base import Check
 
-_OPEN_FENCE = r"(?m)^ *+```\w.*+(?:\n(?! *+```).*+)*+\Z"  # the last in a text, which opens code
+_OPEN_FENCE = r"(?m)^ *+(```|~~~)\w.*+(?:\n(?! *+\1).*+)*+\Z"  # the last in a text, if it opens
 _FURTHER_READING = (
     r"(?i)[\W\d]*+(?:see also|related\b|(?:further|additional|other) (?:reading|resources)"
     r"|(?:learn|read) more|for (?:more|background)|参见|另见|相关|関連|관련)"

@@ -1,11 +1,15 @@
 """The check `missing-argument`."""
 
+import re
 from collections.abc import Iterator
 
 from ..findings import SkillFinding
+from ..prose.calls import Use
 from ..prose.syntax import Opaque
 from ..view import ToolCall
 from .base import CallCheck, listed
+
+_TEXT = r"[ \t]*+:|\s*+(?:→|->|=>)?\s*+[\"“'>]"
 
 
 class MissingArgument(CallCheck):
@@ -27,7 +31,7 @@ class MissingArgument(CallCheck):
         missing = [name for name in required if name not in given]
         if not missing or not given or call.is_cut or call.is_partly_known:
             return
-        if call.is_in_old_form:
+        if call.is_in_old_form or (missing == [tool.text] and _text_follows(use)):
             return
         is_signature = all(value == Opaque(key) for key, value in use.args.items())
         is_mostly_there = 2 * len(missing) <= len(required)
@@ -39,3 +43,8 @@ class MissingArgument(CallCheck):
             yield self.finding(
                 call.place(), message, fix, is_minor=is_harmless or not is_mostly_there
             )
+
+
+def _text_follows(use: Use) -> bool:
+    """Whether the message or prompt stands after the call, behind a colon or in quotes."""
+    return bool(re.compile(_TEXT).match(use.block.text, use.end))

@@ -1,5 +1,6 @@
 """The check `unknown-argument`."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from ..edits import Edits, remove_arguments, rename_argument
 from ..findings import SkillFinding
 from ..view import ToolCall
 from .base import CallCheck, listed
+
+_PATTERN = re.compile(r"""\w++\(\w++:[^"'(),*\n]*+\*[^"'(),\n]*+\)""")
 
 
 class UnknownArgument(CallCheck):
@@ -40,7 +43,7 @@ class Unknown(NamedTuple):
 
 
 def unknown_arguments(call: ToolCall) -> Iterator[Unknown]:
-    if call.is_in_old_form:
+    if call.is_in_old_form or _is_permission_rule(call):
         return
     tool, host = call.tool, call.skill.format
     misnamed = {
@@ -60,6 +63,12 @@ def unknown_arguments(call: ToolCall) -> Iterator[Unknown]:
             fix, edits = f"write `{right}`", _renaming(call, key, right)
         is_refused = tool.name in host.strict or (lacks_required and right is not None)
         yield Unknown(key, fix, edits, is_refused, bool(advice) or right in misnamed or is_all_lost)
+
+
+def _is_permission_rule(call: ToolCall) -> bool:
+    """As `Edit(path: src/**)` is: a file tool with one unquoted pattern."""
+    use = call.use
+    return call.is_partly_known and bool(_PATTERN.match(use.block.text, use.start))
 
 
 def _removal(call: ToolCall, key: str) -> Edits:

@@ -1,9 +1,10 @@
 """The check `unknown-tool`."""
 
+import re
 from collections.abc import Iterator
 
 from ..edits import Edits, rename_tool
-from ..files.markdown import Page
+from ..files.markdown import Page, per_page
 from ..findings import Place, SkillFinding
 from ..format import is_typo
 from ..prose.calls import Use
@@ -28,10 +29,24 @@ class UnknownTool(Check):
             if meaning.is_wrong and not meaning.is_removed and not meaning.needs_call:
                 yield self.finding(place, _message(name, meaning), meaning.fix, as_warning=True)
         for page, use, is_doubted in skill.wrong_names():
+            if use.meaning.needs_call and _is_own_function(page, use):
+                continue
             if not use.meaning.is_removed and _is_taken_for_a_tool(use, is_doubted):
                 place = Place.at_line(page, use.line())
                 message = _message(use.name, use.meaning)
                 yield self.finding(place, message, use.meaning.fix, edits=_respelling(page, use))
+
+
+def _is_own_function(page: Page, use: Use) -> bool:
+    """The page defines it, or a program awaits it."""
+    is_awaited = bool(use.block.language) and use.prefix.endswith("await ")
+    return is_awaited or use.name in _defined(page)
+
+
+@per_page
+def _defined(page: Page) -> set[str]:
+    code = "\n".join(block.text for block in page.blocks if block.kind == "code")
+    return set(re.findall(r"\b(?:def|function|func|fn|const) ++(\w++)", code))
 
 
 def _respelling(page: Page, use: Use) -> Edits:
