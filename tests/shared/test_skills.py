@@ -1,10 +1,13 @@
 """Public skills, and their authors' own fixes."""
 
 import csv
+import json
 import shutil
+import subprocess
 from collections import Counter
 
 import pytest
+from skill_repo import Project
 
 from pytest_agentteams.check.fixes import draft_fixes
 from pytest_agentteams.check.gate import Options, check
@@ -67,6 +70,41 @@ def test_no_real_skill_is_taken_for_another_hosts(shared, real):
         if str(result.host).startswith(("dsh", "claude-code"))
     }
     assert taken == {"claude-code", "cli-tmux"}  # the second is a skill of a Claude Code plugin
+
+
+def test_the_small_cases(shared, tmp_path, monkeypatch):
+    """Each has files, a command, and an exit status or a finding that it wants."""
+    for case in json.loads((shared / "cases/check.json").read_text(encoding="utf-8")):
+        project = Project(tmp_path / case["name"])
+        for path, text in case["files"].items():
+            project.write(path, text)
+        monkeypatch.chdir(project.root)
+        done, want = project.run(*case["run"].split()[2:], "--format=json"), case["want"]
+        skills = json.loads(done.stdout or "{}").get("skills", [])
+        found = [finding for skill in skills for finding in skill["findings"]]
+        assert done.exit_code in want.get("exit", [done.exit_code]), case["name"]
+        assert not {finding["rule"] for finding in found} & {*want.get("none_of", ())}, case["name"]
+        if wanted := want.get("finding"):
+            assert any(fits(finding, wanted) for finding in found), case["name"]
+
+
+def fits(finding, wanted):
+    """It may be graver than is wanted, and lie up to two lines away."""
+    return (
+        finding["severity"] in ("error", wanted["severity"])
+        and finding["path"].endswith(wanted.get("path", ""))
+        and abs(finding["line"] - wanted.get("line", finding["line"])) <= 2
+    )
+
+
+def test_every_repository_for_claude_code_is_checked(shared, tmp_path):
+    folder = shared / "skills/plugins"
+    for row in index(folder):
+        name = row["repo"].replace("/", "__")
+        subprocess.run(["tar", "-xf", folder / f"{name}.tar.xz"], cwd=tmp_path, check=True)
+        results = check([tmp_path / name], Options()).results
+        hosts = {result.host.partition("@")[0] for result in results if result.evidence}
+        assert hosts == ({"claude-code"} if "claude-code" in row["host"] else set()), name
 
 
 def test_fixes_on_real_skills_leave_nothing_new_and_nothing_to_do(shared, tmp_path, real):
