@@ -91,11 +91,16 @@ class Exchange(_Strict):
 
 
 class Recording(_Strict):
-    """One trial. With neither a seed nor moves to follow, nothing goes wrong in it."""
+    """One trial: what went wrong in it, and the model's replies."""
 
     seed: int | None = None
     follows: Annotated[list[Option], FailFast()] = []  # the moves of a replay token
     replies: Annotated[list[Exchange], FailFast()] = []
+
+    @property
+    def is_from_format_1(self) -> bool:
+        """Then nothing went wrong in it, and scripts got the model's messages as written."""
+        return self.seed is None and not self.follows
 
 
 class _File(_Strict):

@@ -31,6 +31,8 @@ def play_trial(
     scenario, profile = prepared.scenario, prepared.profile
     host = stage(scenario, profile, _chooser(recording))
     time = SimulatedTime()
+    # A host without mailboxes hands out work by calls, which need no interpreting.
+    is_interpreted = profile.moves is not None and not recording.is_from_format_1
 
     def cast(me: Agent) -> Script[None]:
         if me.name in prepared.roles:
@@ -38,8 +40,7 @@ def play_trial(
         part = scenario.part_of(me.name)
         if part.model:
             return time.keep(part.model, me)
-        has_mailboxes = profile.moves is not None  # elsewhere, work is handed out by calls
-        listener = Interpreted(me, host, prepared) if has_mailboxes else me
+        listener = Interpreted(me, host, prepared) if is_interpreted else me
         return scenario.scripted(profile, part, listener)
 
     answers = human_answers(scenario, profile, host)
