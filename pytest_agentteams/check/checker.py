@@ -76,7 +76,9 @@ class SkillChecker:
         self._discovery = discovery
         self._hosts: dict[Path | None, ProjectHosts] = {}  # by the file of their settings
         self._text_formats: dict[Path, Sequence[SkillFormat]] = {}  # of each file that was read
-        self._settings_of = lru_cache(1)(lambda *file: project_of(*file, discovery).settings)
+        self._settings_of = lru_cache(1)(
+            lambda path, repository: project_of(path, repository, discovery).settings
+        )
         self._named: set[Path] = set()
         self._teammates: set[Path] = set()  # real paths of the skills that teammates are to load
         self._leads: dict[Path, set[str]] = {}  # those taken for a Lead's, with their names

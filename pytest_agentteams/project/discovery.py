@@ -7,7 +7,6 @@ what an inner project owns. Where there is no such table, the Git work tree is t
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import islice
 from pathlib import Path
 
 from ..files import usable_paths
@@ -83,7 +82,7 @@ class Discovery:
         self._repositories: dict[Path, Repository] = {}  # by root
         self._projects: dict[Path, Project] = {}  # by root, and by each folder asked about
         self._read_settings = cache(read_settings)
-        self._settings_files = cache(self._settings_from_the_top)
+        self._settings_files = cache(_settings_from_the_top)
         self.index = cache(SkillIndex)  # by repository and loader
 
     def repository(self, path: Path, skill_roots: tuple[str, ...] = ()) -> Repository:
@@ -115,15 +114,14 @@ class Discovery:
         """Those of each project around a folder, nearest first."""
         return filter(None, map(self._read_settings, reversed(self._settings_files(folder))))
 
-    def _settings_from_the_top(self, folder: Path) -> list[Path]:
-        """Where a folder's settings may be. Those above it are shared with its neighbours."""
-        own, *above = islice(settings_files(folder), 2)
-        return [*(self._settings_files(folder.parent) if above else ()), own]
-
     def is_excluded(self, path: Path) -> bool:
         """The outermost project is asked first, so that excluded settings are never read."""
         around = filter(None, map(self._read_settings, self._settings_files(path.parent)))
         return any(settings.excludes(path) for settings in around)
+
+
+def _settings_from_the_top(folder: Path) -> list[Path]:
+    return list(settings_files(folder))[::-1]
 
 
 def _root_without_settings(folder: Path) -> Path:

@@ -9,7 +9,6 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
@@ -80,7 +79,7 @@ def load_settings(start: Path) -> Settings:
 
 def settings_files(start: Path) -> Iterator[Path]:
     """Where a path's settings may be, nearest first, up to the top of its Git work tree."""
-    for folder in chain([start], start.parents):
+    for folder in (start, *start.parents):
         yield folder / SETTINGS_FILE
         if os.path.lexists(folder / ".git"):
             return
