@@ -54,7 +54,6 @@ def test_a_refused_call_is_reported(repo, lines, index, words):
     [
         example(CREATE, dependent(1), update("claim", 1), update("complete", 2)),
         example(update("complete", 7), update("release", 3, task=4)),
-        example(dependent(1), CREATE),
         example(CREATE, dependent(7)),
         example(CREATE) + "\n" + example(dependent(2), dependent(1)),
         example(CREATE) + "\n" + example(CREATE, update("complete", 4)),
@@ -87,3 +86,7 @@ def test_a_skill_full_of_known_mistakes(repo):
         if "expect: " in line
     }
     assert {(one.line, one.rule.removesuffix("-refused")) for one in repo.findings()} == expected
+
+
+def test_the_first_of_several_tasks_cannot_wait_for_one_that_is_not_made_yet(repo):
+    assert repo.judge(example(dependent(1), CREATE)) == ["example-refused"]
