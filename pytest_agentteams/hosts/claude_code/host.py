@@ -24,7 +24,7 @@ from ...core.events import (
 )
 from ...core.host import Seat, Setup
 from ..toolkit import Args, View, dropped_arguments, error, free_name, not_simulated
-from .catalogue import CATALOGUE, DROP_UNKNOWN_ARGUMENTS, LEAD_ADDRESS
+from .catalogue import CATALOGUE, DROP_UNKNOWN_ARGUMENTS, LEAD_ADDRESS, MORE_ARGUMENTS
 from .definitions import READ_ONLY_TYPES, AgentType, agent_types_in, is_missing, skills_in
 from .messages import Messenger
 from .names import member_at, name_problem
@@ -85,7 +85,8 @@ class ClaudeCode(Messenger):
             call.result = soft.result
             raise
         for name in dropped:
-            self.emit(ArgumentIgnored(seat.name, call, name))
+            if all(name != param.name for param in MORE_ARGUMENTS.get(tool.name, ())):
+                self.emit(ArgumentIgnored(seat.name, call, name))
         return result
 
     def _offered(self, actor: str, name: str) -> Tool:
