@@ -53,7 +53,8 @@ def _for_protocol(
 ) -> Iterator[str]:
     """A protocol's words are its author's shorthand, which the skill itself need not have."""
     protocol = scenario.protocol
-    yield "A job that writes nothing leaves no trace but what its worker says."
+    if not all(job.writes for job in protocol.tasks.values()):
+        yield "A job that writes nothing leaves no trace but what its worker says."
     if member == LEAD:
         yield "On the board, a task's subject has to be just the name of its job."
     else:

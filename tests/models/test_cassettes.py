@@ -173,14 +173,13 @@ def test_token_counts_that_make_no_sense_are_estimated(lab):
 
 
 def reword_everything(monkeypatch, host):
-    """As an upgrade might: the prompts, the tools, results, and what scripted members write."""
+    """As an upgrade might: the prompts, the tools, the results and the wrapping of mail."""
     profile = find_host(host)
     prompting = type(prompting_of(profile))
     for method in ("system", "show_mail", "show_result"):
         monkeypatch.setattr(prompting, method, lambda *args: "Reworded.")
     monkeypatch.setattr("pytest_agentteams.models.prepared.briefing", lambda *args: "Reworded.")
     monkeypatch.setattr("pytest_agentteams.models.prepared.tool_specs", lambda catalogue: [])
-    monkeypatch.setattr(messages, "_CHANGED", "I wrote ")
 
 
 @pytest.mark.parametrize("host", ["dsh", "claude-code"])
@@ -188,6 +187,7 @@ def test_our_rewording_voids_no_cassette(lab, monkeypatch, host):
     lab.decide = StandIn(host=host)
     recorded = lab.run(record=True, keys={"host": host})
     reword_everything(monkeypatch, host)
+    monkeypatch.setattr(messages, "_CHANGED", "I wrote ")  # in the scripted teammate's report
     replayed = lab.run(keys={"host": host})
     assert (replayed.verdict, replayed.steps) == ("pass", recorded.steps)
 
