@@ -7,7 +7,7 @@ from base64 import b64decode, urlsafe_b64encode
 from hashlib import sha256
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, NotStageableError
 from ..hosts.profile import Profile
 from ..scenario.loader import Scenario
 from .schedule import Runner, Schedule
@@ -76,8 +76,16 @@ class Token(NamedTuple):
             raise _refusal(f"the fakes or practices that play {name} have changed")
         schedule = runner.repeat(self.choices, self.dropped)
         if self.story != _digest(schedule.story):
+            if runner.profile.is_real:
+                raise NotStageableError(_OTHER_COURSE)
             raise _refusal("the same choices now give another run; something has changed")
         return schedule
+
+
+_OTHER_COURSE = (
+    "with the same choices, the run takes another course there. A real runtime may hand over "
+    "mail at once that this schedule holds back; --agentteams-explore searches the runtime itself"
+)
 
 
 def _refusal(reason: str) -> InputError:

@@ -31,6 +31,7 @@ class Change(NamedTuple):
     tool: str
     what: str
     breaks: bool  # a call that our host takes may now fail, where an addition harms no call
+    listing: str = ""  # the argument, if only one side lists it
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,11 @@ def check_release(host: str, options: RealOptions, *, seed: int, calls: int) -> 
         assert isinstance(running, RealHost)
         offered = running.offered_tools("Say which tools you have.")
     board_tools = Target.of(profile.label).model.tools
-    changes = list(changes_in(offered, profile.catalogue, board_tools))
+    changes = [
+        change
+        for change in changes_in(offered, profile.catalogue, board_tools)
+        if change.listing not in runtime.KNOWN_DIFFERENCES.get(change.tool, ())
+    ]
     fuzzed = None
     if offered.keys() >= set(board_tools):
         fuzzed = fuzz_board(
@@ -85,10 +90,10 @@ def changes_in(
 ) -> Iterator[Change]:
     """Whether a board tool needs an argument is left to the fuzzer: a host can be lenient."""
     for name, tool in catalogue.tools.items():
-        if name in offered:
-            yield from _argument_changes(tool, offered[name].schema, name in board_tools)
-        else:
+        if name not in offered:
             yield Change(name, "is gone", breaks=True)
+        elif offered[name].schema:
+            yield from _argument_changes(tool, offered[name].schema, name in board_tools)
     for name in offered:
         if catalogue.find(name) is None and name not in catalogue.others:
             yield Change(name, "is new", breaks=False)
@@ -98,7 +103,7 @@ def _argument_changes(tool: Tool, schema: Json, is_fuzzed: bool) -> Iterator[Cha
     properties, required = schema.get("properties", {}), schema.get("required", ())
     for name, param in tool.params.items():
         if name not in properties:
-            yield Change(tool.name, f"no longer takes `{name}`", breaks=True)
+            yield Change(tool.name, f"no longer takes `{name}`", breaks=True, listing=name)
             continue
         if name in required and not param.required and not is_fuzzed:
             yield Change(tool.name, f"now requires `{name}`", breaks=True)
@@ -106,7 +111,7 @@ def _argument_changes(tool: Tool, schema: Json, is_fuzzed: bool) -> Iterator[Cha
     for name in properties:
         if name not in tool.params:
             verb = "requires" if name in required else "takes"
-            yield Change(tool.name, f"also {verb} `{name}`", breaks=name in required)
+            yield Change(tool.name, f"also {verb} `{name}`", breaks=name in required, listing=name)
 
 
 def _value_changes(tool: str, param: Param, schema: Json) -> Iterator[Change]:

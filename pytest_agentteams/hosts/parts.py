@@ -62,6 +62,8 @@ class RealRuntime(Protocol):
     """The driver of a host's real program. A module with these functions will do."""
 
     NEEDS_PROGRAM: bool  # the user installs the program and gives its path
+    # By tool, the arguments in which our catalogue differs from the schema on purpose.
+    KNOWN_DIFFERENCES: Mapping[str, Sequence[str]]
 
     def runtime(self, profile: Profile, options: RealOptions) -> AbstractContextManager[Profile]:
         """A profile whose `build` starts the program. This only says what is missing."""

@@ -95,7 +95,10 @@ class RealHost(Host, ABC):
 
     @abstractmethod
     def offered_tools(self, prompt: str) -> Mapping[str, ToolSpec]:
-        """Prompt a Lead that has not moved yet, and give the tools that its model is offered."""
+        """Prompt a Lead that has not moved yet, and give the tools that its model is offered.
+
+        A tool that we stand in for has no schema.
+        """
 
     def after_reply(self, seat: Seat) -> None:
         """The program delivers the mail."""

@@ -160,6 +160,9 @@ class Selection:
         can_run = self._runtimes.can_run
         scenarios = [item for item in items if isinstance(item, ScenarioItem)]
         others = [item for item in scenarios if not can_run(item.profile)]
+        for profile in {item.profile.label: item.profile for item in scenarios}.values():
+            if can_run(profile):
+                self._runtimes.require(profile)
         for item in others:
             has_no_chance = not in_library(item.path) and not any(map(can_run, item.scenario.hosts))
             if has_no_chance or len(others) == len(items):

@@ -1,7 +1,7 @@
 """The real Claude Code: the same scripts, chooser and rules on the program that the user names."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 
 from ....core.chooser import Chooser
@@ -14,9 +14,13 @@ from .limitations import call_problem
 from .process import release_of
 from .stepper import Stepper
 
-__all__ = ["NEEDS_PROGRAM", "call_problem", "release", "runtime"]
+__all__ = ["KNOWN_DIFFERENCES", "NEEDS_PROGRAM", "call_problem", "release", "runtime"]
 
 NEEDS_PROGRAM = True
+# The first is accepted though not listed, and the others are listed but ignored.
+KNOWN_DIFFERENCES: Mapping[str, Sequence[str]] = {
+    "Agent": ("run_in_background", "team_name", "mode")
+}
 
 
 def runtime(profile: Profile, options: RealOptions) -> AbstractContextManager[Profile]:

@@ -2,19 +2,24 @@
 
 import json
 import os
+import shlex
 import shutil
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ....core.host import Setup
 from ....files import write_text
 from ....logs.reader import json_object
 from ....wire.chat import Json
+from ..config import ClaudeCodeConfig
 from ..names import address
 
 MODEL = "sonnet"
-HOOK_PATH = "/hook"
+REPORT_PATH = "/report"  # on our server, for the hooks that only report
+RUNNER_PATH = "/runner"  # and for `hook_runner.py`
 SESSION = "00000000-0000-4000-8000-000000000000"
 IMPLICIT_TEAM = f"session-{SESSION[:8]}"
 
@@ -48,21 +53,32 @@ _PLACEHOLDER = "999999"  # the id of a task of ours, which no call or hook ever 
 class Home:
     """A fresh folder that is all the program knows of the machine."""
 
-    def __init__(self, folder: Path, setup: Setup) -> None:
+    def __init__(
+        self, folder: Path, url: str, plugins: Sequence[Path], config: ClaudeCodeConfig
+    ) -> None:
         self.folder = folder
         # The search for project settings and skills goes upward, and stops at the home.
         self.workspace = folder / "workspace"
         self.team = IMPLICIT_TEAM
         self._config = folder / ".claude"
-        self._plugins = setup.plugins
+        self._runner = folder / "hook-runner"
+        self._url = url
+        self._plugins = plugins
+        self._max_refusals = config.max_refusals
         self.workspace.mkdir()
 
     # Setting up.
 
-    def write_settings(self, url: str) -> None:
-        report = [{"hooks": [{"type": "http", "url": url + HOOK_PATH}]}]
+    def write_settings(self, hooks: defaultdict[str, list[Json]]) -> None:
+        """`hooks` are the scenario's, by event."""
+        script = Path(__file__).with_name("hook_runner.py")
+        runner = shlex.join([sys.executable, "-I", "-S", str(script), self._url + RUNNER_PATH])
+        write_text(self._runner, f'#!/bin/sh\nexec {runner} "$@"\n')
+        self._runner.chmod(0o700)
+        for event in _WATCHED_HOOKS:
+            hooks[event].append({"hooks": [{"type": "http", "url": self._url + REPORT_PATH}]})
         settings = {
-            "hooks": dict.fromkeys(_WATCHED_HOOKS, report),
+            "hooks": hooks,
             # A bare `Bash` would remove the tool, and a plugin's hooks would never see its calls.
             "permissions": {"allow": ["Skill"], "deny": ["Bash(**)"]},
             "disableSkillShellExecution": True,
@@ -76,7 +92,8 @@ class Home:
         write_text(self._config / "settings.json", json.dumps(settings))
         write_text(self._config / ".claude.json", json.dumps(state))
 
-    def environment(self, url: str) -> dict[str, str]:
+    def environment(self) -> dict[str, str]:
+        url = self._url
         folders = ("HOME", "TMPDIR", "CLAUDE_CODE_TMPDIR", "XDG_RUNTIME_DIR")
         return {
             **dict.fromkeys(folders, str(self.folder)),
@@ -84,6 +101,8 @@ class Home:
             "GIT_CEILING_DIRECTORIES": str(self.folder),
             # A hook whose interpreter is not found passes in silence.
             "PATH": os.environ.get("PATH", _SYSTEM_PATH) if self._plugins else _SYSTEM_PATH,
+            "CLAUDE_CODE_SHELL_PREFIX": str(self._runner),
+            "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP": str(self._max_refusals),
             "SHELL": "/bin/sh",
             "TERM": "xterm",
             "LANG": "C.UTF-8",

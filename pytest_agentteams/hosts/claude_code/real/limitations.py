@@ -8,6 +8,7 @@ from ....core import paths
 from ....text import printable
 from ...real_disk import argument_problem, leaves_workspace
 from ..catalogue import CATALOGUE
+from ..config import ClaudeCodeConfig
 
 PATH_ARGUMENTS = {
     "Read": "file_path",
@@ -64,6 +65,16 @@ def file_problem(path: str, text: str) -> str | None:
         return f"the frontmatter of {path!r} could make the program run a command"
     if _OUTSIDE_MENTION.search(text):
         return f"{path!r} mentions a file outside the run's workspace, which the program would read"
+    return None
+
+
+def config_problem(config: ClaudeCodeConfig) -> str | None:
+    if config.plugins:
+        return "a real run loads only the plugins that --agentteams-plugin names"
+    if config.permission_mode != "acceptEdits":
+        return f"a real run is in the permission mode acceptEdits, not {config.permission_mode}"
+    if any(answer.sleep for entry in config.hooks for answer in entry.answers):
+        return "a hook that sleeps would do so by the wall clock, and not in simulated time"
     return None
 
 

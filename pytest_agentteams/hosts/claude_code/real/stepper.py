@@ -20,13 +20,16 @@ from typing import Any, NamedTuple
 
 from ....core.events import LEAD
 from ....core.host import Setup
-from ....errors import InputError
+from ....errors import InputError, NotStageableError
 from ....wire.chat import Json, Reply, ReplyOrFailure, Request, ToolCall, ToolResult
 from ....wire.endpoint import Endpoint, Response
 from ....wire.loopback import serve
 from ...real_runtime import USAGE, Held, RealOptions
+from ..config import ClaudeCodeConfig
 from ..names import member_at
-from .home import HOOK_PATH, Home
+from .home import REPORT_PATH, RUNNER_PATH, Home
+from .hooks import HookGate
+from .limitations import config_problem
 from .process import Process
 
 # In seconds.
@@ -49,21 +52,25 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class _HookEndpoint(Endpoint):
-    """A model endpoint that also takes the reports of our hooks."""
+    """A model endpoint that also hears from hooks."""
 
-    report: Callable[[Json], None] = field(kw_only=True)
+    routes: Mapping[str, Callable[[Json], object]] = field(kw_only=True)  # by path
 
     def respond(self, method: str, url: str, headers: Mapping[str, str], body: bytes) -> Response:
-        if url != HOOK_PATH:
+        if url not in self.routes:
             return super().respond(method, url, headers, body)
-        self.report(json.loads(body))
-        return Response(200, {"content-type": "application/json"}, [b"{}"])
+        answer = self.routes[url](json.loads(body))
+        return Response(200, {"content-type": "application/json"}, [json.dumps(answer).encode()])
 
 
 class Stepper:
     """The program, with the means to let it take one step. The first prompt starts it."""
 
     def __init__(self, setup: Setup, options: RealOptions) -> None:
+        config = setup.config.get("claude-code") or ClaudeCodeConfig()
+        if problem := config_problem(config):
+            raise NotStageableError(problem)
+        self.hooks = HookGate(setup, config)
         self.requests: dict[str, Held] = {}  # by member, or by a subagent's id
         self.is_open = True
         self._options = options
@@ -73,11 +80,11 @@ class Stepper:
         self._call_ids = (f"toolu_{number}" for number in count(1))
         with ExitStack() as stack:
             folder = stack.enter_context(TemporaryDirectory(prefix="agentteams-"))
-            self.home = Home(Path(folder).resolve(), setup)
-            endpoint = _HookEndpoint(self._hold, report=self._received.put)
-            self._url = stack.enter_context(serve(endpoint))
+            routes = {REPORT_PATH: self._report, RUNNER_PATH: self.hooks.hear}
+            url = stack.enter_context(serve(_HookEndpoint(self._hold, routes=routes)))
             stack.callback(self._drop_requests)
-            self.home.write_settings(self._url)
+            self.home = Home(Path(folder).resolve(), url, setup.plugins, config)
+            self.home.write_settings(self.hooks.settings())
             self._cleanup = stack.pop_all()
 
     def close(self) -> None:
@@ -100,11 +107,8 @@ class Stepper:
         is_busy = LEAD in self.requests
         if self._process is None:
             home = self.home
-            command, environment = (
-                [str(self._options.program), *home.arguments(line)],
-                home.environment(self._url),
-            )
-            self._process = Process(command, environment, home.workspace, home.folder)
+            command = [str(self._options.program), *home.arguments(line)]
+            self._process = Process(command, home.environment(), home.workspace, home.folder)
             self._cleanup.callback(self._process.close)
         else:
             self._process.press(f"\x1b[200~{line}\x1b[201~")  # as a paste, so no key is a shortcut
@@ -216,6 +220,10 @@ class Stepper:
         if not request.tools:  # no member's: it wants a title or a summary
             return Reply("Nothing to add.", usage=USAGE)
         return Held.until_answered(request, self._received.put)
+
+    def _report(self, report: Json) -> Json:
+        self._received.put(report)
+        return {}
 
     def _drop_requests(self) -> None:
         late = [self._received.get() for _ in range(self._received.qsize())]

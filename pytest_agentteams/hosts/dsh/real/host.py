@@ -62,7 +62,7 @@ class RealDsh(RealHost):
     def offered_tools(self, prompt: str) -> Mapping[str, ToolSpec]:
         self._stepper.prompt(prompt)
         self._follow(USER)
-        return self._lead_tools()
+        return {**self._lead_tools(), "bash": ToolSpec("bash", "", {})}
 
     def _lead_tools(self) -> Mapping[str, ToolSpec]:
         held = self._stepper.requests.get(LEAD_SESSION)
