@@ -108,6 +108,9 @@ class Reader:
 
     sh_real = sh
 
+    def sh_claude(self, text):
+        """These need the real Claude Code, so tests/hosts/claude_code/real runs them."""
+
     def sh_fails(self, text):
         self.sh(text, last_status=1)
 

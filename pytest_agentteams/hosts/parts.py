@@ -62,8 +62,10 @@ class RealRuntime(Protocol):
     """The driver of a host's real program. A module with these functions will do."""
 
     NEEDS_PROGRAM: bool  # the user installs the program and gives its path
-    # By tool, the arguments in which our catalogue differs from the schema on purpose.
-    KNOWN_DIFFERENCES: Mapping[str, Sequence[str]]
+
+    @property
+    def KNOWN_DIFFERENCES(self) -> Mapping[str, Sequence[str]]:  # noqa: N802
+        """By tool, the arguments that only the schema or only our catalogue lists, on purpose."""
 
     def runtime(self, profile: Profile, options: RealOptions) -> AbstractContextManager[Profile]:
         """A profile whose `build` starts the program. This only says what is missing."""

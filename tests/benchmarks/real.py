@@ -1,21 +1,29 @@
-"""The simulator against the real DSH runtime, on the same scenarios in one run, by the clock."""
+"""The simulator against each real runtime, on the same scenarios in one run, by the clock.
 
-from importlib.util import find_spec
+Claude Code is the copy that AGENTTEAMS_TEST_CLAUDE names. Run this under .ci/loopback-only.
+"""
+
+import os
 from time import perf_counter
 
 from common import scenarios, show
 
-from pytest_agentteams.hosts.dsh import real
+from pytest_agentteams.errors import InputError
+from pytest_agentteams.hosts import real_runtime_of
+from pytest_agentteams.hosts.real_runtime import RealOptions
 from pytest_agentteams.scenario.play import play
 
-NAMES = ("lost-wake", "drift-undone", "early-start", "clean-run", "task-cap-cleared")
+NAMES = {
+    "dsh": ("lost-wake", "drift-undone", "early-start", "clean-run", "task-cap-cleared"),
+    "claude-code": ("never-woken", "question-parked"),
+}
 ROUNDS = 200
 
 
-def on_the_real_runtime(scenario, profile):
+def on_the_real_runtime(scenario, profile, options):
     """The calls, the seconds in all, and the seconds from the first model request to the end."""
     began = perf_counter()
-    with real.runtime(profile) as real_profile:
+    with real_runtime_of(profile).runtime(profile, options) as real_profile:
         marks = []
 
         def choose(options):
@@ -28,21 +36,30 @@ def on_the_real_runtime(scenario, profile):
     return run.call_count, perf_counter() - began, ended - marks[0]
 
 
-def main():
-    if not find_spec("deepseek_harness_runtime"):
-        show("the real runtime", "not measured", "needs the extra `dsh`")
+def measure(host, options):
+    plays = [pair for pair in scenarios(host) if pair[0].name in NAMES[host]]
+    try:
+        release = real_runtime_of(plays[0][1]).release(options)
+    except InputError:
+        show(f"the real {host}", "not measured", "it is not installed")
         return
-    plays = [(one, profile) for one, profile in scenarios("dsh") if one.name in NAMES]
-    calls, whole, moving = zip(*(on_the_real_runtime(*one) for one in plays), strict=True)
+    timings = [on_the_real_runtime(scenario, profile, options) for scenario, profile in plays]
+    calls, whole, moving = zip(*timings, strict=True)
     began = perf_counter()
-    simulated = sum(play(*one).call_count for one in plays * ROUNDS) / (perf_counter() - began)
-    show(f"the simulator, on {len(plays)} scenarios", f"{simulated:,.0f} calls/s")
+    simulated = sum(play(*pair).call_count for pair in plays * ROUNDS) / (perf_counter() - began)
+    show(f"the simulated {host}, on {len(plays)} scenarios", f"{simulated:,.0f} calls/s")
     for what, seconds in (("with its start and its end", whole), ("once it has started", moving)):
         rate = sum(calls) / sum(seconds)
-        show(f"the real runtime {real.release()}, {what}", f"{rate:,.1f} calls/s")
+        show(f"the real {host} {release}, {what}", f"{rate:,.1f} calls/s")
         show("  the simulator is faster by", f"{simulated / rate:,.0f} times", "at least 500")
     longest, size = max(zip(whole, calls, strict=True))
-    show(f"the slowest real scenario, of {size} calls", f"{longest:.1f} s", "under 5")
+    target = "under 5" if host == "dsh" else ""
+    show(f"the slowest real scenario, of {size} calls", f"{longest:.1f} s", target)
+
+
+def main():
+    measure("dsh", RealOptions())
+    measure("claude-code", RealOptions.of(os.environ.get("AGENTTEAMS_TEST_CLAUDE")))
 
 
 if __name__ == "__main__":

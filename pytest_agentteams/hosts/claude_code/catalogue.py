@@ -221,6 +221,9 @@ MORE_ARGUMENTS = {
     ),
     "SendMessage": (Param("notify_when_idle", Type.BOOLEAN),),
     "TaskStop": (Param("task_id"), Param("shell_id")),  # either will do
+    "Read": (Param("allow_large", Type.BOOLEAN),),
+    "Grep": (Param("context", Type.NUMBER), Param("-o", Type.BOOLEAN)),
+    "Bash": (Param("dangerouslyDisableSandbox", Type.BOOLEAN),),
 }
 BUNDLED_SKILLS = frozenset(
     {"batch", "claude-api", "code-review", "debug", "init", "loop", "review", "schedule"}

@@ -1,7 +1,7 @@
 """The real Claude Code: the same scripts, chooser and rules on the program that the user names."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 
 from ....core.chooser import Chooser
@@ -9,6 +9,7 @@ from ....core.host import Setup
 from ....errors import InputError
 from ...profile import Profile
 from ...real_runtime import RealOptions, one_at_a_time
+from ..catalogue import MORE_ARGUMENTS
 from .host import RealClaudeCode
 from .limitations import call_problem
 from .process import release_of
@@ -17,10 +18,11 @@ from .stepper import Stepper
 __all__ = ["KNOWN_DIFFERENCES", "NEEDS_PROGRAM", "call_problem", "release", "runtime"]
 
 NEEDS_PROGRAM = True
-# The first is accepted though not listed, and the others are listed but ignored.
-KNOWN_DIFFERENCES: Mapping[str, Sequence[str]] = {
-    "Agent": ("run_in_background", "team_name", "mode")
+KNOWN_DIFFERENCES: dict[str, list[str]] = {
+    tool: [param.name for param in params] for tool, params in MORE_ARGUMENTS.items()
 }
+# The first is accepted though not listed, and the others are listed but ignored.
+KNOWN_DIFFERENCES["Agent"] += ["run_in_background", "team_name", "mode"]
 
 
 def runtime(profile: Profile, options: RealOptions) -> AbstractContextManager[Profile]:

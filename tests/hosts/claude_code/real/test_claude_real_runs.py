@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import sys
+from pathlib import Path
 
 from claude_real_support import PROGRAM, REAL, STARTS_THE_PROGRAM
 from click.testing import CliRunner
@@ -75,3 +78,16 @@ def test_this_release_has_our_tools_and_our_board():
     command = ["release", "claude-code", f"--program={PROGRAM}", "--calls=100"]
     result = CliRunner().invoke(main, command)
     assert (result.exit_code, "gave our answers" in result.output) == (0, True), result.output
+
+
+def test_the_commands_of_the_manual_run(pytester, monkeypatch):
+    page = (Path(__file__).parents[4] / "docs/real-runtime.md").read_text()
+    commands = re.findall(r"```sh claude\n(.*?)```", page, re.DOTALL)
+    assert commands
+    pytester.makefile(".scenario.yaml", team="host: claude-code\nsteps: [{by: lead, say: Done.}]")
+    pytester.mkdir("crew")
+    monkeypatch.setenv("CLAUDE", PROGRAM)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    for command in commands:
+        result = pytester.run("sh", "-c", command)
+        assert (result.ret, "skipped" in result.stdout.str()) == (0, False)
