@@ -44,7 +44,8 @@ def test_a_plans_faults_matter_only_where_they_can_strike(scenario_of):
     ("args", "words"),
     [
         ("--host dsh --runtime real", "pip install 'pytest-agentteams[dsh]'"),
-        ("--host claude-code --runtime real", "no real runtime"),
+        ("--host captain --runtime real", "no real runtime"),
+        ("--host claude-code --runtime real", "never looked for"),
         ("--host dsh --patch a.yml", "for the real runtime"),
         ("--host dsh --runtime real --board operator:add", "not both"),
     ],
