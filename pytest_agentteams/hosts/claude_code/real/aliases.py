@@ -8,7 +8,7 @@ from typing import Any
 from .home import IMPLICIT_TEAM
 
 _MADE_UP = {"request_id": "request", "msg_id": "msg", "agentId": "agent"}  # by a result's key
-_GIVEN_BACK = ("request_id", "to", "task_id")
+_GIVEN_BACK = ("request_id", "to", "task_id", "shell_id")
 
 
 class Aliases:

@@ -14,7 +14,7 @@ from ....errors import NotStageableError
 from ....wire.chat import Json, Reply, ToolSpec
 from ...real_disk import Disk
 from ...real_runtime import MODEL_ERROR, SILENCE, USAGE, RealHost
-from ..catalogue import LEAD_ADDRESS
+from ..catalogue import LEAD_ADDRESS, MORE_ARGUMENTS
 from ..definitions import READ_ONLY_TYPES, skills_in
 from ..files import FileTools
 from ..host import ClaudeCode
@@ -25,7 +25,14 @@ from ..team import MAX_RESULT, WAKE
 from .aliases import Aliases
 from .board import BoardWatcher
 from .home import MODEL, SESSION
-from .limitations import PATH_ARGUMENTS, STAGED_TOOLS, as_typed, call_problem, file_problem
+from .limitations import (
+    PATH_ARGUMENTS,
+    STAGED_TOOLS,
+    SUBAGENT_PROBLEM,
+    as_typed,
+    call_problem,
+    file_problem,
+)
 from .mail import TERMINATED, Mailroom, is_held_by_hook
 from .stepper import POLLED, Outcome, Stepper
 
@@ -90,6 +97,9 @@ class RealClaudeCode(RealHost):
             self._stepper.prompt(as_typed(mail.text))
             self._begin_turn(lead)
 
+    def type_to(self, member: str, text: str) -> None:
+        raise NotStageableError("in a real run, the user types only to the Lead")
+
     def call(self, actor: str, tool: str, args: Mapping[str, Any], *, more: bool = False) -> Called:
         call = super().call(actor, tool, args, more=more)
         seat = self.seats[actor]
@@ -116,8 +126,10 @@ class RealClaudeCode(RealHost):
             self._board.look(seat.name)
         if tool == "TaskUpdate" and "owner" in result["updatedFields"]:
             self._announce(seat.name, result["taskId"])
+        also_taken = [param.name for param in MORE_ARGUMENTS.get(tool, ())]
         for name in self.catalogue.tools[tool].unused(call.args):
-            self.emit(ev.ArgumentIgnored(seat.name, call, name))
+            if name not in also_taken:
+                self.emit(ev.ArgumentIgnored(seat.name, call, name))
         return result
 
     def stop(self, seat: Seat, why: Stop, text: str | None = None) -> None:
@@ -139,6 +151,8 @@ class RealClaudeCode(RealHost):
     def _require_safe(self, actor: str, tool: str, args: Mapping[str, Any]) -> None:
         if problem := call_problem(tool, args):
             raise NotStageableError(problem)
+        if tool == "Agent" and self._home.team == SESSION and not args.get("team_name"):
+            raise NotStageableError(SUBAGENT_PROBLEM)  # which is what it starts without a team
         if tool not in STAGED_TOOLS:
             offered = [spec.name for spec in self._stepper.requests[actor].request.tools]
             if tool in offered or tool in self.catalogue.others or tool in self.catalogue.tools:
@@ -180,10 +194,13 @@ class RealClaudeCode(RealHost):
         match tool:
             case "Agent" if result["status"] == "teammate_spawned":
                 self._spawned(call, result)
+            case "Agent" | "Skill" if "agentId" in result:
+                raise NotStageableError(SUBAGENT_PROBLEM)
             case "SendMessage":
                 self._sent(call, result)
             case "TaskStop" if result.get("task_type") == "in_process_teammate":
-                self._left(self._named(call.args["task_id"].partition("@")[0]), Stop.ABORTED)
+                target = call.args.get("task_id") or call.args["shell_id"]
+                self._left(self._named(target.partition("@")[0]), Stop.ABORTED)
             case "TeamCreate":
                 self._home.team = result["lead_agent_id"].partition("@")[2]
             case "TeamDelete":
@@ -191,7 +208,7 @@ class RealClaudeCode(RealHost):
             case "Read":
                 self.emit(ev.FileRead(actor, paths.relative(call.args["file_path"])))
             case "Write" | "Edit":
-                path = paths.relative(call.args["file_path"])
+                path = paths.relative(result["filePath"])  # a hook may have changed the call
                 self.workspace.write(actor, path, self._disk.read(path), whole=tool == "Write")
             case "Skill":
                 asked = call.args["skill"].strip().removeprefix("/")

@@ -25,6 +25,7 @@ STAGED_TOOLS = frozenset(
         *("TaskCreate", "TaskGet", "TaskList", "TaskUpdate"),
     }
 )
+SUBAGENT_PROBLEM = "a real run plays teammates, and no subagents"
 _DEFINITION = re.compile(r"(?:.*/)?\.claude/(?:skills|commands|agents)/.+\.md")
 _CONFIGURATION = {".claude", ".claude-plugin", ".git", ".mcp.json"}
 # Frontmatter is YAML, where an escape can spell any key.
@@ -47,8 +48,8 @@ def call_problem(tool: str, args: Mapping[str, Any]) -> str | None:
         return f"this call of {tool} may reach files outside the run's workspace"
     if tool in ("Write", "Edit") and _is_configuration(paths.relative(path)):
         return f"{tool} names {path!r}, which configures the program"
-    if tool == "Agent" and "isolation" in args:
-        return "an agent with `isolation` works outside the run's workspace"
+    if tool == "Agent" and ("isolation" in args or "name" not in args):
+        return SUBAGENT_PROBLEM
     return None
 
 
