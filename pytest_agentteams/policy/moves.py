@@ -4,7 +4,7 @@ A move sees what a model sees: results and sentences, never codes or simulator s
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
@@ -49,6 +49,7 @@ class FileMoves(ABC):
 
     def __init__(self, me: Agent) -> None:
         self.me = me
+        self.left_to_script: Container[str] = ()  # tools that no move is to call unasked
 
     @abstractmethod
     def read(self, path: str) -> Script[str | None]:

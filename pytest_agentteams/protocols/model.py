@@ -106,6 +106,11 @@ class Protocol:
         return any(rule.can("file") for rule in self.rules)
 
     @cached_property
+    def spelt_tools(self) -> frozenset[str]:
+        """The tools of its exact calls."""
+        return frozenset(move.call.tool for rule in self.rules for move in rule.moves if move.call)
+
+    @cached_property
     def says_finish(self) -> bool:
         return any(rule.can("finish") for rule in self.rules)
 

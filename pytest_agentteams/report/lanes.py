@@ -90,12 +90,10 @@ def _quote(text: str) -> str:
     return f'"{printable(first_line, 32)}"'
 
 
-def lanes(rows: Mapping[int, Row], marks: Mapping[int, str]) -> list[str]:
+def lanes(rows: Mapping[int, Row], marks: Mapping[int, str], uncut: int = MAX_UNCUT) -> list[str]:
     """Draw the marked steps with those that lead up to them, or else the end of the run."""
     steps = list(rows)
-    shown = (
-        set(steps[-MAX_UNCUT:]) if len(steps) <= MAX_UNCUT or not marks else _around(steps, marks)
-    )
+    shown = set(steps[-uncut:]) if len(steps) <= uncut or not marks else _around(steps, marks)
     actors = list(dict.fromkeys(rows[step].actor for step in steps if step in shown))
     actors.sort(key=lambda actor: actor != ev.LEAD)
     names = (printable(actor, LANE_WIDTH - 2).ljust(LANE_WIDTH) for actor in actors)

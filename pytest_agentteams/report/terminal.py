@@ -10,7 +10,7 @@ from ..core.events import Asked, Called, Event, Finished, GaveUp, Intent, Said, 
 from ..files import shown
 from ..rules.base import Finding
 from ..text import count, printable
-from .lanes import Row, lanes, rows_of
+from .lanes import MAX_UNCUT, Row, lanes, rows_of
 
 if TYPE_CHECKING:
     from ..scenario.run import Failure, Run
@@ -144,4 +144,6 @@ def story_lines(failure: Failure) -> list[str]:
 
 
 def _lanes_of(finding: Finding, rows: Mapping[int, Row]) -> list[str]:
-    return lanes(rows, dict(finding.causes) | {finding.step: finding.rule}) if rows else []
+    marks = dict(finding.causes) | {finding.step: finding.rule}
+    # In a protocol's story, any of the earlier moves may be the one that matters.
+    return lanes(rows, marks, 2 * MAX_UNCUT if finding.place else MAX_UNCUT) if rows else []

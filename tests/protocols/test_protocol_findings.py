@@ -229,3 +229,29 @@ def test_a_story_leaves_out_the_looks_at_the_board(tmp_path):
     story = explain_run(play(tmp_path, host="claude-code", lead=SOUND_LEAD, teammate=eager))
     assert "works on docs  <- blocked-start" in story
     assert "TaskList" not in story
+
+
+def test_a_team_that_the_skill_creates_is_not_created_for_it(tmp_path):
+    start = {"when": "start", "do": ["file", {"call": "TeamCreate", "args": {"team_name": "t"}}]}
+    lead = [start, {"when": "ready", "do": "order owner"}, RETRY, END]
+    run = play(tmp_path, 40, host=HOSTS[2], lead=lead)
+    run.assert_order("lead TaskCreate", "lead TeamCreate", "lead Agent")
+    assert run.errors == []  # the new team's board is empty, and the Lead remembers the work
+
+
+def test_a_task_is_filed_again_if_the_board_is_wiped_as_it_is_reopened(tmp_path):
+    checker = [*CHECKER, {"when": "rejected", "do": ["complete", "tell lead REJECTED"]}]
+    rework = {"when": "REJECTED", "do": ["reopen impl", "reopen checker"], **BOUND}
+    lead = [START, rework, WAKE, RETRY, {"when": "DONE from checker", "do": "finish"}]
+    run = play(tmp_path, 300, host=HOSTS[2], tasks=REVIEWED, lead=lead, checker=checker)
+    assert run.errors == []
+    assert "needless-give-up" not in [finding.rule for finding in run.all_findings]
+
+
+def test_a_teammate_that_fails_as_it_leaves_is_asked_again(tmp_path):
+    ending = [
+        {"when": "all done", "do": "dismiss all"},
+        {"when": "quiet", "after": "all done", "do": "nothing"},
+        {"when": "all gone", "do": "finish"},
+    ]
+    assert play(tmp_path, host=HOSTS[2], lead=[START, WAKE, RETRY, *ending]).errors == []

@@ -227,7 +227,7 @@ class LegacyMoves(ClaudeCodeMoves):
         return (yield from super().spawn(name, description, prompt))
 
     def _form_team(self) -> Script[None]:
-        if not self._has_team:
+        if not self._has_team and "TeamCreate" not in self.left_to_script:
             self._has_team = True
             yield Call("TeamCreate", team_name="crew")
 

@@ -149,16 +149,20 @@ class Actions(ABC):
         yield notes.Reopened(self.me.name, task)
         beliefs.closed.discard(task)
         beliefs.reported_well.discard(task)
-        self.noticed = {state for state in self.noticed if not state.name.startswith("all ")}
+        for who in (None, self.protocol.tasks[task].by, role_of(self.protocol.tasks[task].by)):
+            self.noticed.discard(Trigger("all done", None, who))
         card = beliefs.cards.get(task)
-        if card is None:
-            if task in beliefs.filed:  # the host wiped a finished board
-                beliefs.filed.remove(task)
-                yield from self._file(task)
-            return True
-        if card.owner:
+        if card and card.owner:
             beliefs.meant_for[task] = card.owner  # it knows the work, so it gets the order
-        return (yield from self._update(task, self.moves.take_back))
+        if card and (yield from self._update(task, self.moves.take_back)):
+            return True
+        yield from self.read_board()
+        if task in beliefs.cards:
+            return False
+        if task in beliefs.filed:  # the host wiped a finished board, perhaps a moment ago
+            beliefs.filed.remove(task)
+            yield from self._file(task)
+        return True
 
     def _drop(self, task: str) -> Script[bool]:
         beliefs = self.beliefs
@@ -237,6 +241,7 @@ class Actions(ABC):
             return True
         yield from self._reopen(task)
         self._forget_orders(old)
+        beliefs.taken_from.add((old, task))
         beliefs.meant_for[task] = successor = self._successor(old)
         inherited = [name for name, card in beliefs.cards.items() if card.owner == old]
         for name in filter(beliefs.is_open, inherited):
@@ -281,6 +286,7 @@ class Actions(ABC):
         is_its_task = role_of(member) == role_of(beliefs.meant_for[task])
         if is_its_task:
             beliefs.meant_for[task] = member
+            beliefs.taken_from.discard((member, task))
             beliefs.closed.discard(task)
             beliefs.reported_well.discard(task)
         if beliefs.is_gone(member) and not is_its_task:

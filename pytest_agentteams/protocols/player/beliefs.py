@@ -40,6 +40,7 @@ class Beliefs:
         self.spawned: list[str] = []
         self.roster: dict[str, Presence] = {}
         self.dismissed: set[str] = set()
+        self.taken_from: set[tuple[str, str]] = set()  # members, with tasks that went to another
         self.orders: dict[tuple[str, str], None] = {}  # members and tasks, until they answer
         self.heard: set[tuple[str, str]] = set()  # members, with the words that they have sent
         self.has_reported: set[str] = set()  # members, since they were last written to

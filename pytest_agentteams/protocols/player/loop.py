@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.agent import Agent, Ask, Call, Choose, Result, Say, Script, Think
 from ...core.catalogue import Catalogue
-from ...core.events import LEAD, USER, Halted, Mail, MailKind, Status, Stop
+from ...core.events import LEAD, USER, Halted, Intent, Mail, MailKind, Status, Stop
 from ...policy.moves import Moves, Presence
 from ...rules.protocol import notes
 from ..model import Move, Protocol, Reaction, When, is_one_of
@@ -56,6 +56,7 @@ class Player(Actions):
         super().__init__(rulebook.protocol, me, moves)
         self._rules, self._habits, self._sense = rulebook.tables(me.name)
         self._catalogue = catalogue
+        moves.left_to_script = self.protocol.spelt_tools
         self._is_lead = me.name == LEAD
         self._uses_board = self.protocol.uses_board and moves.has_board
         self._is_sensible: bool | None = None  # the search decides, when it first matters
@@ -205,6 +206,8 @@ class Player(Actions):
 
     def _hear(self, message: Trigger) -> Script[None]:
         beliefs, (word, task, sender) = self.beliefs, message
+        if (sender, task) in beliefs.taken_from:
+            return  # that is another member's business now
         beliefs.heard.add((str(sender), word))
         if task and word in self.protocol.good_news:
             beliefs.reported_well.add(task)
@@ -216,6 +219,8 @@ class Player(Actions):
 
     def _read_stop(self, member: str, event: str) -> Script[None]:
         beliefs = self.beliefs
+        if member in beliefs.dismissed and event == "error":
+            yield from self._dismiss(member, None)  # it failed before it could agree to leave
         if member in beliefs.dismissed or self.has_ended:
             return
         if event == "error" or event in self._rules:
@@ -390,12 +395,21 @@ class Player(Actions):
         attempt = partial(self._attempt_call, has_fallback=bool(move.verb))
         if not move.verb:
             yield from attempt(exact.filled(move.call, variables(None)))
+            yield from self._remember_wiped_tasks(move.call.tool)
             return True
         plain = self.make(move, trigger)
         catalogue = self._catalogue
         return (
             yield from exact.in_place_of(plain, move.verb, move.call, catalogue, variables, attempt)
         )
+
+    def _remember_wiped_tasks(self, called: str) -> Script[None]:
+        """Deleting the team can empty the board. The Lead still knows what was open."""
+        beliefs, tool = self.beliefs, self._catalogue.find(called)
+        were_open = list(filter(beliefs.is_open, beliefs.cards))
+        if were_open and self._is_lead and tool and tool.intent is Intent.OTHER:
+            yield from self.read_board()
+            beliefs.filed.difference_update(task for task in were_open if task not in beliefs.cards)
 
     def _variables(self, trigger: Trigger, own: Call | None) -> dict[str, Any]:
         task = self.task_in_hand or ""

@@ -8,6 +8,7 @@ from . import notes
 from .base import ProtocolRule
 
 _LOST_RACE = (Reason.NOT_FOUND, Reason.CLAIMED, Reason.BLOCKED, Reason.STALE)
+_TOO_SOON = "make the call later, on the event that it needs, such as `all gone`"
 
 
 class RefusedCall(ProtocolRule):
@@ -39,5 +40,6 @@ class RefusedCall(ProtocolRule):
                 event,
                 f"the host refuses this call of {event.tool}: {refusal.message}",
                 self.to_blame(event.actor),
+                fix=_TOO_SOON if refusal.reason is Reason.BLOCKED else "",
                 severity=Severity.WARNING if spelt.has_fallback else None,
             )

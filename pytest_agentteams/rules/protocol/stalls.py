@@ -40,6 +40,7 @@ class Stall(WorkRule):
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         self.is_over = False
+        self.answered: set[str] = set()  # the events for which the Lead has followed a passage
         self.unread: dict[ev.Mail, tuple[ev.MailSent, CitedLine | None]] = {}
         self.sent_by: dict[str, CitedLine | None] = {}  # the passage behind each word's latest use
         self.noticed_at: dict[str, int] = {}  # the step of the host's latest notice about a member
@@ -48,6 +49,11 @@ class Stall(WorkRule):
     @on(ev.Finished, ev.GaveUp)
     def ended(self, event: ev.Event) -> None:
         self.is_over = True
+
+    @on(notes.Followed)
+    def note_answer(self, event: notes.Followed) -> None:
+        if event.actor == LEAD and event.place:
+            self.answered.add(event.event)
 
     @on(ev.MailSent)
     def sent(self, event: ev.MailSent) -> None:
@@ -155,24 +161,23 @@ class Stall(WorkRule):
         owed = self.owed()
         started = [task for task in self.team.open_tasks() if task.status is Status.IN_PROGRESS]
         if started:
-            task = started[0]
-            return Diagnosis(
-                "held task",
-                f"{task.owner} has stopped with {task.subject} in progress, and no passage "
-                "answers `idle`",
-                "for lead: {when: idle, if: owed, do: order owner, max: 1, then: give-up}",
-            )
+            state = f"{started[0].owner} has stopped with {started[0].subject} in progress"
+            answer = "if: owed, do: order owner, max: 1, then: give-up"
+            return self.left_alone("held task", state, "idle", answer)
         if owed:
-            return Diagnosis(
-                "ready task",
-                f"{owed[0]} waits, and nobody is told to do it: no passage answers `ready`",
-                "for lead: {when: ready, if: idle, do: order owner}",
-            )
-        return Diagnosis(
-            "no answer",
-            "the work is done, and the Lead never answers: no passage answers `all done`",
-            "for lead: {when: all done, do: finish}",
-        )
+            state = f"{owed[0]} waits, and nobody is told to do it"
+            return self.left_alone("ready task", state, "ready", "if: idle, do: order owner")
+        state = "the work is done, and the Lead never answers"
+        return self.left_alone("no answer", state, "all done", "do: finish")
+
+    def left_alone(self, cause: str, state: str, event: str, answer: str) -> Diagnosis:
+        """If the plain event has a rule already, it is the quiet afterwards that has none."""
+        if event not in self.answered:
+            message = f"{state}: no passage answers `{event}`"
+            return Diagnosis(cause, message, f"for lead: {{when: {event}, {answer}}}")
+        message = f"{state}: the passage for `{event}` was followed, and none answers `quiet`"
+        ending = "for lead: {when: quiet, if: not owed, do: finish}"
+        return Diagnosis(cause, message, ending if event == "all done" else _NUDGE)
 
     def unread_by(self, member: str) -> list[tuple[ev.MailSent, CitedLine | None]]:
         return [entry for mail, entry in self.unread.items() if mail.to == member]

@@ -2,10 +2,12 @@
 
 from ...core import events as ev
 from ...core.events import LEAD, Stop
-from ..base import Severity, on
+from ..base import CitedLine, Severity, on
 from ..ledger import Ledger
 from . import notes
 from .base import ProtocolRule, WorkRule
+
+_STOP_FIRST = "make sure that the old owner has stopped: do: [stop owner, replace]"
 
 
 class FalseFinish(WorkRule):
@@ -67,6 +69,7 @@ class DoubleWork(ProtocolRule):
         super().__init__(team)
         self.began: dict[tuple[str, str], ev.WorkBegan] = {}  # by member and task
         self.done_by: dict[str, ev.WorkEnded] = {}
+        self.taken_back: dict[str, tuple[int, CitedLine | None]] = {}  # by task: when, and why
         self.excused: set[str] = set()  # the Lead had good reason to give their work to another
 
     @on(ev.TurnEnded)
@@ -78,6 +81,8 @@ class DoubleWork(ProtocolRule):
     def reopened(self, event: notes.Reopened | ev.Reviewed) -> None:
         if isinstance(event, notes.Reopened) or not event.approved:
             self.done_by.pop(event.task, None)
+        if isinstance(event, notes.Reopened):
+            self.taken_back[event.task] = event.step, self.to_blame(event.actor)
 
     @on(ev.WorkBegan)
     def work_began(self, event: ev.WorkBegan) -> None:
@@ -94,10 +99,13 @@ class DoubleWork(ProtocolRule):
         members = (earlier.actor, event.actor)
         if earlier.actor != event.actor and self.excused.isdisjoint(members):
             starts = [(self.began[name, event.task], f"{name} starts") for name in members]
+            step, place = self.taken_back.get(event.task, (0, None))
+            was_handed_on = step >= min(start.step for start, _ in starts)
             self.report(
                 event,
                 f"{earlier.actor} and {event.actor} both do {event.task}",
-                self.to_blame(event.actor),
+                place if was_handed_on else self.to_blame(event.actor),
+                fix=_STOP_FIRST if was_handed_on else "",
                 because=starts,
                 severity=Severity.WARNING if self.is_improvising(LEAD) else None,
             )
