@@ -76,6 +76,7 @@ class Moves(FileMoves):
     can_wait: ClassVar[bool]
     has_board: ClassVar[bool] = True
     must_dismiss: ClassVar[bool] = False  # teammates live on until they are told to leave
+    number_mark: ClassVar[str] = "-"  # between the role and the number in a name such as `dev-2`
 
     @abstractmethod
     def cite(self, task: str) -> str:
@@ -172,3 +173,26 @@ class Moves(FileMoves):
 
     @abstractmethod
     def load_skill(self, name: str) -> Script[None]: ...
+
+
+class BoardlessMoves(Moves):
+    """The moves of a host with mailboxes and no board, which leaves the tasks in the Lead's head."""
+
+    has_board = False
+
+    def cite(self, task: str) -> str:
+        return task
+
+    def cited(self, text: str) -> list[str]:
+        return []
+
+    def board(self) -> Script[list[Card]]:
+        yield from ()
+        return []
+
+    def _refuse(self, *args: object, **more: object) -> Script[Card | Reason]:
+        yield from ()
+        return Reason.UNKNOWN_TOOL
+
+    task = create = claim = complete = release = take_back = _refuse
+    annotate = add_blocker = repoint = delete = _refuse
