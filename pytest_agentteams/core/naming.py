@@ -12,8 +12,8 @@ _QUESTION_MARK = re.compile(r"\?(?!\w)|[\uff1f\u061f]")  # not the one in a URL
 
 @lru_cache(maxsize=4096)
 def role_of(member: str) -> str:
-    """A member's name without its number: `dev-2` is a `dev`."""
-    return re.sub(r"-\d+$", "", member)
+    """A member's name without its number: `dev-2` is a `dev`, and so is `dev_2`."""
+    return re.sub(r"[-_]\d+$", "", member)
 
 
 def job_named(subject: str, jobs: Container[str]) -> str | None:

@@ -168,16 +168,22 @@ class History:
         tokens: Tokens,
         output_at_first_row: int,
         key: int | None = None,
+        step: int | None = None,
     ) -> None:
-        """`reply` is its member and its id. One that is logged again is paid for once."""
+        """`reply` is its member and its id. One that is logged again is paid for once.
+
+        `step` is that of its first move, if the log gives the tokens only after that.
+        """
         earlier = self.replies.get(reply)
         if earlier:
             earlier.tokens = tokens
         elif any(tokens):
             since = max(time - (self.began or time), 0)
-            self.replies[reply] = self._unplaced[reply[0]] = BilledReply(
-                reply[0], self.step + 1, since, intern(model), tokens, output_at_first_row, key
+            billed = self.replies[reply] = BilledReply(
+                reply[0], step or self.step + 1, since, intern(model), tokens, output_at_first_row, key
             )
+            if step is None:
+                self._unplaced[reply[0]] = billed
 
     def say(self, actor: str, text: str, place: Place, time: int) -> None:
         self._begin_move(actor, place, time)
@@ -255,7 +261,7 @@ class History:
             whole = call.tool.lower() == "write"
             old = effect.replaced if whole else args.get("old_string")
             new = args.get("content" if whole else "new_string")
-            self._write(ev.FileWritten(actor, path, effect.created, whole, _text(old), _text(new)))
+            self.write(ev.FileWritten(actor, path, effect.created, whole, _text(old), _text(new)))
         elif call.intent is Intent.SKILL:
             self.emit(ev.SkillLoaded(actor, subject.removeprefix("/")))
         elif call.intent is Intent.COMMAND:
@@ -271,14 +277,13 @@ class History:
         for move in shell.git_moves(call.actor, line, locate, failed=effect.failed):
             self.emit(move)
         if not effect.failed:
-            self._follow_rm(call, effect.cwd)
+            self._follow_rm(call, line, effect.cwd)
 
     def _is_listed(self, tool: str) -> bool:
         return bool(self.host.catalogue.find(tool)) or tool in self.host.catalogue.others
 
-    def _follow_rm(self, call: ev.Called, cwd: str) -> None:
+    def _follow_rm(self, call: ev.Called, line: str, cwd: str) -> None:
         """Only of a file that the log shows being created is it known whose it was."""
-        line = str(call.args.get("command"))
         if len(line) >= MAX_EXCERPT or not _PLAIN_RM.fullmatch(line):
             return
         is_relative = not all(word[0] in "-/" for word in line.split()[1:])
@@ -293,7 +298,8 @@ class History:
                     del self._created[scope][path]
                 self.emit(ev.FileDeleted(call.actor, path))
 
-    def _write(self, event: ev.FileWritten) -> None:
+    def write(self, event: ev.FileWritten) -> None:
+        """Emit a write, without its text unless some rule needs that."""
         if event.created:
             for scope in paths.lineage(event.path):
                 self._created[scope][event.path] = None

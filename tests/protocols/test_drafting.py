@@ -18,7 +18,7 @@ from pytest_agentteams.protocols.loader import load_protocol
 from pytest_agentteams.yamlfile import Document, parse_yaml
 
 DOCS = Path(__file__).parents[2] / "docs"
-HOSTS = ["dsh", "claude-code", "claude-code@2.1.177"]
+HOSTS = ["dsh", "claude-code", "claude-code@2.1.177", "codex"]
 DRAFT = Path("skills/lead/lead.protocol.yaml")
 HEAD = "skill: SKILL.md\nhost: dsh\ntasks: {a: {by: dev}}\n"
 REWORDED = "Then wake the sleeping owner with a short note."

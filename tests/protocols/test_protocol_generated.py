@@ -12,7 +12,12 @@ from pytest_agentteams.protocols.vocabulary import CONDITIONS, EVENTS, TARGETS, 
 from pytest_agentteams.report.terminal import explain_run
 
 SEEDS = range(int(os.environ.get("PROTOCOL_SEEDS", "15")))
+CAPS = [{"members": 2}, {"active": 1}, {"tasks": 1}]
 WORDS = ["DONE", "FAILED", "GO", "HELP"]
+
+
+def numbered(host, role):
+    return [f"{role}{find_host(host).moves.number_mark}{number}" for number in (1, 2)]
 
 
 def sample_of_work(rng, members):
@@ -48,6 +53,8 @@ def any_move(rng, role, names):
             ("send_message", {"target": "$who", "message": "DONE $about"}),
             ("team_task_list", {}),
             ("TaskList", {}),
+            ("wait_agent", {"targets": ["$who"]}),
+            ("sleep", {"duration_ms": 5000}),
         ]
     )
     return {"call": tool, "args": args, **({"as": move} if rng.random() < 0.7 else {})}
@@ -67,18 +74,19 @@ def any_rule(rng, role, names):
     return rule | {key: value for key, value in extras.items() if rng.random() < 0.15}
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", [*HOSTS, "codex"])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_protocol_crashes_the_player_or_runs_for_ever(tmp_path, host, seed):
     rng = Random(f"{host} {seed}")
-    team, names = ["dev-1", "dev-2", "qa"], ["dev", "dev-1", "qa", "teammate"]
+    team = [*numbered(host, "dev"), "qa"]
+    names = ["dev", team[0], "qa", "teammate"]
     roles = {
         role: [any_rule(rng, role, names) for _ in range(rng.randint(1, 6))]
         for role in ("lead", "dev", "teammate")
     }
     roles["lead"].insert(0, rng.choice([START, {"when": "start", "do": "order all"}]))
     tasks = sample_of_work(rng, [*team, "dev", "lead"])
-    limits = rng.choice([{}, {"members": 2}, {"active": 1}, {"tasks": 1}]) if host == "dsh" else {}
+    limits = rng.choice([{}, *(cap for cap in CAPS if cap.keys() <= find_host(host).limits.keys())])
     run = play(tmp_path, 30, seed, host=host, team=team, tasks=tasks, limits=limits, **roles)
     assert run.search.capped == 0
     assert all(finding.place and finding.fix for finding in run.all_findings)
@@ -110,24 +118,24 @@ SOUND_LEADS = {
 }
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", [*HOSTS, "codex"])
 @pytest.mark.parametrize("lead", SOUND_LEADS)
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 5])
 def test_a_sound_protocol_is_sound_on_any_sample_of_work(tmp_path, host, lead, seed):
     rng = Random(f"{host} {lead} {seed}")
-    tasks = sample_of_work(rng, rng.choice([["dev-1", "dev-2", "qa"], ["dev", "qa", "lead"]]))
+    team = [*numbered(host, "dev"), "qa"]
+    tasks = sample_of_work(rng, rng.choice([team, ["dev", "qa", "lead"]]))
     rules = [*SOUND_LEADS[lead], {"when": "strayed", "do": "undo"}]
-    team = ["dev-1", "dev-2", "qa"]
     run = play(tmp_path, 60, seed, host=host, team=team, tasks=tasks, lead=rules)
     assert set(found(run)) <= {"warning never-fires"}, f"{tasks}\n{explain_run(run)}"
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", [*HOSTS, "codex"])
 @pytest.mark.parametrize("name", templates())
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 5])
 def test_a_template_is_sound_on_any_sample_of_work(tmp_path, host, name, seed):
     rng, template = Random(f"{host} {name} {seed}"), templates()[name]
-    team = ["worker-1", "worker-2"] if template.has_pool else ["dev-1", "dev-2", "qa"]
+    team = numbered(host, "worker") if template.has_pool else [*numbered(host, "dev"), "qa"]
     tasks = sample_of_work(rng, ["worker"] if template.has_pool else team)
     rules = template.rules_for(find_host(host).moves)
     run = play(tmp_path, 60, seed, host=host, team=team, tasks=tasks, **rules)

@@ -10,6 +10,7 @@ from ..parts import HostParts
 if TYPE_CHECKING:
     from ...rules.rule import Rule
     from ...wire.prompting import Prompting
+    from ..parts import LogFormat
     from ..profile import Profile
     from ..recording import Replayer
 
@@ -18,6 +19,12 @@ def _profiles() -> Sequence[Profile]:
     from .profiles import PROFILES
 
     return PROFILES
+
+
+def _log_format() -> LogFormat:
+    from . import logs
+
+    return logs
 
 
 def _replayer() -> Replayer:
@@ -41,6 +48,7 @@ def _rules() -> Iterable[type[Rule]]:
 HOST = HostParts(
     name="codex",
     profiles=_profiles,
+    log_format=_log_format,
     replayer=_replayer,
     prompting=_prompting,
     rules=_rules,

@@ -15,7 +15,7 @@ from ...core.host import Setup
 from ..bounds import MAX_FILE
 from ..profile import Profile
 from ..recording import Difference, Recording, compare
-from .catalogue import CATALOGUE, NAMESPACE, TEAM_TOOLS, refusal_in
+from .catalogue import NAMESPACE, TEAM_TOOLS, refusal_in
 from .config import CodexConfig
 from .host import INTERRUPTED, Codex
 from .mail import ERRORED, message_type
@@ -23,6 +23,7 @@ from .mail import ERRORED, message_type
 _NAMESPACES = {"sleep": "clock", **{tool.name: NAMESPACE for tool in TEAM_TOOLS}}
 _KINDS = {"NEW_TASK": "task", "MESSAGE": "message", "FINAL_ANSWER": "final"}
 _OUTCOMES = re.compile("completed|timed out|interrupted|clamped|truncated")
+_CUT = "truncated\N{HORIZONTAL ELLIPSIS}"
 _AGENT = re.compile(r"<agent:(.+)>")
 _RUN = re.compile(r"<(.)\*(\d{1,7})>")
 
@@ -33,7 +34,7 @@ class Config(BaseModel):
     tools: Literal["v1", "v2"]
     model: str
     max_concurrent_threads_per_session: int = Field(default=4, ge=1)
-    features: dict[str, Any] = {}
+    features: list[str] = []
     files: dict[str, str] = {}
 
 
@@ -76,7 +77,7 @@ def replay(profile: Profile, recording: Recording) -> Difference | None:
     config = recording.header(Header).config
     if config.tools == "v1":
         raise recording.bad_header("this is a recording of Codex's v1 tools; only v2 is simulated")
-    wakes = bool(config.features.get("wake_on_agent_messages"))
+    wakes = "wake_on_agent_messages" in config.features
     setup = Setup(
         limits={"active": config.max_concurrent_threads_per_session - 1},
         files=config.files,
@@ -177,8 +178,6 @@ class _Replay:
         returned = [entry for entry in self.open_calls if not entry[2].pending]
         self.open_calls = [entry for entry in self.open_calls if entry[2].pending]
         for line, step, call in returned:
-            if call.tool in CATALOGUE.others:
-                continue
             yield from compare(line, "ended_by", step.ended_by, None if now == step.n else now)
             yield from compare(line, "ok", step.ok, call.ok)
             ours = call.refusal.message if call.refusal else ""
@@ -260,6 +259,8 @@ def _without_wording(value: Any) -> Any:
             return list(map(_without_wording, value))
         case str() if value.startswith(ERRORED):
             return ERRORED
+        case str() if _CUT in value:
+            return _CUT
         case str():
             return _RUN.sub(lambda run: run[1] * int(run[2]), value, count=4)
     return value

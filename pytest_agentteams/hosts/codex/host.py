@@ -34,6 +34,7 @@ from ...core.events import (
     WaitEnd,
 )
 from ...core.host import PENDING, Host, RefusalError, Seat, Setup
+from ...logs.reader import json_object
 from ..toolkit import Args, View, dropped_arguments, error, not_simulated
 from . import addresses, catalogue
 from .addresses import ROOT, member_at, path_of
@@ -86,6 +87,8 @@ class Codex(Host):
 
     def execute(self, seat: Seat, call: Called) -> Any:
         thread, tool = self.threads[seat.name], CATALOGUE.find(call.tool)
+        if call.tool == "wait" and "cell_id" not in call.args:
+            raise _unparsed('"cell_id" is required; this tool waits for a script, not an agent')
         if call.tool in CATALOGUE.others:
             raise _refusal(not_simulated(call.tool))
         if tool is None or (thread.model in catalogue.V1_MODELS and tool.name in _TEAM_TOOLS):
@@ -371,8 +374,9 @@ def _path(caller: Thread, target: str) -> str:
 
 
 def _cut_to_size(result: View) -> View | str:
-    """A long result loses its middle, and so is no longer JSON."""
+    """A long result loses its middle. It is still JSON if that lay within one answer."""
     text = json.dumps(result)
     if len(text) <= MAX_RESULT:
         return result
-    return f"{text[: MAX_RESULT // 2]}[truncated]{text[-MAX_RESULT // 2 :]}"
+    text = f"{text[: MAX_RESULT // 2]}…truncated…{text[-MAX_RESULT // 2 :]}"
+    return json_object(text) or text

@@ -61,6 +61,8 @@ def _lines(reading: SkillReading, template: Template) -> Iterator[str]:
     host = reading.host
     assert host.moves is not None
     rules = template.rules_for(host.moves)
+    mark = host.moves.number_mark
+    usual = [member.replace("-", mark) for member in template.members]
     members = list(filter(_is_usable, reading.members))
     if REVIEWER in rules:
         reviewer = role_of(next(filter(_REVIEWS.search, members), REVIEWER))
@@ -71,9 +73,9 @@ def _lines(reading: SkillReading, template: Template) -> Iterator[str]:
     yield f"skill: {_yaml(list(reading.files))}"
     yield f"host: {host.name if find_host(host.name).label == host.label else host.label}"
     if template.has_pool:
-        yield from _pool(_most_numerous_role(members or template.members))
+        yield from _pool(_most_numerous_role(members or usual), mark)
     else:
-        yield from _chain(members[:MAX_MEMBERS], template.members)
+        yield from _chain(members[:MAX_MEMBERS], usual, mark)
     for role, entries in rules.items():
         yield from ("", f"{_yaml(role)}:")
         for rule in entries:
@@ -102,18 +104,18 @@ def _most_numerous_role(members: Sequence[str]) -> str:
     return max(roles, key=roles.count)
 
 
-def _pool(role: str) -> Iterator[str]:
+def _pool(role: str, mark: str) -> Iterator[str]:
     """More tasks than workers, so that they compete."""
-    yield f"team: {_yaml([f'{role}-1', f'{role}-2'])}"
+    yield f"team: {_yaml([f'{role}{mark}1', f'{role}{mark}2'])}"
     yield "tasks:  # a small sample of work"
     for number in (1, 2, 3):
         yield f"  part-{number}: {_yaml({'by': role})}"
 
 
-def _chain(members: Sequence[str], usual: Sequence[str]) -> Iterator[str]:
+def _chain(members: Sequence[str], usual: Sequence[str], mark: str) -> Iterator[str]:
     """Each task waits for another member's, which is where most teams stall."""
     if len(members) == 1:
-        members = [f"{role_of(members[0])}-{number}" for number in (1, 2)]
+        members = [f"{role_of(members[0])}{mark}{number}" for number in (1, 2)]
     yield "tasks:  # a small sample of work"
     for number, member in enumerate(members or usual, 1):
         after = {"after": f"part-{number - 1}"} if number > 1 else {}

@@ -25,6 +25,7 @@ class Template:
     def rules_for(self, moves: type[Moves]) -> dict[str, list[RuleData]]:
         """Those that have a use on a host. Each `says` is what a skill would have to say."""
         applies = {None: True, "wait": moves.can_wait, "dismiss": moves.must_dismiss}
+        applies["no board"] = not moves.has_board
         return {
             role: [_as_in_a_file(rule) for rule in rules if applies[rule.get("only")]]
             for role, rules in self.rules.items()

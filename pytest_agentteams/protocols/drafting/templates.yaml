@@ -1,6 +1,6 @@
 # The teams that `agentteams protocol` starts from. Each `says` is a sentence that a skill of this
 # shape would have, and a real sentence that fits all the `clues` is offered as a guess. A rule with
-# `only` is for the hosts that can `wait`, or for those that `dismiss`.
+# `only` is for the hosts that can `wait`, that `dismiss`, or that have `no board`.
 
 pipeline:
   summary: Tasks wait on a board, and the Lead wakes each owner
@@ -50,6 +50,9 @@ swarm:
       - {when: start, do: [file, spawn all],
          says: "Create the pool of tasks, then spawn the workers in parallel.",
          clues: [spawn|launch, worker|parallel|pool|task]}
+      - {when: ready, if: idle, do: order owner, only: no board,
+         says: "Hand the next task to a worker that is free.",
+         clues: [assign|dispatch|hand|give, task|worker]}
       - *retry
       - *resume
       - *wait

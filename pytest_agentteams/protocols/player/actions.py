@@ -227,7 +227,7 @@ class Actions(ABC):
     def _successor(self, member: str) -> str:
         """Name a fresh member of the same role, and mean it for the open tasks of this one."""
         beliefs = self.beliefs
-        successor = beliefs.fresh_name(role_of(member))
+        successor = beliefs.fresh_name(role_of(member), self.moves.number_mark)
         for task in beliefs.open_tasks():
             if beliefs.meant_for[task] == member:
                 beliefs.meant_for[task] = successor

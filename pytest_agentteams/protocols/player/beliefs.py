@@ -129,9 +129,9 @@ class Beliefs:
     def members(self) -> list[str]:
         return list(dict.fromkeys([*self.protocol.team, *self.spawned]))
 
-    def fresh_name(self, role: str) -> str:
+    def fresh_name(self, role: str, mark: str) -> str:
         taken = {*self.members(), *self.roster, *self.dismissed}
-        names = (f"{role}-{number}" for number in range(2, len(taken) + 3))
+        names = (f"{role}{mark}{number}" for number in range(2, len(taken) + 3))
         return next(name for name in names if name not in taken)
 
     def task_of(self, member: str) -> str | None:

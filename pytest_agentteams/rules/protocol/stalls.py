@@ -96,6 +96,7 @@ class Stall(WorkRule):
     def diagnoses(self) -> Iterator[Diagnosis]:
         """The most telling first. The last always applies."""
         yield from self.unseen_stops()
+        yield from self.sleeping_lead()
         yield from self.withheld_mail()
         yield from self.ignored_news()
         yield from self.lost_messages()
@@ -122,6 +123,24 @@ class Stall(WorkRule):
             else:
                 message = f"{what}; the Lead has ended its turn, and no passage answers `waiting`"
                 yield Diagnosis("lost wake", message, _WAIT, place, because)
+
+    def sleeping_lead(self) -> Iterator[Diagnosis]:
+        """On a host whose mail wakes no Lead, ending the turn is no way to wait."""
+        members = self.team.members
+        slept = members[LEAD].last_stop
+        if slept is None or slept.stop is not Stop.COMPLETED or self.team.declared.needs_shutdown:
+            return
+        what = "the Lead ends its turn, as no passage answers `waiting`"
+        fix = "for lead: {when: waiting, do: wait}"
+        for sent, _ in self.unread_by(LEAD):
+            if sent.mail.kind is MailKind.NOTICE:
+                because = ((sent, "the Lead never reads this"),)
+                message = f"{what}, and {sent.actor}'s answer does not wake it"
+                yield Diagnosis("sleeping Lead", message, fix, because=because)
+        for name in self.team.teammates:
+            stop = members[name].last_stop
+            if stop and stop.stop is Stop.ABORTED and stop.step == slept.step:
+                yield Diagnosis("sleeping Lead", f"{what}, and the host cuts {name} off", fix)
 
     def withheld_mail(self) -> Iterator[Diagnosis]:
         for sent, _ in self.unread_by(LEAD):
