@@ -37,7 +37,7 @@ _NAMES = frozenset(
         *("tool", "name", "code", "type"),
         # The arguments of tools that are not just spelt as one of the above.
         *("task_id", "taskId", "addBlockedBy", "addBlocks", "action", "status", "target"),
-        *("file_path", "team_name"),
+        *("file_path", "team_name", "task_name"),
     }
 )
 _CONTENTS = frozenset({"old", "new", "result"})
@@ -139,7 +139,7 @@ class Redactor:
     def _text(self, text: str, field: str) -> str:
         if self._show_text or field in _NAMES or not text:
             return self.mask(text)
-        return self.mask(_program_of(text)) if field == "command" else HIDDEN
+        return self.mask(_program_of(text)) if field in ("command", "cmd") else HIDDEN
 
 
 @cache

@@ -4,6 +4,7 @@ from ...core import events as ev
 from ...core.events import LEAD, Intent, MailKind, Stop
 from ...rules.base import Severity, on
 from ...rules.ledger import Ledger
+from ...rules.protocol.base import STYLE as PROTOCOL
 from ...rules.rule import Rule
 from .addresses import parent_of
 
@@ -58,7 +59,10 @@ class NeverWaited(Rule):
 
     def at_rest(self) -> None:
         members = self.team.members
-        for child in () if self.team.is_escalated else self.owing:
+        # A protocol knows which work was done, so `false-done` and `team-stalled` judge it better.
+        if self.team.is_escalated or PROTOCOL in self.team.styles:
+            return
+        for child in self.owing:
             parent = parent_of(child)
             stop, parents_stop = members[child].last_stop, members[parent].last_stop
             if stop is None or parents_stop is None or parents_stop.stop is not Stop.COMPLETED:
