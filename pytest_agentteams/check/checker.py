@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,7 @@ from ..skills.format import SkillFormat
 from ..skills.index import SkillIndex
 from ..skills.prompts import teammate_skills
 from ..skills.prose.names import Vocabulary
+from ..skills.sharing import Sharing, own_words
 from ..skills.skill import Skill
 from ..skills.view import Declared, SkillView
 from .results import Options, SkillResult
@@ -46,20 +47,31 @@ class ProjectHosts:
         self.choice = HostChoice(settings, options.hosts, options.catalogues)
         self._declared = Declared(set(settings.tools), set(settings.skills), settings.limits)
         self._roots = skill_roots(modelled_hosts())
-        self._vocabularies: dict[tuple[SkillFormat, ...], Vocabulary] = {}
+        self._vocabularies: dict[object, Vocabulary] = {}
 
     def view(
-        self, skill: Skill, clues: Clues, skill_format: SkillFormat, index: SkillIndex
+        self,
+        skill: Skill,
+        clues: Clues,
+        skill_format: SkillFormat,
+        index: SkillIndex,
+        served: Sequence[SkillFormat],
     ) -> SkillView:
-        """A skill that names many tools of each of two hosts is written for both."""
+        """The tools of the other hosts that the skill has `served` are no mistakes.
+
+        Nor are those of any host of which it names many.
+        """
         others = [
             versions[0] for name, versions in modelled_hosts().items() if name != skill_format.name
         ]
         is_native = clues.count(skill_format) > 0
         foreign = [other for other in others if not is_native or clues.count(other) < ENOUGH]
-        key = (skill_format, *foreign)
+        partners = [other for other in served if other.name != skill_format.name]
+        key = (skill_format, tuple(foreign), tuple(partners))
         if key not in self._vocabularies:
-            self._vocabularies[key] = Vocabulary(skill_format, self._declared.tools, foreign)
+            theirs = {name for other in partners for name in (*other.team_tools, *other.removed)}
+            exempt = {*self._declared.tools, *(theirs - skill_format.removed.keys())}
+            self._vocabularies[key] = Vocabulary(skill_format, exempt, foreign)
         return SkillView(skill, self._vocabularies[key], self._declared, index, self._roots)
 
 
@@ -133,7 +145,7 @@ class SkillChecker:
         emptied = EmptySkill.in_body(skill) if is_skill else []
         if not (formats or pins or emptied):
             return [self._skipped(skill, clues)]
-        results = self._texts(self._views(skill, clues, formats)) if formats else []
+        results = self._on_each_host(skill, clues, formats) if formats else []
         if pins:
             self._pins.add(skill, pins, results)
         results = results or [SkillResult(skill.path, skipped="it is empty")]
@@ -181,10 +193,16 @@ class SkillChecker:
         choice = self._hosts_for(skill).choice
         return choice.for_pins(pins.host) if pins else choice.for_text(clues)
 
-    def _views(self, skill: Skill, clues: Clues, formats: Sequence[SkillFormat]) -> list[SkillView]:
+    def _views(
+        self,
+        skill: Skill,
+        clues: Clues,
+        formats: Sequence[SkillFormat],
+        served: Sequence[SkillFormat] = (),
+    ) -> list[SkillView]:
         hosts, index = self._hosts_for(skill), self._discovery.index
         return [
-            hosts.view(skill, clues, version, index(skill.repository, version.loader))
+            hosts.view(skill, clues, version, index(skill.repository, version.loader), served)
             for version in formats
         ]
 
@@ -196,7 +214,27 @@ class SkillChecker:
             self._hosts[settings.path] = ProjectHosts(settings, self._options)
         return self._hosts[settings.path]
 
-    def _texts(self, views: Sequence[SkillView]) -> list[SkillResult]:
+    def _on_each_host(
+        self, skill: Skill, clues: Clues, formats: Sequence[SkillFormat]
+    ) -> list[SkillResult]:
+        """Those of the main host, and of each other whose tools the skill has a model call."""
+        main = formats[-1]
+        newest = (versions[0] for name, versions in modelled_hosts().items() if name != main.name)
+        shared = [other for other in newest if clues.shares(main, other)]
+        served = [main]
+        for view in self._views(skill, clues, shared, [main, *shared]):
+            own = own_words(view.format, [main])
+            uses = (use for uses in view.uses.values() for use in uses if use.name in own)
+            if any(use.is_meant and (use.arguments or use.is_ordered) for use in uses):
+                served.append(view.format)
+        sharing, choice = Sharing(skill.pages, served), self._hosts_for(skill).choice
+        results = []
+        for versions in (formats, *(choice.for_share(other.name) for other in served[1:])):
+            if versions:
+                results += self._texts(self._views(skill, clues, versions, served), sharing)
+        return results
+
+    def _texts(self, views: Sequence[SkillView], sharing: Sharing) -> list[SkillResult]:
         first = views[0]
         path = first.main.path
         key = first.repository.real(path)
@@ -207,17 +245,17 @@ class SkillChecker:
                 path.parent.name if path.name == MAIN else path.stem,
                 *first.listing.names,
             }
-        results = [self._text(view, key in self._teammates) for view in views]
+        results = [self._text(view, sharing, key in self._teammates) for view in views]
         _mark_upgrades(results, runs_examples=bool(first.format.example_host))
         return results
 
-    def _text(self, view: SkillView, is_for_teammates: bool) -> SkillResult:
+    def _text(self, view: SkillView, sharing: Sharing, is_for_teammates: bool) -> SkillResult:
         view.is_for_teammates = is_for_teammates
         return SkillResult(
             view.main.path,
             view.format.label,
             ["text"],
-            run_checks(view),
+            run_checks(view, keeps=partial(sharing.keeps, view.format)),
             basis=view.format.basis,
             calls=len(view.calls()),
             counter_examples=list(view.counter_examples()),

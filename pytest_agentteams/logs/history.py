@@ -180,7 +180,13 @@ class History:
         elif any(tokens):
             since = max(time - (self.began or time), 0)
             billed = self.replies[reply] = BilledReply(
-                reply[0], step or self.step + 1, since, intern(model), tokens, output_at_first_row, key
+                reply[0],
+                step or self.step + 1,
+                since,
+                intern(model),
+                tokens,
+                output_at_first_row,
+                key,
             )
             if step is None:
                 self._unplaced[reply[0]] = billed

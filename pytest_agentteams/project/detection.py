@@ -11,6 +11,8 @@ from ..skills.bundle import LOADED_BY_NAME
 from ..skills.files.markdown import Page, per_page
 from ..skills.files.repository import placement
 from ..skills.format import SkillFormat
+from ..skills.prose.sentences import mentions
+from ..skills.sharing import own_words
 from ..skills.skill import Skill
 from ..versions import find_version, numbers
 from .settings import Settings
@@ -126,6 +128,15 @@ class Clues:
         names = skill_format.team_tools.keys() & {*signs.own, *signs.likely, *signs.common}
         return len(self._found(names))
 
+    def shares(self, main: SkillFormat, other: SkillFormat) -> bool:
+        """Whether a skill for one host has words of each, and names the other."""
+        if not (main.signs.title and other.signs.title):
+            return False
+        is_for_main = self._found(own_words(main, [other])) or self.is_at_home(main)
+        if not (is_for_main and self._found(own_words(other, [main]))):
+            return False
+        return any(mentions(page, other.signs.title) for page in self._skill.pages)
+
     def has_rivals(self, skill_format: SkillFormat) -> bool:
         return bool(self._found(skill_format.signs.rivals))
 
@@ -185,6 +196,12 @@ class HostChoice:
         if name is None:
             return ()
         return (self._forced.get(name) or self._usual.get(name) or self.known[name][:1])[::-1]
+
+    def for_share(self, name: str) -> Sequence[SkillFormat]:
+        """Those of a second host that a skill serves. There are none if only others are forced."""
+        if self._forced:
+            return self._forced.get(name, ())[::-1]
+        return self._usual.get(name, self.known[name][:1])[::-1]
 
     def for_text(self, clues: Clues) -> Sequence[SkillFormat]:
         """There are none if the skill teaches no team that we know."""

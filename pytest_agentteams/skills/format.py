@@ -36,6 +36,7 @@ class Signs(NamedTuple):
     likely: Set[str] = frozenset()  # it takes three, or fewer in a text about a team
     common: Set[str] = frozenset()  # other hosts have them too
     rivals: Set[str] = frozenset()  # those of hosts that look like this one
+    title: str = ""  # in lower case, how a skill that serves several hosts names this one
 
 
 class Listing(NamedTuple):
@@ -65,6 +66,8 @@ class Loader(NamedTuple):
     flat_roots: tuple[str, ...] = ()  # where NAME.md is a skill
     home: str = ""  # the root that no other host reads
     only_at_top: bool = False  # its roots count only at the top of the Git work tree
+    depth: int = 1  # how many folders below a root a skill may lie
+    duplicate: str = ""  # what becomes of two skills of one name, if the first does not just win
     bundled: frozenset[str] = frozenset()  # the skills that come with the host
     layout: "Callable[[Repository], Layout] | None" = None  # finds its plugins and projects
 
@@ -72,7 +75,8 @@ class Loader(NamedTuple):
         """Whether it looks for a skill at the path that has these parts below a root."""
         if len(below) == 1:
             return root in self.flat_roots
-        return len(below) == 2 and root in self.roots
+        is_hidden = self.depth > 1 and any(part.startswith(".") for part in below)
+        return len(below) <= self.depth + 1 and root in self.roots and not is_hidden
 
 
 def invalid_yaml(front: Frontmatter) -> Flaw:
@@ -109,6 +113,13 @@ class AbsentTool(NamedTuple):
     advice: str
     tool: Tool | None = None  # its arguments, by which a name of one word is told from prose
     successor: str = ""  # its name on this version, if it was only renamed
+
+
+class Conversion(NamedTuple):
+    """The argument that has taken another's place, and its value for each of the other's."""
+
+    name: str
+    values: Mapping[Any, Any]
 
 
 class AbsentResult(NamedTuple):
@@ -165,6 +176,8 @@ class SkillFormat:
     partial: Set[str] = frozenset()  # tools of which only a misnamed argument is a sure mistake
     strict: Set[str] = frozenset()  # tools that refuse an unknown argument, where others drop it
     renamed: Mapping[str, str] = field(default_factory=dict)  # `tool.wrong` or `wrong`, to right
+    converted: Mapping[str, Conversion] = field(default_factory=dict)  # by `tool.argument`
+    not_for: str = ""  # a pattern, in lower case, that marks a passage as for another tool set
     advice: Mapping[str, str] = field(default_factory=dict)  # for `tool.argument` or a value
     harmless: Set[str] = frozenset()  # each `tool.argument` that is dropped or left out at no cost
     obsolete: Set[str] = frozenset()  # each `tool.argument` that `--fix` deletes

@@ -12,7 +12,11 @@ import sys
 import tarfile
 from pathlib import Path
 
-HOSTS = ("claude-code", "dsh", "flow-state")
+from pytest_agentteams.hosts.codex.catalogue import refusal_in
+from pytest_agentteams.hosts.codex.conform import gist
+from pytest_agentteams.hosts.codex.mail import ERRORED
+
+HOSTS = {"claude-code": "*", "codex": "[!v]*", "dsh": "*", "flow-state": "*"}  # not Codex's v1
 PROSE = {"title", "message", "display", "summary", "structuredPatch", "blurb", "workers"}
 
 
@@ -48,10 +52,33 @@ def tasks_cited(sentence):
     return " ".join(re.findall(r"#\d+", unquoted))
 
 
+def codex_without_prose(row):
+    """Codex has no codes, so the few words that tell one refusal from another stay."""
+    kept = {key: value if key == "args" else codex_stripped(value) for key, value in row.items()}
+    kept.pop("title", None)
+    if "message" in row:
+        kept["message"] = refusal_in(row["message"]).words
+    if isinstance(row.get("result"), str):
+        kept["result"] = gist(row["result"])
+    return kept
+
+
+def codex_stripped(value):
+    if isinstance(value, list):
+        return [codex_stripped(item) for item in value]
+    if isinstance(value, dict):
+        return {
+            key: gist(item) if key == "message" else codex_stripped(item)
+            for key, item in value.items()
+        }
+    return ERRORED if str(value).startswith(ERRORED) else value
+
+
 def pack(folder, archive):
+    strip = codex_without_prose if folder.name == "codex" else without_prose
     with tarfile.open(archive, "w:xz") as tar:
-        for path in sorted(folder.rglob("*.jsonl")):
-            rows = [without_prose(json.loads(line)) for line in path.read_bytes().splitlines()]
+        for path in sorted(folder.rglob(f"{HOSTS[folder.name]}.jsonl")):
+            rows = [strip(json.loads(line)) for line in path.read_bytes().splitlines()]
             data = "".join(f"{json.dumps(row)}\n" for row in rows).encode()
             member = tarfile.TarInfo(path.relative_to(folder).as_posix())
             member.size = len(data)

@@ -21,6 +21,10 @@ FACTS = {
         *("from", "blocks", "blockedBy", "openBlockers", "updatedFields", "tasks", "messages"),
         *("text", "type", "idleReason", "requestId", "content", "target", "staleRecovered"),
     },
+    "codex": {
+        *("ok", "running", "unloaded", "cancelled", "kind", "from", "task_name", "agent_name"),
+        *("timed_out", "turnEnded", "child_model"),
+    },
     "dsh": {
         *("ok", "code", "running", "id", "revision", "subject", "status", "ownerName", "ready"),
         *("blockedBy", "writeScopes", "writeScopeWarnings", "kind", "from", "text", "turnEnded"),

@@ -10,6 +10,7 @@ from pytest_agentteams.cli import main
 
 OPENINGS = {
     "dsh": "The team is run with `spawn_teammate` and `team_task_list`.",
+    "codex": "The team is run with `spawn_agent`, `fork_turns` and `wait_agent`.",
     "claude-code": (
         "Each teammate uses `TaskList` and `SendMessage`, given CLAUDE_CODE_ENABLE_TODO_TOOLS=1."
     ),

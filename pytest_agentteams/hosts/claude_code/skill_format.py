@@ -150,6 +150,7 @@ _CURRENT = SkillFormat(
             "runBoard",
             "synapse_brief",
         },
+        title="claude",
     ),
     loader=_loader(MAX_LISTING, TRUTHS),
     invented={

@@ -9,6 +9,7 @@ from ..parts import HostParts
 
 if TYPE_CHECKING:
     from ...rules.rule import Rule
+    from ...skills.format import SkillFormat
     from ...wire.prompting import Prompting
     from ..parts import LogFormat
     from ..profile import Profile
@@ -19,6 +20,12 @@ def _profiles() -> Sequence[Profile]:
     from .profiles import PROFILES
 
     return PROFILES
+
+
+def _skill_formats() -> Sequence[SkillFormat]:
+    from .skill_format import FORMATS
+
+    return FORMATS
 
 
 def _log_format() -> LogFormat:
@@ -48,6 +55,7 @@ def _rules() -> Iterable[type[Rule]]:
 HOST = HostParts(
     name="codex",
     profiles=_profiles,
+    skill_formats=_skill_formats,
     log_format=_log_format,
     replayer=_replayer,
     prompting=_prompting,

@@ -241,7 +241,9 @@ def _item(mail: Mail) -> dict[str, Any]:
     if mail.sender == USER:
         return {"kind": "prompt", "text": mail.text}
     if mail.kind is MailKind.NOTICE and mail.stop is None:
-        return {"kind": "aborted"} if mail.text == INTERRUPTED else {"kind": "role", "text": mail.text}
+        return (
+            {"kind": "aborted"} if mail.text == INTERRUPTED else {"kind": "role", "text": mail.text}
+        )
     return {"kind": _KINDS[message_type(mail)], "from": mail.sender, "text": mail.text}
 
 

@@ -76,7 +76,9 @@ class Files:
             return workspace_path(posixpath.join(folder, name))
 
         match words:
-            case ["cat", *names] if not any(name.startswith(("-", "|", ">", "&")) for name in names):
+            case ["cat", *names] if not any(
+                name.startswith(("-", "|", ">", "&")) for name in names
+            ):
                 return self._cat(actor, list(map(located, names)))
             case ["ls"] | ["ls", _] if not words[-1].startswith("-"):
                 return 0, self._listing(located("".join(words[1:])))

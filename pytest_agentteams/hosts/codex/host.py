@@ -163,7 +163,9 @@ class Codex(Host):
         if why is Stop.ABORTED:
             thread.status = "interrupted"
         else:
-            thread.status = {"errored": _FAILURE} if why is Stop.ERROR else {"completed": text or None}
+            thread.status = (
+                {"errored": _FAILURE} if why is Stop.ERROR else {"completed": text or None}
+            )
         if thread.blocked_in:
             self.resume(thread, _refusal("the wait was aborted by user or agent"))
 

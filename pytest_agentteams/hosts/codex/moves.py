@@ -27,7 +27,9 @@ class CodexMoves(BoardlessMoves):
         roster = dict.fromkeys(self._children, Presence.IDLE)
         for agent in result.value["agents"] if isinstance(result.value, dict) else ():
             is_running = agent["agent_status"] == "running"
-            roster[member_at(agent["agent_name"])] = Presence.RUNNING if is_running else Presence.IDLE
+            roster[member_at(agent["agent_name"])] = (
+                Presence.RUNNING if is_running else Presence.IDLE
+            )
         roster.pop(LEAD, None)
         return roster
 

@@ -133,6 +133,7 @@ _CURRENT = SkillFormat(
             *("synapse_brief", "synapse_claim_and_brief", "addTask", "runBoard"),
             *("agent_teams_create", "agent_teams_add_member", "agent_teams_claim_task"),
         },
+        title="dsh",
     ),
     loader=Loader(
         _listing,

@@ -13,7 +13,7 @@ from .base import PageCheck
 
 _OF_TEAMS = (
     "teammate|team-lead|team lead|agent team|sendmessage|send_message|teamcreate|team_task"
-    "|队友|团队|チーム|팀"
+    "|spawn_agent|wait_agent|队友|团队|チーム|팀"
 )
 
 

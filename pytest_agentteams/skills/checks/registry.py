@@ -1,6 +1,6 @@
 """Finds the checks: in this package, in a host's folder, and in other packages."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -14,13 +14,18 @@ from ..view import SkillView
 from .base import Check
 
 
-def run_checks(skill: SkillView, *, only_loading: bool = False) -> list[SkillFinding]:
+def run_checks(
+    skill: SkillView,
+    *,
+    only_loading: bool = False,
+    keeps: Callable[[SkillFinding], bool] | None = None,
+) -> list[SkillFinding]:
     checks = [
         check
         for check in (*own_checks(skill.format), *_added_checks())
         if skill.kind in check.kinds and (check.is_about_loading or not only_loading)
     ]
-    return in_order(finding for check in checks for finding in check().run(skill))
+    return in_order(filter(keeps, (finding for check in checks for finding in check().run(skill))))
 
 
 def own_checks(host: SkillFormat) -> list[type[Check]]:

@@ -12,7 +12,7 @@ from .base import Check
 class ShadowedSkill(Check):
     """The host loads another skill of the same name in its place.
 
-    It is a warning while the two have the same text.
+    It is a warning while the two have the same text, unless the host then loads neither.
     """
 
     name = "shadowed-skill"
@@ -33,4 +33,6 @@ class ShadowedSkill(Check):
                 other = winner.relative_to(project).as_posix()
                 message = f"the host loads `{other}` as `{name}`, and not this file"
                 is_copy = skill.repository.front(winner).body == page.front.body
+                if outcome := skill.format.loader.duplicate:
+                    message, is_copy = f"`{other}` is named `{name}` too; {outcome}", False
                 yield self.finding(Place.in_frontmatter(page, "name"), message, as_warning=is_copy)

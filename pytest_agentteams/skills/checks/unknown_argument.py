@@ -1,11 +1,12 @@
 """The check `unknown-argument`."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.events import Intent
-from ..edits import Edits, remove_arguments, rename_argument
+from ..edits import Edits, entry_of, remove_arguments, rename_argument, replace_text
 from ..findings import SkillFinding
 from ..view import ToolCall
 from .base import CallCheck, listed
@@ -59,6 +60,7 @@ def unknown_arguments(call: ToolCall) -> Iterator[Unknown]:
         if advice or not right:
             takes = listed(tool.params) if tool.params else "no arguments"
             fix, edits = advice or f"remove it; it takes {takes}", _removal(call, key)
+            edits = edits or _conversion(call, key)
         else:
             fix, edits = f"write `{right}`", _renaming(call, key, right)
         is_refused = tool.name in host.strict or (lacks_required and right is not None)
@@ -78,6 +80,20 @@ def _removal(call: ToolCall, key: str) -> Edits:
     if f"{tool.name}.{key}" not in call.skill.format.obsolete or is_nameless:
         return ()
     return remove_arguments(call.page, call.use, {key})
+
+
+def _conversion(call: ToolCall, key: str) -> Edits:
+    conversion = call.skill.format.converted.get(f"{call.tool.name}.{key}")
+    value, entry = call.use.args[key], entry_of(call.use, key)
+    if not (conversion and entry and entry.end and isinstance(value, bool | str)):
+        return ()
+    is_free = conversion.name in call.tool.params and conversion.name not in call.use.args
+    if not is_free or value not in conversion.values or call.use.parent:
+        return ()
+    new = json.dumps(conversion.values[value])
+    revalued = replace_text(call.page, call.use.block, entry.value, entry.end, new)
+    renamed = rename_argument(call.page, call.use, key, conversion.name)
+    return (*renamed, *revalued) if renamed and revalued else ()
 
 
 def _renaming(call: ToolCall, key: str, right: str) -> Edits:

@@ -173,7 +173,9 @@ class Team:
             is_timeout = "timed out" in row.text or "Sleep completed" in row.text
             if is_timeout:
                 self._step()
-            self.history.emit(ev.Waited(member, call, WaitEnd.TIMEOUT if is_timeout else WaitEnd.CHANGE))
+            self.history.emit(
+                ev.Waited(member, call, WaitEnd.TIMEOUT if is_timeout else WaitEnd.CHANGE)
+            )
 
     def _is_accepted(self, call: ev.Called, output: str) -> bool:
         """A result is JSON or empty, and a refusal is a bare sentence."""
