@@ -17,7 +17,8 @@ from ..schema import Schema
 
 
 def _no_reference_team(plan: Plan, part: Part, me: Agent) -> Script[None]:
-    raise InputError(f"this host has no reference team, so nobody plays {me.name}; give it a fake")
+    remedy = "give it a fake, or write exact steps or a protocol"
+    raise InputError(f"this host has no reference team, so nobody plays {me.name}; {remedy}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +42,10 @@ class Profile:
     package: str = ""  # the package that adds it, if it is not one of ours
     is_real: bool = False  # it runs the real runtime, and not our model of it
     stands_for: str = field(default="", compare=False)  # the version asked for, if it is another
+
+    @property
+    def has_reference(self) -> bool:
+        return self.reference is not _no_reference_team
 
     @property
     def title(self) -> str:

@@ -176,7 +176,7 @@ class Moves(FileMoves):
 
 
 class BoardlessMoves(Moves):
-    """The moves of a host with mailboxes and no board, which leaves the tasks in the Lead's head."""
+    """The moves of a host with mailboxes and no board. Tasks stay in the Lead's head."""
 
     has_board = False
 

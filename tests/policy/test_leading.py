@@ -13,7 +13,9 @@ from pytest_agentteams.scenario.loader import build
 from pytest_agentteams.scenario.play import play
 from pytest_agentteams.yamlfile import Document
 
-on_each_host = pytest.mark.parametrize("host", host_names())
+on_each_host = pytest.mark.parametrize(
+    "host", [name for name in host_names() if find_host(name).has_reference]
+)
 
 
 def test_work_is_ready_once_its_blockers_are_done_and_not_while_one_is_reopened():

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from pytest_agentteams import run_scenario
-from pytest_agentteams.hosts import all_practices, host_names
+from pytest_agentteams.hosts import all_practices, find_host, host_names
 from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.scenario.fakes import fake_files
 from pytest_agentteams.scenario.library import library, name_of
@@ -62,7 +62,7 @@ def test_reports_do_not_depend_on_the_hash_seed(tmp_path, monkeypatch):
     assert len({path.read_text() for path in tmp_path.glob("*.json")}) == 1
 
 
-@pytest.mark.parametrize("host", host_names())
+@pytest.mark.parametrize("host", [name for name in host_names() if find_host(name).has_reference])
 @pytest.mark.parametrize(
     "plan",
     [

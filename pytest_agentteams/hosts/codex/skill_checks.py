@@ -78,7 +78,7 @@ class CodexBeliefs(FalseBelief):
             Claim(
                 topic="wait_agent",
                 says=(
-                    r"wait_agent(?:\(\))? (?:\w+ )?returns (?:\w+ ){0,3}(?:result|output|answer)s?\b"
+                    r"wait_agent(?:\(\))? (?:\w+ )?returns (?:\w+ ){0,3}(?:result|output|answer)"
                     r"|\b(?:result|output|answer)s? (?:from|of|returned by) wait_agent "
                     r"(?:contains|holds|includes)"
                 ),
@@ -95,7 +95,7 @@ class CodexBeliefs(FalseBelief):
             Claim(
                 topic="woken|wakes|wake you|callback",
                 about=(r"\b(?:end (?:your|the) turn|stop|go idle|yield)\b", MEMBER),
-                says=r"\b(?:you|lead|coordinator|orchestrator) (?:will be|is|are) woken|\bwakes? you",
+                says=r"\b(?:you|lead|\w+ator) (?:will be|is|are) woken|\bwakes? you",
                 unless="wait_agent|user",
                 message="nothing that a child does wakes a Lead that has ended its turn",
                 fix="have the Lead call `wait_agent` until every answer is in",
