@@ -12,18 +12,6 @@ from skill_repo import Project
 from pytest_agentteams.check.fixes import draft_fixes
 from pytest_agentteams.check.gate import Options, check
 
-CODEX = """\
-host: codex
-tools:
-  spawn_agent: [agent_type, task_name, fork_turns, message, items, model, reasoning_effort]
-  send_message: [target, message, items]
-  followup_task: [target, message, items]
-  wait_agent: [timeout_ms]
-  close_agent: [target]
-  list_agents:
-removed:
-  assign_task: followup_task
-"""
 FIXED = {
     "sendmessage-params-lead": ["`recipient`", "`content`"],
     "sendmessage-params-teammate": ["`recipient`", "`content`"],
@@ -45,11 +33,9 @@ def test_every_visible_fix_is_tried(shared):
 
 
 @pytest.mark.parametrize("name", FIXED)
-def test_a_fix_removes_its_finding(shared, tmp_path, name):
-    (tmp_path / "codex.yaml").write_text(CODEX)
-    options = Options(catalogues=[tmp_path / "codex.yaml"])
+def test_a_fix_removes_its_finding(shared, name):
     for side, expected in (("before", FIXED[name]), ("after", [])):
-        [result] = check([shared / "skills/fixes" / name / side], options).results
+        [result] = check([shared / "skills/fixes" / name / side], Options()).results
         messages = " ".join(finding.message for finding in result.findings)
         assert result.evidence == ["text"]
         assert [words for words in FIXED[name] if words in messages] == expected
@@ -97,14 +83,14 @@ def fits(finding, wanted):
     )
 
 
-def test_every_repository_for_claude_code_is_checked(shared, tmp_path):
+def test_every_repository_is_checked_on_its_hosts(shared, tmp_path):
     folder = shared / "skills/plugins"
     for row in index(folder):
         name = row["repo"].replace("/", "__")
         subprocess.run(["tar", "-xf", folder / f"{name}.tar.xz"], cwd=tmp_path, check=True)
         results = check([tmp_path / name], Options()).results
         hosts = {result.host.partition("@")[0] for result in results if result.evidence}
-        assert hosts == ({"claude-code"} if "claude-code" in row["host"] else set()), name
+        assert hosts == {"claude-code", "codex"} & set(row["host"].split("+")), name
 
 
 def test_fixes_on_real_skills_leave_nothing_new_and_nothing_to_do(shared, tmp_path, real):
