@@ -140,6 +140,8 @@ class RealClaudeCode(RealHost):
             stepper.prompt(as_typed(self._untyped.pop(0).text))
         self._home.allow_sweep()
         is_reply = why is Stop.COMPLETED
+        if not is_reply:
+            self._mail.note_failure(name, stepper.requests[name].request)
         stepper.end_turn(name, Reply(text or SILENCE, usage=USAGE) if is_reply else MODEL_ERROR)
         self._board.look(name)
         if name in stepper.requests and is_held_by_hook(stepper.requests[name].request):
@@ -220,6 +222,7 @@ class RealClaudeCode(RealHost):
         name, model = member_at(result["name"]), result["model"]
         kind, description = call.args.get("subagent_type", ""), call.args["description"]
         self._joined(name)
+        self._mail.forget(name)
         roles = (event for event in self.trace.events if isinstance(event, ev.RoleDeclared))
         has_role = any(role.actor == name and role.binding for role in roles)
         if kind in READ_ONLY_TYPES and not has_role:

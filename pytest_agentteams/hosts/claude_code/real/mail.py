@@ -27,6 +27,7 @@ class Mailroom:
         self._clock = host.clock
         self._aliases = aliases
         self._sent_at: dict[Mail, int] = {}
+        self._unanswered: dict[str, int] = {}  # how many letters were in a request that failed
 
     def send(self, mail: Mail) -> None:
         self._emit(MailSent(mail.sender, mail))
@@ -44,9 +45,18 @@ class Mailroom:
         batch = [mail for mail in prompts if as_typed(mail.text) in text]
         for mail in batch:
             seat.inbox.remove(mail)
-        for letter in letters_in(self._aliases.shown(text)):
+        letters = list(letters_in(self._aliases.shown(text)))
+        for letter in letters[self._unanswered.pop(seat.name, 0) :]:
             batch.append(self._take_letter(seat, letter))
         return batch
+
+    def note_failure(self, member: str, request: Request) -> None:
+        """A request that fails leaves no reply, so its letters look new in the next one too."""
+        self._unanswered[member] = len(list(letters_in("\n".join(_texts(request)))))
+
+    def forget(self, member: str) -> None:
+        """A new teammate has taken the name."""
+        self._unanswered.pop(member, None)
 
     def _take_letter(self, seat: Seat, letter: Letter) -> Mail:
         frame = frame_in(letter.body)

@@ -39,6 +39,7 @@ _GLANCE = 0.005
 _DRAWN = 1  # for a prompt to appear, or for typed text to be taken
 _LOGGED = 0.5  # for rows to reach a transcript
 
+_MAX_TRIES = 20
 _CALLER = "x-claude-code-agent-id"
 _ERROR_TAGS = ("<tool_use_error>", "</tool_use_error>")
 
@@ -145,14 +146,18 @@ class Stepper:
         """Afterwards the member is idle, or has made another request."""
         has_stopped = self._watch_for_stop(member)
         version = self.home.inbox_version(LEAD)
-        self._answer(member, answer)
 
         def is_over() -> bool:
-            if member in self.requests:
-                return True
             return has_stopped() if member == LEAD else self.home.inbox_version(LEAD) != version
 
-        self.require(is_over, f"did not end {member}'s turn")
+        # The program tries a failed request again in other forms before it gives up.
+        for _ in range(_MAX_TRIES):
+            self._answer(member, answer)
+            self.require(lambda: member in self.requests or is_over(), f"did not end {member}'s turn")
+            if isinstance(answer, Reply) or is_over():
+                break
+        else:
+            raise self.fail(f"keeps repeating a request of {member} that has failed")
         if member == LEAD and any(row.get("hookErrors") for row in self.home.lead_stops()[-1:]):
             self.wait(lambda: LEAD in self.requests, POLLED)
 
