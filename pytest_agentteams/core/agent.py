@@ -125,6 +125,7 @@ class Agent:
 
     def __init__(self, seat: Seat, clock: Clock, *, was_compacted: bool = False) -> None:
         self.name = seat.name
+        self.is_subagent = seat.is_subagent  # its last words are its result
         self.was_compacted = was_compacted  # its script began again, and earlier mail is gone
         self._seat = seat
         self._clock = clock

@@ -22,9 +22,12 @@ class Driver:
         self._scripts_workers = scripts_workers
         self._has_open_question = False
 
-    def prompt(self, text: str) -> None:
+    def prompt(self, text: str, to: str = LEAD) -> None:
         """Speak as the user."""
         self.host.trace.step += 1
+        if to != LEAD:
+            self.host.type_to(to, text)
+            return
         if self._has_open_question:
             self._has_open_question = False
             self.host.emit(UserDecided(USER, is_consent(text)))

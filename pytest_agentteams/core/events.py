@@ -49,6 +49,7 @@ class Reason(StrEnum):
     TASK_CAP = "task-cap"
     QUEUE_CAP = "queue-cap"  # on the tasks that wait to start
     SIZE_CAP = "size-cap"
+    HOOK = "hook"  # one of the user's own hooks said no
     OTHER = "other"
 
 

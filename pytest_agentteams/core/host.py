@@ -4,11 +4,12 @@ A host decides what each tool does and when mail wakes whom. It never judges.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..errors import InputError
 from .catalogue import Catalogue
 from .chooser import MOVE, Chooser, Option, first
 from .clock import Clock
@@ -62,6 +63,7 @@ class Seat:
     def __init__(self, name: str) -> None:
         self.name = name
         self.move = Option(MOVE, name)
+        self.is_subagent = False  # its last words are its result
         self.turn = 0
         self.running = False
         self.inbox: list[Mail] = []
@@ -115,6 +117,14 @@ class Host(ABC):
 
     def prompt(self, text: str) -> None:
         self.post(Mail(MailKind.PROMPT, USER, LEAD, text))
+
+    def type_to(self, member: str, text: str) -> None:
+        """The user speaks to a teammate, past the Lead."""
+        raise InputError("on this host the user can speak only to the Lead")
+
+    def notes(self) -> Iterable[str]:
+        """What a reader might take the run to have tested, and the host left out."""
+        return ()
 
     def call(self, actor: str, tool: str, args: Mapping[str, Any], *, more: bool = False) -> Called:
         """Make one call. `more` says that the same model reply holds further calls."""

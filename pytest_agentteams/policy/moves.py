@@ -75,6 +75,7 @@ class Moves(FileMoves):
 
     can_wait: ClassVar[bool]
     has_board: ClassVar[bool] = True
+    has_subagents: ClassVar[bool] = False  # whose last words come back as their result
     must_dismiss: ClassVar[bool] = False  # teammates live on until they are told to leave
     number_mark: ClassVar[str] = "-"  # between the role and the number in a name such as `dev-2`
 
@@ -96,6 +97,18 @@ class Moves(FileMoves):
     def stop_shown(self, notice: Mail) -> Stop | None:
         """How its sender's turn ended, as far as a notice lets a model see."""
         return notice.stop
+
+    def is_hold(self, notice: Mail) -> bool:
+        """Whether it says that a hook would not let the turn end."""
+        return False
+
+    def is_result(self, notice: Mail) -> bool:
+        """Whether its text is the last words of a subagent."""
+        return False
+
+    def is_subagent(self, member: str) -> bool:
+        """Whether a member that this one has started turned out to be a subagent."""
+        return False
 
     def note_call(self, call: Call, result: Result) -> None:
         """Hear of a call that the script made by itself, and not through a move."""
@@ -149,6 +162,10 @@ class Moves(FileMoves):
 
     @abstractmethod
     def spawn(self, name: str, description: str, prompt: str) -> Script[Reason | None]: ...
+
+    def delegate(self, name: str, prompt: str) -> Script[Reason | None]:
+        """Start a subagent. Hosts that set `has_subagents` define this."""
+        raise NotImplementedError
 
     @abstractmethod
     def tell(self, member: str, text: str) -> Script[Reason | None]: ...

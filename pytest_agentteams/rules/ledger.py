@@ -363,7 +363,7 @@ class Ledger:
             self.available.add(mail.sender)
         if event.actor == LEAD and mail.form != "task_assignment":
             self._ordered(self.members[mail.to], event)
-        if event.actor == USER:
+        if event.actor == USER and mail.to == LEAD:
             self.question = self.ending = None
         elif self.ending and event.actor == LEAD and not event.mail.frame:
             # A farewell resumes nothing, but a word about an open task does.

@@ -12,7 +12,7 @@ from pydantic import (
 )
 
 from ..core import paths
-from ..core.events import LEAD
+from ..core.events import LEAD, USER
 from ..core.faults import FAULTS
 from ..core.paths import MAX_PATH
 from ..hosts import all_practices, all_slips
@@ -132,6 +132,7 @@ class Step(Schema):
     refused: bool | str = False
     result: Any = None
     say: str | None = None
+    to: MemberName | None = None  # whom the user types to, if not the Lead
     ask: str | None = None
     fault: FaultName | None = None
     wait: Seconds | None = None
@@ -148,6 +149,8 @@ class Step(Schema):
         of_call = {"refused", "result"} if self.note else {"args", "refused", "result"}
         if self.call is None and (stray := sorted(given & of_call)):
             raise ValueError(f"only a call can have {stray[0]!r}")
+        if self.to and (self.by != USER or self.say is None):
+            raise ValueError("only what the user says can have 'to'")
         if self.wait is None and self.wake is None and self.by is None:
             raise ValueError("the key 'by' is missing")
         return self

@@ -23,6 +23,9 @@ def notes_on(
                 f"{profile.name} has no limit on {name}, so that one had no effect; "
                 f"it belongs to {owners}"
             )
+    if scenario.setup.plugins and "plugins" not in profile.config.known_keys():
+        yield f"{profile.name} loads no plugins, so --agentteams-plugin had no effect"
+    yield from host.notes()
     if spec.plan and outcome is Outcome.ESCALATED and expect.outcome is None:
         yield "the team ended with a question for the human, and `expect.outcome` is not set"
     if not spec.steps:

@@ -51,7 +51,7 @@ def _perform(driver: Driver, step: Step) -> Called | None:
     elif step.note is not None:
         driver.note(event_of(str(step.by), step.note, step.args))
     elif step.by == USER and step.say is not None:
-        driver.prompt(step.say)
+        driver.prompt(step.say, step.to or LEAD)
     elif step.call is not None:
         return driver.call(str(step.by), step.call, step.args)
     elif step.fault is not None:

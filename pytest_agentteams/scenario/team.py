@@ -5,7 +5,7 @@ from typing import Any
 
 from ..core.clock import SECOND
 from ..core.driver import Driver
-from ..core.events import Called, Mail
+from ..core.events import LEAD, Called, Mail
 from ..core.faults import FAULTS
 from ..errors import pick, unknown
 from ..hosts.profile import Profile
@@ -38,9 +38,9 @@ class Team(History):
     def ask(self, by: str, question: str) -> None:
         self._driver.say(by, question, asks=True)
 
-    def prompt(self, text: str) -> None:
+    def prompt(self, text: str, to: str = LEAD) -> None:
         """Speak as the user."""
-        self._driver.prompt(text)
+        self._driver.prompt(text, to)
 
     def fault(self, by: str, name: str) -> None:
         self._driver.inject(by, FAULTS[pick("fault", name, FAULTS)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import chain
 
 from ...core.chooser import Option
 from ...core.clock import SECOND, Clock
@@ -30,6 +30,14 @@ class Entry:
     published: Task | None = None
 
 
+def text_of(args: Args) -> dict[str, str]:
+    """A new task's subject and description, of which either fills in for the other."""
+    subject = args.get("subject", args.get("description"))
+    if subject is None:
+        raise error('the arguments are invalid: "subject" and "description" are missing')
+    return {"subject": subject, "description": args.get("description", subject)}
+
+
 class Board:
     """The task board, with a method for each task tool."""
 
@@ -37,16 +45,14 @@ class Board:
         self.entries: dict[str, Entry] = {}
         self._clock = clock
         self._emit = emit
-        self._ids = count(1)
+        self.last_id = 0
         self._unfinished: set[str] = set()
         self._is_sweep_due = False
 
     def create(self, actor: str, args: Args) -> View:
-        subject = args.get("subject", args.get("description"))
-        if subject is None:
-            raise error('the arguments are invalid: "subject" and "description" are missing')
-        text = {"subject": subject, "description": args.get("description", subject)}
-        entry = Entry(str(next(self._ids)), text)
+        text = text_of(args)
+        self.last_id += 1
+        entry = Entry(str(self.last_id), text)
         self.entries[entry.id] = entry
         self._unfinished.add(entry.id)
         view = {"id": entry.id, **text}
@@ -112,13 +118,19 @@ class Board:
 
     def release(self, owner: str) -> list[Entry]:
         """Make a leaver's unfinished tasks pending and unowned."""
-        unfinished = (self.entries[task_id] for task_id in sorted(self._unfinished, key=int))
-        released = [entry for entry in unfinished if entry.text.get("owner") == owner]
+        released = self._unfinished_of(owner)
         for entry in released:
             entry.status = "pending"
             del entry.text["owner"]
             self._publish(owner, entry)
         return released
+
+    def in_progress(self, owner: str) -> list[Entry]:
+        return [entry for entry in self._unfinished_of(owner) if entry.status == "in_progress"]
+
+    def _unfinished_of(self, owner: str) -> list[Entry]:
+        unfinished = (self.entries[task_id] for task_id in sorted(self._unfinished, key=int))
+        return [entry for entry in unfinished if entry.text.get("owner") == owner]
 
     def wipe(self, actor: str = _NOBODY) -> None:
         entries, self.entries = self.entries, {}
@@ -230,7 +242,7 @@ class LegacyBoard(Board):
     def reset(self, actor: str) -> None:
         """Each team has a board of its own, whose ids start again."""
         self.wipe(actor)
-        self._ids = count(1)
+        self.last_id = 0
 
     def _report_links(self, asked: dict[str, list[str]], result: View) -> None:
         result["updatedFields"] += [name for name, ids in asked.items() if ids]

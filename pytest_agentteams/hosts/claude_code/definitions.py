@@ -1,11 +1,10 @@
-"""The skills and agent types that a workspace defines."""
+"""What the frontmatter of a skill or an agent file means to the host."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ...core.workspace import Workspace
 from ...errors import InputError
 from ...skills.files.frontmatter import Frontmatter, read_frontmatter, read_mapping
 
@@ -14,17 +13,8 @@ READ_ONLY_TYPES = ("Explore", "Plan")  # in name only: as teammates they can wri
 TRUTHS = frozenset({"true", "yes", "on", "1"})  # in frontmatter
 BOARD_TOOLS = frozenset({"TaskCreate", "TaskGet", "TaskList", "TaskUpdate"})
 _ALWAYS_GIVEN = ("SendMessage", *BOARD_TOOLS)
-_SKILL = re.compile(r"\.claude/(?:skills/([^/]+)/SKILL|commands/([^/]+))\.md")
-_AGENT = re.compile(r"\.claude/agents/.+\.md")
 _PLAIN_VALUE = re.compile(r"^([\w-]+): +([^\s'\"\[{|>].*: .*?)\r?$", re.MULTILINE)
 _TOOL_NAME = re.compile(r"(\*|[\w-]+)(?:\([^)]*\))?")
-
-
-class Skill(NamedTuple):
-    """A skill or command that the host has found."""
-
-    name: str  # its folder's, whichever name it is loaded by
-    is_manual: bool = False
 
 
 class AgentType(NamedTuple):
@@ -34,34 +24,17 @@ class AgentType(NamedTuple):
     tools: frozenset[str] | None = None  # None for all
     barred: frozenset[str] = frozenset()
     lists_skills: bool = False  # which a teammate does not get
+    effort: str = ""
 
     def has(self, tool: str) -> bool:
-        is_listed = self.tools is None or tool in self.tools
-        return tool in _ALWAYS_GIVEN or (is_listed and tool not in self.barred)
+        return tool in _ALWAYS_GIVEN or self.lists(tool)
 
-
-def skills_in(workspace: Workspace, given: Mapping[str, str]) -> dict[str, Skill]:
-    """By every name that loads them."""
-    by_folder, by_alias = {name: Skill(name) for name in given}, {}
-    for match, text in _files(workspace, _SKILL):
-        name, keys = match[1] or match[2], _keys_in(text)
-        by_folder[name] = by_alias[str(keys.get("name", name))] = Skill(name, is_manual(keys))
-    return by_alias | by_folder
+    def lists(self, tool: str) -> bool:
+        return (self.tools is None or tool in self.tools) and tool not in self.barred
 
 
 def is_manual(keys: Mapping[str, Any], truths: Set[str] = TRUTHS) -> bool:
     return str(keys.get("disable-model-invocation")).lower() in truths
-
-
-def agent_types_in(workspace: Workspace) -> dict[str, AgentType]:
-    return agent_types(text for _, text in _files(workspace, _AGENT))
-
-
-def is_missing(agent_type: str, workspace: Workspace) -> bool:
-    """A workspace with no agent file at all says nothing of which types the user has."""
-    if not agent_type or not any(_files(workspace, _AGENT)):
-        return False
-    return agent_type not in agent_types_in(workspace)
 
 
 def agent_types(files: Iterable[str]) -> dict[str, AgentType]:
@@ -81,6 +54,7 @@ def agent_type(keys: Mapping[str, Any]) -> AgentType:
         None if "*" in tools else tools,
         tool_names(keys.get("disallowedTools")),
         bool(keys.get("skills")),
+        str(keys.get("effort") or ""),
     )
 
 
@@ -99,13 +73,12 @@ def _keys_in(text: str) -> Mapping[str, Any]:
     return keys_of(read_frontmatter(text))
 
 
+def tool_entries(listed: object) -> list[str]:
+    """The items of a frontmatter's list of tools, each with any pattern, as in `Bash(git *)`."""
+    return [match[0] for match in _TOOL_NAME.finditer(str(listed or ""))]
+
+
 def tool_names(listed: object) -> frozenset[str]:
     """The tools in a frontmatter's list, where `Task` is the old name of `Agent`."""
     names = _TOOL_NAME.findall(str(listed or ""))
     return frozenset("Agent" if name == "Task" else name for name in names)
-
-
-def _files(workspace: Workspace, layout: re.Pattern[str]) -> Iterator[tuple[re.Match[str], str]]:
-    for path in sorted(workspace.under(".claude")) if workspace.is_folder(".claude") else ():
-        if match := layout.fullmatch(path):
-            yield match, workspace.files[path].text

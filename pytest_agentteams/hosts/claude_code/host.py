@@ -1,11 +1,16 @@
-"""Claude Code 2.1.358: how a call reaches its tool, and the tools that start and stop teammates."""
+"""Claude Code 2.1.358: how a call reaches its tool, and the tools for tasks and skills.
 
-import re
-from collections.abc import Callable
+The host is built in layers, each a subclass of the one before: `Team` has members, turns and mail;
+`HookedTeam` hooks; `PlanningTeam` plan approval; `Messenger` SendMessage; and `Spawner` Agent.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from ...core.catalogue import Tool
+from ...core.catalogue import Param, Tool
 from ...core.chooser import Chooser, first
 from ...core.events import (
     LEAD,
@@ -14,30 +19,26 @@ from ...core.events import (
     Called,
     Intent,
     Mail,
-    MailKind,
     Reason,
-    RoleDeclared,
     SkillLoaded,
-    Spawned,
-    Stop,
     TeamDeclared,
 )
-from ...core.host import Seat, Setup
-from ..toolkit import Args, View, dropped_arguments, error, free_name, not_simulated
+from ...core.host import RefusalError, Seat, Setup
+from ..toolkit import Args, View, dropped_arguments, error, not_simulated
+from .board import text_of
 from .catalogue import CATALOGUE, DROP_UNKNOWN_ARGUMENTS, LEAD_ADDRESS, MORE_ARGUMENTS
-from .definitions import READ_ONLY_TYPES, AgentType, agent_types_in, is_missing, skills_in
-from .messages import Messenger
-from .names import member_at, name_problem
+from .definitions import is_manual, tool_entries
+from .installed import Skill
+from .names import member_at
 from .refusals import Phrase, SoftError
-from .team import Member
+from .spawning import Spawner
+from .toolbox import SESSION_TOOLS, has_tool, search_tools
 
-_MODEL = re.compile(r"claude-([a-z]+)-(\d+)")
-_CURRENT_GENERATION = 5
 _TOOLS: dict[str, Callable[["ClaudeCode"], Callable[[str, Args], View]]] = {
     "Agent": attrgetter("spawn"),
     "SendMessage": attrgetter("send"),
     "TaskStop": attrgetter("kill"),
-    "TaskCreate": attrgetter("board.create"),
+    "TaskCreate": attrgetter("create_task"),
     "TaskGet": attrgetter("board.get"),
     "TaskList": attrgetter("board.page"),
     "TaskUpdate": attrgetter("update_task"),
@@ -50,135 +51,97 @@ _TOOLS: dict[str, Callable[["ClaudeCode"], Callable[[str, Args], View]]] = {
     "Grep": attrgetter("files.grep"),
     "Bash": attrgetter("files.bash"),
     "Skill": attrgetter("load_skill"),
+    "ToolSearch": attrgetter("search_tools"),
+    "EnterPlanMode": attrgetter("enter_plan_mode"),
+    "ExitPlanMode": attrgetter("exit_plan_mode"),
 }
+_LENIENT = (*DROP_UNKNOWN_ARGUMENTS, "ExitPlanMode")
 
 
-class ClaudeCode(Messenger):
-    """The simulated Claude Code. `Team` gives it turns and mail, and `Messenger` SendMessage."""
+class ClaudeCode(Spawner):
+    """The simulated Claude Code."""
 
     catalogue = CATALOGUE
     call_faults = frozenset({"failed-spawn", "lost-wake", "dropped-message"})
-    team_name = "session"
+    session_tools: Mapping[str, Tool] = SESSION_TOOLS
+    more_of_agent: Sequence[Param] = MORE_ARGUMENTS["Agent"]  # not in the catalogue
 
     def __init__(
         self, setup: Setup, choose: Chooser = first, model: str = "claude-sonnet-5-6"
     ) -> None:
         """`model` is the Lead's."""
-        super().__init__(setup, choose)
-        self._model = _alias(model)
-        self._set_model(LEAD, self._model)
-        skills = skills_in(self.workspace, setup.skills).items()
-        offered = tuple(
-            name for name, skill in skills if name == skill.name and not skill.is_manual
-        )
-        self.emit(TeamDeclared(LEAD, needs_shutdown=True, skills=offered))
+        super().__init__(setup, choose, model)
+        # The tools that skills bar, by the member that loaded them. The Lead's bind everyone.
+        self._barred: defaultdict[str, set[str]] = defaultdict(set)
+        self.emit(TeamDeclared(LEAD, needs_shutdown=True, skills=self.installed.offered_skills()))
 
     def execute(self, seat: Seat, call: Called) -> Any:
-        tool = self._offered(seat.name, call.tool)
+        actor = seat.name
+        if self.has_hooks:
+            self.restart_holds(actor)
+        if self.planning:
+            self.tell_of_plan_file(actor)
+        tool = self._offered(actor, call.tool)
         if call.subject == LEAD_ADDRESS and call.intent is Intent.SEND:
             call.subject = LEAD
-        is_strict = tool.name not in DROP_UNKNOWN_ARGUMENTS
-        dropped = dropped_arguments(tool, call.args, is_strict=is_strict)
+        dropped = self._dropped(tool, call.args)
         try:
-            result = _TOOLS[tool.name](self)(seat.name, call.args)
+            if self.has_hooks:
+                perform = partial(self._perform_as_changed, actor, tool)
+                result = self.call_with_hooks(actor, tool.name, call.args, perform)
+            else:
+                result = self._perform(actor, tool, call.args)
         except SoftError as soft:
             call.result = soft.result
             raise
         for name in dropped:
-            if all(name != param.name for param in MORE_ARGUMENTS.get(tool.name, ())):
-                self.emit(ArgumentIgnored(seat.name, call, name))
+            self.emit(ArgumentIgnored(actor, call, name))
         return result
 
     def _offered(self, actor: str, name: str) -> Tool:
-        tool = self.catalogue.find(name)
+        tool = self.catalogue.find(name) or self.session_tools.get(name)
         if tool is None and name in self.catalogue.others:
             raise error(not_simulated(name))
-        if tool is None:
+        if tool is None or (name == "ToolSearch" and not self.config.tool_search):
             raise Phrase.UNKNOWN_TOOL.error(after=f": {name}")
-        if actor != LEAD and not self.members[actor].type.has(tool.name):
+        if actor != LEAD and not has_tool(self.members[actor], tool.name):
             raise error(f"No such tool available to {actor}: {name}", Reason.FORBIDDEN)
+        if self._barred and tool.name in self._barred[LEAD] | self._barred[actor]:
+            raise error(f"A skill's `disallowed-tools` has barred {name}.", Reason.FORBIDDEN)
         return tool
 
-    def spawn(self, actor: str, args: Args) -> View:
-        wanted, kind = args.get("name"), args.get("subagent_type", "")
-        if wanted is None:
-            return self._start_subagent(kind)
-        if problem := self._name_problem(wanted):
-            raise error(problem)
-        if actor != LEAD:
-            raise Phrase.CANNOT_SPAWN.error("Teammates ", " other teammates.")
-        if self.strikes("failed-spawn", actor):
-            raise error("The teammate could not be started.", Reason.OTHER)
-        name, prompt, description = self._free_name(wanted), args["prompt"], args["description"]
-        agent_type = agent_types_in(self.workspace).get(kind, AgentType()) if kind else AgentType()
-        model = args.get("model") or agent_type.model or self._default_model()
-        self.join(name, Member(description, agent_type))
-        self._set_model(name, model)
-        if kind in READ_ONLY_TYPES and not self._has_stated_role(name):
-            self.emit(RoleDeclared(name, read_only=True))
-        spawned = Spawned(actor, name, prompt, model, kind, description, model == self._model)
-        spawned.lacks_type = is_missing(kind, self.workspace)
-        self.emit(spawned)
-        self.post(Mail(MailKind.PROMPT, actor, name, prompt))
-        return {
-            "status": "teammate_spawned",
-            "prompt": prompt,
-            "teammate_id": f"{name}@{self.team_name}",
-            **({"agent_type": kind} if kind else {}),
-            "model": model,
-            "name": name,
-            "team_name": self.team_name,
-        }
+    def _dropped(self, tool: Tool, args: Args) -> list[str]:
+        """Refuses arguments that do not fit, and gives those that have no effect."""
+        if tool.intent is Intent.SPAWN and any(more.name in args for more in self.more_of_agent):
+            tool = tool.changed(params=[*tool.params.values(), *self.more_of_agent])
+        return dropped_arguments(tool, args, is_strict=tool.name not in _LENIENT)
 
-    def _start_subagent(self, kind: str) -> View:
-        """A subagent is no member, so what it does is not simulated."""
-        types = agent_types_in(self.workspace)
-        if kind and kind not in types:
-            raise error(f"Agent type '{kind}' not found; choose from {', '.join(types)}")
-        return {"status": "async_launched"}
+    def _perform_as_changed(self, actor: str, tool: Tool, args: Args) -> View:
+        self._dropped(tool, args)  # a hook may have put others in their place
+        return self._perform(actor, tool, args)
 
-    def _name_problem(self, name: str) -> str | None:
-        return name_problem(name)
+    def _perform(self, actor: str, tool: Tool, args: Args) -> View:
+        is_isolated = self.subagents and actor != LEAD and self.members[actor].worktree
+        if is_isolated and "file_path" in tool.params:
+            args = self.in_worktree(actor, tool.name, args)
+        return _TOOLS[tool.name](self)(actor, args)
 
-    def _free_name(self, wanted: str) -> str:
-        """Events keep `lead` and `user` for the Lead and the human, so both count as taken."""
-        taken = {LEAD, USER, *map(str.lower, self.present)}
-        return free_name(wanted, lambda name: name.lower() in taken)
+    def search_tools(self, actor: str, args: Args) -> View:
+        return search_tools(self.members.get(actor), args)
 
-    def _default_model(self) -> str:
-        return self._model
+    # Tasks.
 
-    def _set_model(self, name: str, model: str) -> None:
-        if self._must_read_first(model):
-            self.files.must_read_first.add(name)
-        else:
-            self.files.must_read_first.discard(name)
-
-    def _must_read_first(self, model: str) -> bool:
-        return _alias(model).startswith("claude-")
-
-    def _has_stated_role(self, name: str) -> bool:
-        roles = (event for event in self.trace.events if isinstance(event, RoleDeclared))
-        return any(role.actor == name and role.binding for role in roles)
-
-    def kill(self, actor: str, args: Args) -> View:
-        name = self.named(args["task_id"].removesuffix(f"@{self.team_name}"))
-        if name not in self.members or not self.is_present(name):
-            raise self._no_such_task(args)
-        if actor != LEAD:
-            raise Phrase.LEAD_ONLY.error(after=f" can stop {name}.")
-        self.remove(name, Stop.ABORTED)
-        command = self.members[name].description
-        return {
-            "message": f"Stopped {name}.",
-            "task_type": "in_process_teammate",
-            "command": command,
-        }
-
-    def _no_such_task(self, args: Args) -> Exception:
-        return Phrase.NOTHING_TO_STOP.error(after=f" with ID: {args['task_id']}")
+    def create_task(self, actor: str, args: Args) -> View:
+        if self.has_hooks:
+            task_id = str(self.board.last_id + 1)
+            if feedback := self.task_feedback(actor, "TaskCreated", task_id, text_of(args)):
+                self.board.last_id += 1
+                raise error(feedback, Reason.HOOK)
+        return self.board.create(actor, args)
 
     def update_task(self, actor: str, args: Args) -> View:
+        if self.has_hooks and args.get("status") == "completed":
+            self._vet_completion(actor, args)
         result = self.board.update(actor, args)
         if "owner" in result["updatedFields"]:
             # The mail describes the task as this same call has left it.
@@ -191,19 +154,57 @@ class ClaudeCode(Messenger):
             self.announce(actor, task, member_at(entry.text["owner"]))
         return result
 
+    def _vet_completion(self, actor: str, args: Args) -> None:
+        entry = self.board.entries.get(args["taskId"])
+        if entry is None or entry.status == "completed":
+            return
+        feedback = self.task_feedback(actor, "TaskCompleted", entry.id, {**entry.text, **args})
+        if feedback:
+            raise SoftError(Reason.HOOK, feedback, "error", taskId=entry.id, updatedFields=[])
+
+    # Skills.
+
     def load_skill(self, actor: str, args: Args) -> View:
-        name = args["skill"].strip().removeprefix("/")
-        skill = skills_in(self.workspace, self.setup.skills).get(name)
+        name, skills = args["skill"].strip().removeprefix("/"), self.installed.skills()
+        skill = skills.get(name)
         if skill is None:
-            raise Phrase.UNKNOWN_SKILL.error(after=f": {name}")
-        if skill.is_manual:
+            raise _unknown_skill(name, skills)
+        if is_manual(skill.keys):
             raise error(f"Only the user can load the skill {name}.", Reason.FORBIDDEN)
+        return {"success": True, "commandName": name} | self._use(
+            actor, skill, name, args.get("args", "")
+        )
+
+    def _use(self, actor: str, skill: Skill, name: str, arguments: str) -> View:
+        """Let a skill take effect, and give what that adds to the result."""
+        if skill.keys.get("context") == "fork":
+            call = {
+                "name": skill.name.replace(":", "-"),
+                "description": f"/{name} {arguments}".strip(),
+                "prompt": skill.text(arguments),
+                "subagent_type": str(skill.keys.get("agent") or ""),
+            }
+            fork = self.delegate(actor, call)["agentId"]
+            sentence = f"It runs in the background, as {fork}."
+            return {"status": "forked", "background": True, "agentId": fork, "result": sentence}
         for known_as in dict.fromkeys((skill.name, name)):
             self.emit(SkillLoaded(actor, known_as))
-        return {"success": True, "commandName": name}
+        self.hooks.load(skill.path, actor)
+        if barred := skill.tools("disallowed-tools"):
+            self._barred[actor] |= barred
+        allowed = tool_entries(skill.keys.get("allowed-tools"))
+        return {"allowedTools": allowed} if allowed else {}
+
+    def _begin(self, seat: Seat, batch: list[Mail]) -> None:
+        """The user's prompt to the Lead lifts all bars, and may be a command."""
+        super()._begin(seat, batch)
+        if batch[-1].sender == USER and seat.name == LEAD:
+            self._barred.clear()
+            command, _, arguments = batch[-1].text.partition(" ")
+            if command.startswith("/") and (skill := self.installed.skills().get(command[1:])):
+                self._use(LEAD, skill, command[1:], arguments)
 
 
-def _alias(model: str) -> str:
-    """A model of the current generation goes by the name of its tier."""
-    match = _MODEL.match(model)
-    return match[1] if match and int(match[2]) >= _CURRENT_GENERATION else model
+def _unknown_skill(name: str, skills: dict[str, Skill]) -> RefusalError:
+    meant = " or ".join(known for known in skills if known.endswith(f":{name}"))
+    return Phrase.UNKNOWN_SKILL.error(after=f": {name}" + (f". Try {meant}." if meant else ""))

@@ -1,6 +1,7 @@
 """How Claude Code 2.1.177 differs: teams are created and deleted, and any address is accepted."""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 from typing import Any
 
 from ...core.events import LEAD, Mail, MailKind, MailSent, Reason, Stop
@@ -26,6 +27,8 @@ class LegacyClaudeCode(ClaudeCode):
     files_type = LegacyFileTools
     board: LegacyBoard
     team_name = ""
+    session_tools = MappingProxyType({})
+    more_of_agent = ()
     _filed_early: Sequence[Entry] = ()  # the ready tasks on that list
 
     def create_team(self, actor: str, args: Args) -> View:
@@ -58,7 +61,7 @@ class LegacyClaudeCode(ClaudeCode):
     def spawn(self, actor: str, args: Args) -> View:
         team = args.get("team_name") or self.team_name
         if not team:
-            return self._start_subagent(args.get("subagent_type", ""))
+            return self.delegate(actor, args)
         if team != self.team_name and "name" in args:
             raise Phrase.MISSING.error(f'Team "{team}" ', ". Create it first.")
         result = super().spawn(actor, args)
@@ -68,13 +71,17 @@ class LegacyClaudeCode(ClaudeCode):
 
     def stop(self, seat: Seat, why: Stop, text: str | None = None) -> None:
         super().stop(seat, why, text)
-        if self._filed_early and seat.name != LEAD and not seat.inbox:
+        is_idle = self.is_teammate(seat.name) and not seat.running and not seat.inbox
+        if self._filed_early and is_idle:
             task, *self._filed_early = self._filed_early
             order = f"Complete all open tasks, starting with #{task.id}: {task.text['subject']}"
             self.notify(LEAD, seat.name, order, {"type": "task-list", "message": order})
 
     def kill(self, actor: str, args: Args) -> View:
         raise self._no_such_task(args)
+
+    def _makes_subagent(self, args: Args) -> bool:
+        return False
 
     def _name_problem(self, name: str) -> str | None:
         return name_problem(name, reserved=())

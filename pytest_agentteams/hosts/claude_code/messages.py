@@ -7,13 +7,13 @@ from ...core.events import LEAD, Mail, MailKind, MailSent, Reason
 from ..toolkit import Args, View, error
 from .catalogue import FORMS, LEAD_ADDRESS
 from .names import address
+from .plans import PlanningTeam
 from .refusals import Phrase, SoftError
-from .team import Team
 
 _PROTOCOL = ("shutdown_", "plan_approval_", "permission_", "mode_set_")
 
 
-class Messenger(Team):
+class Messenger(PlanningTeam):
     """A team with the SendMessage tool."""
 
     def send(self, actor: str, args: Args) -> View:
@@ -48,7 +48,7 @@ class Messenger(Team):
     def _reach(self, to: str) -> str:
         """The recipient of a frame, which revives nobody."""
         name = self.named(to)
-        if name is None or not self.is_present(name):
+        if name is None or not (name == LEAD or self.is_teammate(name)):
             raise _unreachable(to)
         return name
 
@@ -72,7 +72,13 @@ class Messenger(Team):
             self.post_urgently(mail)
         else:
             self.post(mail)
-        return self._receipt(mail, summary) | {"msg_id": f"msg-{next(self.message_ids)}"}
+        if self.seats[name].is_subagent:
+            return {"success": True, "message": f"{name} will read it soon.", "pin": {"name": name}}
+        receipt = self._receipt(mail, summary) | {"msg_id": f"msg-{next(self.message_ids)}"}
+        if actor != LEAD and name != LEAD and self.members[name].spawned_by == actor:
+            del receipt["routing"]
+            receipt["pin"] = {"name": name}
+        return receipt
 
     def _remember_peer_message(self, mail: Mail, summary: str) -> None:
         if LEAD not in (mail.sender, mail.to):
@@ -126,8 +132,12 @@ class Messenger(Team):
             raise error("only the team lead can answer a plan", Reason.FORBIDDEN)
         request, is_approved = message["request_id"], message["approve"]
         text = f"Plan {'approved' if is_approved else 'rejected'}."
+        name = self._reach(to)
+        if name in self.members and self.members[name].must_plan:
+            self.settle_plan(name, request, None if is_approved else message.get("feedback", ""))
+            return _done(text, request)  # even if the answer came too late to count
         frame = {"type": "plan_approval_response", "requestId": request, "approved": is_approved}
-        self._send_frame(actor, self._reach(to), text, frame | _only(message, "feedback"))
+        self._send_frame(actor, name, text, frame | _only(message, "feedback"))
         return _done(text, request)
 
     def _send_frame(self, actor: str, name: str, text: str, frame: View) -> None:

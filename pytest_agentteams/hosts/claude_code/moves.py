@@ -15,10 +15,13 @@ from .catalogue import LEAD_ADDRESS
 from .names import address, member_at
 
 MAX_SUMMARY = 60
+TRIES = 3  # of a call that a hook refuses; a model would do as the hook says, and call again
 _TASK_ID = re.compile(r"(?:#|\b[Tt]ask[ -])(\d+)\b")
 _STATUS = {status.value: status for status in Status}
 # A model gets no codes. These words are in the real runtime's sentences as well as in ours.
 _REFUSAL_WORDS = {
+    "hook feedback": Reason.HOOK,
+    "hook error": Reason.HOOK,
     "modified since read": Reason.STALE_FILE,
     "has not been read": Reason.UNREAD_FILE,
     "Task not found": Reason.NOT_FOUND,
@@ -30,6 +33,7 @@ class ClaudeCodeMoves(Moves):
     """The board enforces nothing and no tool shows the roster, so these moves take the care."""
 
     can_wait = False
+    has_subagents = True
     must_dismiss = True
 
     def __init__(self, me: Agent) -> None:
@@ -37,6 +41,7 @@ class ClaudeCodeMoves(Moves):
         self._roster: dict[str, Presence] = {}  # no tool shows it, so it is pieced from notices
         self._woken_at: dict[str, int] = {}
         self._mail_seen = 0
+        self._subagents: set[str] = set()
 
     def cite(self, task: str) -> str:
         return f"task #{task}"
@@ -51,7 +56,18 @@ class ClaudeCodeMoves(Moves):
     def is_dismissal(self, notice: Mail) -> bool:
         return _kind(notice) == "shutdown_request"
 
+    def is_hold(self, notice: Mail) -> bool:
+        return _kind(notice) == "hook_feedback"
+
+    def is_result(self, notice: Mail) -> bool:
+        return _kind(notice) == "task_notification"
+
+    def is_subagent(self, member: str) -> bool:
+        return member in self._subagents
+
     def stop_shown(self, notice: Mail) -> Stop | None:
+        if notice.frame and self.is_result(notice):
+            return Stop.COMPLETED if notice.frame["status"] == "completed" else Stop.ERROR
         if not notice.frame or _kind(notice) != "idle_notification":
             return None
         return Stop.ERROR if notice.frame.get("idleReason") == "failed" else Stop.COMPLETED
@@ -59,14 +75,20 @@ class ClaudeCodeMoves(Moves):
     # The board.
 
     def board(self) -> Script[list[Card]]:
-        result = yield Call("TaskList")
-        return list(map(_card, result.value["tasks"]))
+        return list(map(_card, (yield from self._rows())))
+
+    def _rows(self) -> Script[list[View]]:
+        if self.me.is_subagent:
+            return []
+        result = yield from _make(Call("TaskList"))
+        return result.value["tasks"] if result.ok else []
 
     def task(self, task: str) -> Script[Card | Reason]:
         """Only the list shows owners, and it is worth fetching only for a task in progress."""
-        view = (yield Call("TaskGet", taskId=task)).value["task"]
+        result = yield from _make(Call("TaskGet", taskId=task))
+        view = result.value["task"] if result.ok else None
         if view and view["status"] == "in_progress":
-            rows = (yield Call("TaskList")).value["tasks"]
+            rows = yield from self._rows()
             view = next((view | row for row in rows if row["id"] == task), None)
         return _card(view) if view else Reason.NOT_FOUND
 
@@ -74,10 +96,12 @@ class ClaudeCodeMoves(Moves):
         self, subject: str, description: str, scopes: Sequence[str], blockers: Sequence[str]
     ) -> Script[Card | Reason]:
         description += f" Writes {', '.join(scopes)}." if scopes else ""
-        result = yield Call("TaskCreate", subject=subject, description=description)
+        result = yield from _make(Call("TaskCreate", subject=subject, description=description))
+        if problem := _problem(result):
+            return problem
         task, waits = result.value["task"]["id"], bool(blockers)
         if waits:
-            yield Call("TaskUpdate", taskId=task, addBlockedBy=list(blockers))
+            yield from _make(Call("TaskUpdate", taskId=task, addBlockedBy=list(blockers)))
         return Card(task, subject, Status.PENDING, None, waits, blockers, (), 0, description)
 
     def assign(self, card: Card, member: str) -> Script[Card | Reason]:
@@ -87,7 +111,7 @@ class ClaudeCodeMoves(Moves):
         """Naming oneself would steal. Starting a task takes it only if nobody has it."""
         name = self.me.name
         owner = {"owner": LEAD_ADDRESS} if name == LEAD else {}
-        result = yield Call("TaskUpdate", owner, taskId=card.id, status="in_progress")
+        result = yield from _make(Call("TaskUpdate", owner, taskId=card.id, status="in_progress"))
         if problem := _problem(result):
             return problem
         if "owner" in result.value["updatedFields"]:
@@ -125,7 +149,7 @@ class ClaudeCodeMoves(Moves):
         yield from ()
         for mail in self.me.mail[self._mail_seen :]:
             kind, member = _kind(mail), mail.sender
-            if kind == "shutdown_approved":
+            if kind in ("shutdown_approved", "task_notification"):
                 self._roster[member] = Presence.GONE
             elif kind == "idle_notification" and mail.frame and self._is_news(member, mail.frame):
                 is_idle = "idleReason" in mail.frame
@@ -140,11 +164,19 @@ class ClaudeCodeMoves(Moves):
         return age > 0 or (age == 0 and notice.get("idleReason") == "failed" and not is_stopped)
 
     def spawn(self, name: str, description: str, prompt: str) -> Script[Reason | None]:
-        result = yield Call("Agent", name=name, description=description, prompt=prompt)
-        if result.ok and "name" not in result.value:
-            return Reason.OTHER  # a call as a skill spells it made a subagent, and no teammate
+        return self._start(Call("Agent", name=name, description=description, prompt=prompt))
+
+    def delegate(self, name: str, prompt: str) -> Script[Reason | None]:
+        return self._start(Call("Agent", description=name, prompt=prompt))
+
+    def _start(self, call: Call) -> Script[Reason | None]:
+        """A call as a skill spells it may stand in for this one, and start the other kind."""
+        result = yield from _make(call)
         if result.ok:
-            self._roster[result.value["name"]] = Presence.RUNNING
+            started = result.value.get("name") or result.value["agentId"]
+            self._roster[started] = Presence.RUNNING
+            if "name" not in result.value:
+                self._subagents.add(started)
         return _problem(result)
 
     def tell(self, member: str, text: str) -> Script[Reason | None]:
@@ -161,8 +193,8 @@ class ClaudeCodeMoves(Moves):
 
     def _send(self, member: str, message: str | View, **more: str) -> Script[Reason | None]:
         now = self.me.now
-        result = yield Call("SendMessage", more, to=address(member), message=message)
-        if member in self._roster:
+        result = yield from _make(Call("SendMessage", more, to=address(member), message=message))
+        if member in self._roster and _problem(result) is not Reason.HOOK:
             self._roster[member] = Presence.RUNNING if result.ok else Presence.GONE
             self._woken_at[member] = now
         return _problem(result)
@@ -178,17 +210,22 @@ class ClaudeCodeMoves(Moves):
     # Work.
 
     def read(self, path: str) -> Script[str | None]:
-        result = yield Call("Read", file_path=paths.absolute(path))
+        result = yield from _make(Call("Read", file_path=self._spelt(path)))
         return result.value["file"]["content"] if result.ok else None
 
     def write(self, path: str, text: str) -> Script[Reason | None]:
-        return _problem((yield Call("Write", file_path=paths.absolute(path), content=text)))
+        call = Call("Write", file_path=self._spelt(path), content=text)
+        return _problem((yield from _make(call)))
+
+    def _spelt(self, path: str) -> str:
+        """A subagent may be in a worktree, where a relative path is the right one."""
+        return path if self.me.is_subagent else paths.absolute(path)
 
     def search(self, text: str) -> Script[None]:
         yield Call("Grep", pattern=re.escape(text))
 
     def run(self, command: str) -> Script[bool]:
-        return bool((yield Call("Bash", command=command)).ok)
+        return (yield from _make(Call("Bash", command=command))).ok
 
     def load_skill(self, name: str) -> Script[None]:
         yield Call("Skill", skill=name)
@@ -210,7 +247,8 @@ class LegacyMoves(ClaudeCodeMoves):
         card = yield from super().task(task)
         if isinstance(card, Card) and card.blocked:
             for blocker in card.blockers:
-                view = (yield Call("TaskGet", taskId=blocker)).value["task"]
+                result = yield from _make(Call("TaskGet", taskId=blocker))
+                view = result.value["task"] if result.ok else None
                 if view and view["status"] != "completed":
                     return card
             card.blocked = False
@@ -280,7 +318,16 @@ def _moved(card: Card, status: Status, owner: str | None) -> Card:
 
 def _update(changed: Card, **args: Any) -> Script[Card | Reason]:
     """An update's result does not show the task, so the caller says how it will look."""
-    return _problem((yield Call("TaskUpdate", args, taskId=changed.id))) or changed
+    return _problem((yield from _make(Call("TaskUpdate", args, taskId=changed.id)))) or changed
+
+
+def _make(call: Call) -> Script[Result]:
+    result: Result = yield call
+    tries = 1
+    while not result.ok and tries < TRIES and _problem(result) is Reason.HOOK:
+        result = yield call
+        tries += 1
+    return result
 
 
 def _problem(result: Result) -> Reason | None:

@@ -81,8 +81,7 @@ class Declarations:
         by_alias: dict[str, Path] = {}
         for path, kind in self.files.items():
             if kind in LOADED_BY_NAME:
-                own = path.parent.name if kind is Kind.SKILL else path.stem
-                by_place.setdefault(self._full_name(path, own), path)
+                by_place.setdefault(self.name_of(path), path)
                 alias = keys_of(self._source.front(path)).get("name")
                 if isinstance(alias, str):
                     by_alias.setdefault(alias, path)
@@ -105,6 +104,11 @@ class Declarations:
         if self.prefix:
             return self._full_name(path, str(keys.get("name") or path.stem))
         return str(keys["name"]) if keys.get("name") and keys.get("description") else None
+
+    def name_of(self, path: Path) -> str:
+        """The full name that a skill or a command has by its place."""
+        own = path.parent.name if self.files[path] is Kind.SKILL else path.stem
+        return self._full_name(path, own)
 
     def _full_name(self, path: Path, own: str) -> str:
         return ":".join(filter(None, (self.prefix, *self._subfolders.get(path, ()), own)))

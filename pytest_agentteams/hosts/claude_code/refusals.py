@@ -11,6 +11,8 @@ from ..toolkit import View
 class Phrase(Enum):
     """The words that mark a kind of refusal, in a real log and on the simulated host alike."""
 
+    HOOK_FEEDBACK = "hook feedback", Reason.HOOK  # first, since a hook's own words follow
+    HOOK_ERROR = "hook error", Reason.HOOK
     UNKNOWN_TOOL = "No such tool available", Reason.UNKNOWN_TOOL
     BAD_INPUT = "InputValidationError", Reason.INVALID
     UNKNOWN_AGENT = "No agent named", Reason.UNKNOWN_MEMBER

@@ -15,9 +15,10 @@ from ....wire.chat import Json, Reply, ToolSpec
 from ...real_disk import Disk
 from ...real_runtime import MODEL_ERROR, SILENCE, USAGE, RealHost
 from ..catalogue import LEAD_ADDRESS, MORE_ARGUMENTS
-from ..definitions import READ_ONLY_TYPES, skills_in
+from ..definitions import READ_ONLY_TYPES
 from ..files import FileTools
 from ..host import ClaudeCode
+from ..installed import Installed
 from ..logs.mail import IDLE
 from ..names import address, member_at
 from ..refusals import reason_of
@@ -72,9 +73,9 @@ class RealClaudeCode(RealHost):
             folder = f".claude/skills/{name}"
             _require_harmless({f"{folder}/SKILL.md": body})
             self._disk.add_skill(folder, name, body)
-        skills = skills_in(self.workspace, setup.skills).items()
-        offered = [name for name, skill in skills if name == skill.name and not skill.is_manual]
-        self.emit(ev.TeamDeclared(LEAD, needs_shutdown=True, skills=tuple(offered)))
+        self._installed = Installed(self.workspace, setup)
+        offered = self._installed.offered_skills()
+        self.emit(ev.TeamDeclared(LEAD, needs_shutdown=True, skills=offered))
 
     @property
     def is_open(self) -> bool:
@@ -214,7 +215,7 @@ class RealClaudeCode(RealHost):
                 self.workspace.write(actor, path, self._disk.read(path), whole=tool == "Write")
             case "Skill":
                 asked = call.args["skill"].strip().removeprefix("/")
-                skill = skills_in(self.workspace, self.setup.skills).get(asked)
+                skill = self._installed.skills().get(asked)
                 for name in dict.fromkeys((skill.name if skill else result["commandName"], asked)):
                     self.emit(ev.SkillLoaded(actor, name))
 

@@ -1,0 +1,40 @@
+"""Claude Code's own events, which are about its hooks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from ...core.events import Event
+
+TURN_END_EVENTS = ("SubagentStop", "TaskCompleted", "TeammateIdle", "Stop")
+
+
+class Verdict(StrEnum):
+    """What the host makes of a hook's answer."""
+
+    PASSED = "passed"
+    REFUSED = "refused"
+    STOPPED = "stopped"  # it answered `continue: false`
+    FAILED = "failed"  # it exited with neither 0 nor 2, which passes
+    TIMED_OUT = "timed-out"  # which passes too
+
+
+@dataclass(slots=True, eq=False)
+class HookRan(Event):
+    """A hook has answered about something that the actor did."""
+
+    event: str
+    command: str
+    verdict: Verdict
+    text: str = ""  # its reason, or what it wrote on stderr
+    stdin: Mapping[str, Any] = field(default_factory=dict, repr=False)  # less the session's fields
+
+
+@dataclass(slots=True, eq=False)
+class HookSkipped(Event):
+    """A hook in a frontmatter would have run, were the actor not a teammate."""
+
+    event: str
+    command: str
+    file: str
