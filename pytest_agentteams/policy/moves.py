@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
 
-from ..core.agent import Agent, Call, Result, Script
+from ..core.agent import Agent, Call, Result, Say, Script
 from ..core.events import Mail, Reason, Status, Stop
 
 
@@ -173,6 +173,10 @@ class Moves(FileMoves):
     @abstractmethod
     def wait(self, seconds: int) -> Script[bool]:
         """Block until something happens; true if the time ran out first."""
+
+    def say(self, words: Say) -> Script[None]:
+        """End the turn."""
+        yield words
 
     @abstractmethod
     def interrupt(self, member: str) -> Script[None]: ...

@@ -72,6 +72,7 @@ class ProtocolFile(Schema):
     skill: Annotated[Many[str], Field(min_length=1)]
     host: Many[str] = ()
     team: Many[MemberName] = ()
+    subagents: Many[MemberName] = ()  # the roles that are played so, and not by teammates
     tasks: Annotated[dict[str, TaskEntry], Field(min_length=1)]
     limits: dict[str, PositiveInt] = {}
     config: dict[str, Any] = {}  # checked by the host

@@ -94,6 +94,7 @@ def build_protocol(
     as_scenario = _AsScenario(data, document.path, document.text)
     scenario = build(name, as_scenario, settings, own_rules, members=[*team, *roles])
     _check_hosts(scenario, team, document)
+    _check_subagents(spec, scenario, [*team, *map(str.lower, roles)], document)
     plan = scenario.plan
     outputs = {job.name: plan.outputs(job) for job in plan.jobs.values() if job.writes}
     cited = CitedRules(rules, read_cited_files(spec.skill, document), document)
@@ -104,7 +105,7 @@ def build_protocol(
     shared["parts"] = dict(_python_parts(python, document)) if imports else {}
     shared["default_part"] = shared["parts"].pop(TEAMMATE, scenario.default_part)
     shared["parts"].setdefault(LEAD, scenario.default_part)
-    protocol = Protocol(plan.jobs, team, cited.played, outputs)
+    protocol = Protocol(plan.jobs, team, cited.played, outputs, spec.subagents)
     return ProtocolScenario(**shared, protocol=protocol, cited=cited, python_roles=list(python))
 
 
@@ -168,6 +169,19 @@ def _check_hosts(scenario: Scenario, team: Sequence[str], document: Document) ->
             problem = host.name_problem(member)
             if problem:
                 raise document.error(["team"], f"{member!r}: {problem}")
+
+
+def _check_subagents(
+    spec: ProtocolFile, scenario: Scenario, names: Sequence[str], document: Document
+) -> None:
+    known = dict.fromkeys([TEAMMATE, *map(role_of, names)])
+    known.pop(LEAD, None)
+    for index, role in enumerate(spec.subagents):
+        if role not in known:
+            raise document.error(["subagents", index], unknown("role", role, known))
+    for host in scenario.hosts if spec.subagents else ():
+        if not (host.moves and host.moves.has_subagents):
+            raise document.error(["subagents"], f"subagents are not simulated on {host.name}")
 
 
 def _python_parts(python: Mapping[str, Any], document: Document) -> Iterator[tuple[str, Part]]:

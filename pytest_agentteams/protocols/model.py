@@ -92,6 +92,10 @@ class Protocol:
     team: Sequence[str]  # the teammates that `spawn all` starts
     rules: Sequence[Reaction]  # in the order in which they fire
     outputs: Mapping[str, Sequence[str]] = field(default_factory=dict)  # each task's files
+    subagents: Sequence[str] = ()  # roles
+
+    def is_subagent(self, member: str) -> bool:
+        return any(is_one_of(member, role) for role in self.subagents)
 
     @cached_property
     def dependents(self) -> Mapping[str, list[str]]:

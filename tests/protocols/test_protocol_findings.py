@@ -157,11 +157,11 @@ def test_exact_calls_keep_the_books_of_the_moves_that_they_stand_for(tmp_path):
     assert [call.args["team_name"] for call in run.calls("lead TeamCreate")] == ["mine"]
 
 
-def test_a_spawn_that_makes_no_teammate_does_not_crash_the_lead(tmp_path):
+def test_a_spawn_that_makes_a_subagent_leaves_its_task_open_on_the_board(tmp_path):
     nameless = {"call": "Agent", "args": {"description": "x", "prompt": "y"}, "as": "spawn all"}
     lead = [{"when": "start", "do": ["file", nameless]}, END]
     run = play(tmp_path, host="claude-code", lead=lead)
-    assert run.calls("lead Agent")[0].result == {"status": "async_launched"}
+    assert run.calls("lead Agent")[0].result == {"status": "async_launched", "agentId": "impl"}
     assert "warning team-stalled" in found(run)
 
 

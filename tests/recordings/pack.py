@@ -1,6 +1,6 @@
 """Packs recordings of the real runtimes for the tests: `python tests/recordings/pack.py FOLDER`.
 
-FOLDER has a subfolder of `*.jsonl` recordings for each host, and each becomes `HOST.tar.xz` here.
+FOLDER has a subfolder of `*.jsonl` recordings for each set, and each becomes `SET.tar.xz` here.
 The runtimes' own sentences are taken out, since `conform` does not compare them. Of a sentence that
 holds facts, such as the tasks that it cites, only those facts stay.
 """
@@ -12,21 +12,29 @@ import sys
 import tarfile
 from pathlib import Path
 
+from pytest_agentteams.hosts.claude_code import recorded_facts
 from pytest_agentteams.hosts.codex.catalogue import refusal_in
 from pytest_agentteams.hosts.codex.conform import gist
 from pytest_agentteams.hosts.codex.mail import ERRORED
 
-HOSTS = {"claude-code": "*", "codex": "[!v]*", "dsh": "*", "flow-state": "*"}  # not Codex's v1
+SETS = {
+    "claude-code": "*",
+    "claude-code-plugins": "*",
+    "codex": "[!v]*",  # not its v1
+    "dsh": "*",
+    "flow-state": "*",
+}
+SENT = {"args", "tool_input"}  # by the recorder, so they stay whole
 PROSE = {"title", "message", "display", "summary", "structuredPatch", "blurb", "workers"}
 
 
-def without_prose(row):
-    """A line of a recording. Its `args` are what the recorder sent, and stay whole."""
-    return {
-        key: value if key == "args" else stripped(value)
-        for key, value in row.items()
-        if key not in PROSE
-    }
+def without_prose(row, header):
+    """A line of a recording."""
+    kept = stripped({key: value for key, value in row.items() if key not in PROSE})
+    if "shown" in row:
+        answers = [hook.get("answers") for hook in header["config"].get("hooks", [])]
+        kept["shown"] = recorded_facts.of_shown(row["shown"], recorded_facts.words_of(answers))
+    return kept
 
 
 def stripped(value):
@@ -34,7 +42,17 @@ def stripped(value):
         return [stripped(item) for item in value]
     if not isinstance(value, dict):
         return value
-    kept = {key: stripped(item) for key, item in value.items() if key not in PROSE}
+    kept = {
+        key: item if key in SENT else stripped(item)
+        for key, item in value.items()
+        if key not in PROSE
+    }
+    if value.get("status") == "forked":
+        kept["result"] = ""
+    if str(value.get("text")).startswith(recorded_facts.APPROVED):
+        kept["text"] = recorded_facts.APPROVED
+    if "error" in value and "hook_event_name" in value:
+        kept["error"] = ""
     if "message" in value:  # that there is one is compared
         kept["message"] = ""
     if value.get("type") == "teammate_terminated":
@@ -52,7 +70,7 @@ def tasks_cited(sentence):
     return " ".join(re.findall(r"#\d+", unquoted))
 
 
-def codex_without_prose(row):
+def codex_without_prose(row, header):
     """Codex has no codes, so the few words that tell one refusal from another stay."""
     kept = {key: value if key == "args" else codex_stripped(value) for key, value in row.items()}
     kept.pop("title", None)
@@ -77,8 +95,9 @@ def codex_stripped(value):
 def pack(folder, archive):
     strip = codex_without_prose if folder.name == "codex" else without_prose
     with tarfile.open(archive, "w:xz") as tar:
-        for path in sorted(folder.rglob(f"{HOSTS[folder.name]}.jsonl")):
-            rows = [strip(json.loads(line)) for line in path.read_bytes().splitlines()]
+        for path in sorted(folder.rglob(f"{SETS[folder.name]}.jsonl")):
+            rows = [json.loads(line) for line in path.read_bytes().splitlines()]
+            rows = [strip(row, rows[0]) for row in rows]
             data = "".join(f"{json.dumps(row)}\n" for row in rows).encode()
             member = tarfile.TarInfo(path.relative_to(folder).as_posix())
             member.size = len(data)
@@ -86,5 +105,5 @@ def pack(folder, archive):
 
 
 if __name__ == "__main__":
-    for host in HOSTS:
-        pack(Path(sys.argv[1], host), Path(__file__).with_name(f"{host}.tar.xz"))
+    for name in SETS:
+        pack(Path(sys.argv[1], name), Path(__file__).with_name(f"{name}.tar.xz"))

@@ -20,6 +20,8 @@ FACTS = {
         *("ok", "soft", "success", "id", "taskId", "subject", "status", "owner", "name", "to"),
         *("from", "blocks", "blockedBy", "openBlockers", "updatedFields", "tasks", "messages"),
         *("text", "type", "idleReason", "requestId", "content", "target", "staleRecovered"),
+        *("hook", "hooks", "hook_event_name", "agent_type", "tool_name", "task_subject", "shown"),
+        *("stop_hook_active", "teammate_name", "continues", "ends_turn", "tools", "planContent"),
     },
     "codex": {
         *("ok", "running", "unloaded", "cancelled", "kind", "from", "task_name", "agent_name"),
@@ -31,9 +33,10 @@ FACTS = {
     },
     "flow-state": {"ok", "code", "taskId", "terminationReason", "id", "status", "goal", "output"},
 }
+NOT_COMPARED = ("args", "pin", "tool_input", "background_tasks")
 
 
-@pytest.fixture(scope="module", params=list(FACTS))
+@pytest.fixture(scope="module", params=[*FACTS, "claude-code-plugins"])
 def recordings(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     with tarfile.open(Path(__file__).with_name(f"{request.param}.tar.xz")) as tar:
@@ -50,7 +53,7 @@ def places_of(keys, value):
     """Each is a mapping and one of its keys."""
     if isinstance(value, dict):
         yield from ((value, key) for key in value if key in keys)
-        value = [item for key, item in value.items() if key not in ("args", "pin")]
+        value = [item for key, item in value.items() if key not in NOT_COMPARED]
     if isinstance(value, list):
         for item in value:
             yield from places_of(keys, item)
@@ -59,8 +62,10 @@ def places_of(keys, value):
 def altered(value):
     if isinstance(value, bool):
         return not value
+    if isinstance(value, int):
+        return value + 1
     if isinstance(value, list):
-        return value[1:] or ["9"]
+        return value[1:] or ([] if value else ["9"])
     return f"{value}x"
 
 

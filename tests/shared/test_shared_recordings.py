@@ -4,7 +4,8 @@ from pytest_agentteams.cli import main
 
 
 def test_our_hosts_agree_with_the_whole_recordings(shared):
-    folders = [shared / "recordings" / host for host in ("claude-code", "dsh", "flow-state")]
+    sets = ("claude-code", "claude-code-plugins", "dsh", "flow-state")
+    folders = [shared / "recordings" / name for name in sets]
     paths = [*folders, *shared.glob("logs/dsh/*/calls.jsonl")]
     result = CliRunner().invoke(main, ["conform", *map(str, paths)])
     assert result.exit_code == 0, result.output

@@ -9,6 +9,7 @@ from ..parts import HostParts
 
 if TYPE_CHECKING:
     from ...fuzzkit.model import BoardModel
+    from ...rules.rule import Rule
     from ...skills.format import SkillFormat
     from ...wire.prompting import Prompting
     from ..parts import LogFormat, RealRuntime
@@ -46,6 +47,12 @@ def _replayer() -> Replayer:
     return replay
 
 
+def _rules() -> Sequence[type[Rule]]:
+    from ...rules import rules_in
+
+    return rules_in(f"{__name__}.rules")
+
+
 def _prompting() -> Prompting:
     from .prompting import ClaudeCodePrompting
 
@@ -66,5 +73,6 @@ HOST = HostParts(
     board_model=_board_model,
     replayer=_replayer,
     prompting=_prompting,
+    rules=_rules,
     real_runtime=_real_runtime,
 )

@@ -155,6 +155,8 @@ class _Replay:
         commands: dict[str, Command],
     ) -> None:
         self.host, self.recording, self.driver = host, recording, Driver(host)
+        self.steps = recording.steps(Step)
+        self.has_shown = any(step.shown for _, step in self.steps)  # older recordings do not
         self.hooks_words = hooks_words
         self.commands = commands  # the host's, which each Bash step declares for itself
         self.woken: dict[str, int] = {}  # the line in which each member was
@@ -164,7 +166,7 @@ class _Replay:
         self.seen = {LEAD: len(host.seats[LEAD].context)}  # how much of each context was compared
 
     def differences(self) -> Iterator[Difference]:
-        for line, step in self.recording.steps(Step):
+        for line, step in self.steps:
             actor = self._member(step.actor)
             if problem := self._why_not(actor, step):
                 yield Difference(line, "actor", f"{step.actor} makes this move", problem)
@@ -290,7 +292,7 @@ class _Replay:
         shown = [mail.text for mail in news if mail.sender == HOOK]
         if call and call.tool == "Skill" and call.ok and "status" not in call.result:
             body = self._skill_text(call)
-            shown += [body] if step.shown else []  # not every recording has the bodies
+            shown += [body] if self.has_shown else []
         recorded = facts.of_shown(step.shown or (), words)
         yield from compare(line, "shown", recorded, facts.of_shown(shown, words))
         if call and call.refusal and step.message is not None:

@@ -1,4 +1,4 @@
-"""Claude Code's own events, which are about its hooks."""
+"""Claude Code's own events, which are about its hooks and plans."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.events import Event
 
-TURN_END_EVENTS = ("SubagentStop", "TaskCompleted", "TeammateIdle", "Stop")
+APPROVED, REJECTED = "[Plan Approved]", "[Plan Rejected]"  # how the answer to a plan begins
 
 
 class Verdict(StrEnum):

@@ -200,12 +200,18 @@ class ClaudeCodeMoves(Moves):
         return _problem(result)
 
     def wait(self, seconds: int) -> Script[bool]:
-        yield Say("Waiting for the team.")
+        yield from self.say(Say("Waiting for the team."))
         return False
+
+    def say(self, words: Say) -> Script[None]:
+        """While a hook holds the turn open, a call would only restart the host's count."""
+        turn = self.me.turn
+        while self.me.turn == turn:
+            yield words
 
     def interrupt(self, member: str) -> Script[None]:
         self._roster[member], self._woken_at[member] = Presence.GONE, self.me.now
-        yield Call("TaskStop", task_id=member)
+        yield from _make(Call("TaskStop", task_id=member))
 
     # Work.
 
@@ -228,7 +234,7 @@ class ClaudeCodeMoves(Moves):
         return (yield from _make(Call("Bash", command=command))).ok
 
     def load_skill(self, name: str) -> Script[None]:
-        yield Call("Skill", skill=name)
+        yield from _make(Call("Skill", skill=name))
 
 
 class LegacyMoves(ClaudeCodeMoves):
@@ -267,11 +273,11 @@ class LegacyMoves(ClaudeCodeMoves):
     def _form_team(self) -> Script[None]:
         if not self._has_team and "TeamCreate" not in self.left_to_script:
             self._has_team = True
-            yield Call("TeamCreate", team_name="crew")
+            yield from _make(Call("TeamCreate", team_name="crew"))
 
     def disband(self) -> Script[None]:
         if self._has_team:
-            self._has_team = not (yield Call("TeamDelete")).ok
+            self._has_team = not (yield from _make(Call("TeamDelete"))).ok
 
     def interrupt(self, member: str) -> Script[None]:
         """Nothing can stop a teammate here. One can only ask."""

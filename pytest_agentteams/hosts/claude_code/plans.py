@@ -10,14 +10,14 @@ from functools import partial
 from ...core import paths
 from ...core.chooser import Chooser, Option, first
 from ...core.clock import SECOND
-from ...core.events import LEAD, Mail, MailKind, Reason
+from ...core.events import LEAD, Mail, MailKind, Reason, Reported
 from ...core.host import Seat, Setup
 from ..toolkit import Args, View, error
+from .events import APPROVED, REJECTED
 from .hooked import HookedTeam
 from .team import PLAN_REQUEST
 
 APPROVAL_DELAY = SECOND
-APPROVED, REJECTED = "[Plan Approved]", "[Plan Rejected]"
 PLAN_MODE = "plan_mode"  # the type of the reminder that a teammate has to plan
 PLANS = "/tmp/plans"
 
@@ -53,6 +53,7 @@ class PlanningTeam(HookedTeam):
         request = self._unanswered[actor] = f"request-{next(self.request_ids)}"
         frame = {"type": PLAN_REQUEST, "from": actor, "requestId": request}
         frame |= {"planFilePath": path, "planContent": file.text}
+        self.emit(Reported(actor))
         self.notify(actor, LEAD, "Please approve my plan.", frame)
         approval = Option("approval", f"the approval of {actor}'s plan")
         self.clock.after(APPROVAL_DELAY, approval, partial(self.settle_plan, actor, request))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from .plans import APPROVED
+from .events import APPROVED
 from .toolbox import SELECT, words_in_name
 
 TERMINATED = "teammate_terminated"

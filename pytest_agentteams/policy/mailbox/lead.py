@@ -168,7 +168,7 @@ class Lead:
             yield from self.interrupt_all()
             return
         if not self.me.has_new_mail:
-            yield Say("The team is at work; I will report when it is done.")
+            yield from self.moves.say(Say("The team is at work; I will report when it is done."))
 
     def wait(self) -> Script[None]:
         seconds = min(FIRST_WAIT + 2 * self.silence, LONGEST_WAIT)
@@ -230,7 +230,7 @@ class Lead:
             if not self.notes.running():
                 yield from self.moves.disband()
                 break
-            yield Answer(text)
+            yield from self.moves.say(Answer(text))
         yield Answer(text)
 
     def dismiss_idle(self) -> Script[None]:

@@ -42,6 +42,7 @@ class Actions(ABC):
         self.mail_when_done: dict[str, int] = {}  # by task: how much mail it had by then
         self.task_in_hand: str | None = None  # the one that the present move is about
         self._rounds: Counter[tuple[str, str]] = Counter()
+        self.results: dict[str | None, str] = {}  # a subagent's words for the Lead, by task
         self._unreported_strays: list[str] = []
 
     @property
@@ -184,6 +185,8 @@ class Actions(ABC):
         if isinstance(after, Card):
             cards[task] = after
             return True
+        if after is Reason.HOOK and self.beliefs.is_of_my_role(task) and self.me.name != LEAD:
+            self.outcomes.append(Trigger("failed", task))  # it has tried in vain to satisfy a hook
         if after is not Reason.STALE:
             return False
         yield from self.read_board()
@@ -202,7 +205,9 @@ class Actions(ABC):
         beliefs = self.beliefs
         if member in beliefs.spawned:
             return
-        if task in beliefs.filed and beliefs.meant_for[task] == member:
+        if self._is_subagent(member):  # it cannot see the board, and would start at once
+            named = [task] if task and not beliefs.has_to_wait(task) else []
+        elif task in beliefs.filed and beliefs.meant_for[task] == member:
             named = [name for name in beliefs.open_tasks() if beliefs.meant_for[name] == member]
         else:
             named = [task] if task and not beliefs.has_to_wait(task) else []
@@ -212,7 +217,10 @@ class Actions(ABC):
     def _start(self, member: str, tasks: list[str]) -> Script[None]:
         beliefs, role = self.beliefs, role_of(member)
         prompt = "\n".join([*map(self._order_line, tasks), f"You are the {role}."])
-        refusal = yield from self.moves.spawn(member, role, prompt)
+        if self.protocol.is_subagent(member):
+            refusal = yield from self.moves.delegate(member, prompt)
+        else:
+            refusal = yield from self.moves.spawn(member, role, prompt)
         if refusal is None:
             beliefs.spawned.append(member)
             beliefs.roster[member] = Presence.RUNNING
@@ -223,6 +231,9 @@ class Actions(ABC):
             yield from self._start(self._successor(member), tasks)
         else:
             self._note_refusal(refusal, tasks[0] if tasks else None)
+
+    def _is_subagent(self, member: str) -> bool:
+        return self.protocol.is_subagent(member) or self.moves.is_subagent(member)
 
     def _successor(self, member: str) -> str:
         """Name a fresh member of the same role, and mean it for the open tasks of this one."""
@@ -278,8 +289,25 @@ class Actions(ABC):
                 yield from self._send(member, task, self._order_line(task))
         elif task is None:
             yield from self._spawn(member, None)
+        elif self._is_subagent(member):
+            yield from self._order_subagent(member, task)
         elif task in beliefs.filed or not beliefs.has_to_wait(task):
             yield from self._order_as_lead(member, task)
+
+    def _order_subagent(self, member: str, task: str) -> Script[None]:
+        """Each order goes to a fresh subagent, unless one of that role is at the task."""
+        beliefs, role = self.beliefs, role_of(member)
+        is_under_way = any(role_of(who) == role and what == task for who, what in beliefs.orders)
+        if is_under_way or beliefs.has_to_wait(task):
+            return
+        fresh = beliefs.fresh_name(role) if member in beliefs.spawned else member
+        if role == role_of(beliefs.meant_for[task]):
+            beliefs.meant_for[task] = fresh
+            beliefs.closed.discard(task)
+            beliefs.reported_well.discard(task)
+        yield from self._start(fresh, [task])
+        if fresh in beliefs.spawned:
+            beliefs.orders[fresh, task] = None
 
     def _order_as_lead(self, member: str, task: str) -> Script[None]:
         beliefs = self.beliefs
@@ -311,7 +339,9 @@ class Actions(ABC):
         if member == LEAD:
             lines += [messages.line(messages.ALSO_CHANGED, t) for t in self._unreported_strays]
             self._unreported_strays.clear()
-        if self.me.name != LEAD or member in self.beliefs.spawned:
+        if member == LEAD and self.me.is_subagent:
+            self.results[task] = "\n".join(lines)
+        elif self.me.name != LEAD or member in self.beliefs.spawned:
             yield from self._send(member, task, "\n".join(lines))
 
     def _send(self, member: str, task: str | None, text: str) -> Script[bool]:
@@ -339,7 +369,7 @@ class Actions(ABC):
     def _dismiss(self, member: str, task: str | None) -> Script[None]:
         beliefs = self.beliefs
         is_present = member in beliefs.spawned and beliefs.roster.get(member) is not Presence.GONE
-        if self.moves.must_dismiss and is_present:
+        if self.moves.must_dismiss and is_present and not self._is_subagent(member):
             yield from self.moves.dismiss(member)
             beliefs.dismissed.add(member)
             self.posts += 1

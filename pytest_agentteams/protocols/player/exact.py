@@ -18,6 +18,7 @@ _INTENTS = {
     "stop": Intent.INTERRUPT,
     "wait": Intent.WAIT,
 }
+_NAMES_SUBAGENT = "description"
 Variables = Callable[[Call | None], Mapping[str, Any]]
 """The values of `$me` and the like, given the call that the player would have made."""
 Attempt = Callable[[Call], Script[Result]]
@@ -78,8 +79,12 @@ def _with_sample(call: Call, own: Call, tool: Tool) -> Call:
     args = dict(call.args)
     if tool.intent is Intent.CREATE_TASK:
         args |= own.args  # the skill's own arguments stay only where they add to those
-    if tool.intent is Intent.SPAWN and tool.subject in args:
-        args[tool.subject] = own.args[tool.subject]
+    if tool.intent is Intent.SPAWN:  # a call without a name starts a subagent
+        member = own.args.get(tool.subject, own.args.get(_NAMES_SUBAGENT))
+        for key in (tool.subject, _NAMES_SUBAGENT):
+            if key in args:
+                args[key] = member
+                break
     if isinstance(args.get(tool.text), str) and isinstance(own.args.get(tool.text), str):
         args[tool.text] = own.args[tool.text]
     return Call(call.tool, args)

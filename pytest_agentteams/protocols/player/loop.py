@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -58,13 +59,14 @@ class Player(Actions):
         self._catalogue = catalogue
         moves.left_to_script = self.protocol.spelt_tools
         self._is_lead = me.name == LEAD
-        self._uses_board = self.protocol.uses_board and moves.has_board
+        self._uses_board = self.protocol.uses_board and moves.has_board and not me.is_subagent
         self._is_sensible: bool | None = None  # the search decides, when it first matters
         self._acts = 0  # its moves, other than looks at the board and the roster
         self._board_seen_at = self._roster_seen_at = (-1, -1)
         self._is_looking = False
         self._is_asleep = False  # its turn has ended, or is about to, by its own will
         self._is_question_out = False
+        self._held_in = 0  # the last turn that a hook would not let end
         self._mail_read = 0
         self._past: set[Trigger] = set()
         self._firings: Counter[tuple[Reaction, str | None]] = Counter()
@@ -123,8 +125,23 @@ class Player(Actions):
             about = self.questions[0].task or "the plan"
             yield Ask(f"May I go on with {about}?", yes_or_no=True)
         else:
-            yield Say(self.last_words or "Nothing more for now.")
+            yield from self._say_last_words()
         self._is_asleep = False
+
+    def _say_last_words(self) -> Script[None]:
+        """Held by a hook, a member looks around once. After that it only says its words again."""
+        me, turn = self.me, self.me.turn
+        words = "\n".join(self.results.values()) or self.last_words or "Nothing more for now."
+        while True:
+            mail_before = len(me.mail)
+            yield Say(words)
+            if me.turn != turn:
+                self.results.clear()
+                return
+            is_held = any(map(self.moves.is_hold, me.mail[mail_before:]))
+            if not is_held or self._held_in != turn:
+                self._held_in = turn
+                return
 
     def read_board(self) -> Script[None]:
         if self._uses_board and self._board_seen_at != self._moment:
@@ -159,10 +176,20 @@ class Player(Actions):
             yield from self._react(Trigger(answer, self.questions.popleft().task))
         elif mail.sender == USER:
             yield from self._react(Trigger("start"))
+        elif self.moves.is_result(mail):
+            yield from self._read_result(mail)
         elif mail.kind is not MailKind.NOTICE:
             yield from self._read_words(mail)
         elif (stop := self.moves.stop_shown(mail)) in (Stop.COMPLETED, Stop.ERROR):
             yield from self._read_stop(mail.sender, "error" if stop is Stop.ERROR else "idle")
+
+    def _read_result(self, mail: Mail) -> Script[None]:
+        """A subagent's last words count as its messages, and its end as a stop."""
+        yield from self._read_roster()
+        for line in mail.text.split("\n"):
+            yield from self._read_words(replace(mail, text=line))
+        has_failed = self.moves.stop_shown(mail) is Stop.ERROR
+        yield from self._read_stop(mail.sender, "error" if has_failed else "idle")
 
     def _read_words(self, mail: Mail) -> Script[None]:
         beliefs, sender, tasks = self.beliefs, mail.sender, self.protocol.tasks
@@ -192,7 +219,7 @@ class Player(Actions):
         beliefs = self.beliefs
         if self._mail_read <= self.mail_when_done.get(task, 0):
             return  # it came while the member was at that very task
-        if word == messages.CLAIM:
+        if word == messages.CLAIM and not self.me.is_subagent:
             beliefs.filed.add(task)
         yield from self.read_board()
         if beliefs.is_of_my_role(task):

@@ -32,7 +32,7 @@ class RefusedCall(ProtocolRule):
             return
         self.exercised = True
         refusal = event.refusal
-        if refusal is None or refusal.reason.endswith("-cap"):
+        if refusal is None or refusal.reason is Reason.HOOK or refusal.reason.endswith("-cap"):
             return
         # A task that has changed under the caller is no fault of the spelling.
         if event.intent is not Intent.UPDATE_TASK or refusal.reason not in _LOST_RACE:
