@@ -84,7 +84,9 @@ class Hooks:
         declared = [handler for source in sources for handler in _handlers_of(source)]
         self.handlers = list(declared)
         for entry in entries:
-            meant = [handler for handler in declared if _is_meant(handler, entry)]
+            meant = [
+                handler for handler in declared if is_meant(handler.event, handler.command, entry)
+            ]
             for handler in meant:
                 handler.answers = entry.answers
             if not meant:
@@ -141,11 +143,16 @@ def _handler(hook: Hook) -> Handler:
     return Handler(hook.event, hook.matcher, str(command), seconds)
 
 
-def _is_meant(handler: Handler, entry: HookEntry) -> bool:
+def is_meant(event: str, command: str, entry: HookEntry) -> bool:
     """Whether an entry names a declared hook. `gate 1` does not name `gate 12`."""
-    if not entry.command or handler.event != entry.event:
+    if not entry.command or event != entry.event:
         return False
-    return bool(re.search(rf"(?<!\w){re.escape(entry.command)}(?!\w)", handler.command))
+    return bool(re.search(rf"(?<!\w){re.escape(entry.command)}(?!\w)", command))
+
+
+def verdict_of(event: str, answer: Answer) -> tuple[Verdict, str]:
+    """What the host makes of an answer that came in time, and the hook's own words in it."""
+    return _take_answer(Handler(event, "", "", answer.sleep, [answer]), Ruling())
 
 
 def _take_answer(handler: Handler, ruling: Ruling) -> tuple[Verdict, str]:

@@ -64,7 +64,7 @@ class ClaudeCode(Spawner):
     catalogue = CATALOGUE
     call_faults = frozenset({"failed-spawn", "lost-wake", "dropped-message"})
     session_tools: Mapping[str, Tool] = SESSION_TOOLS
-    more_of_agent: Sequence[Param] = MORE_ARGUMENTS["Agent"]  # not in the catalogue
+    more_arguments: Mapping[str, Sequence[Param]] = MORE_ARGUMENTS  # not in the catalogue
 
     def __init__(
         self, setup: Setup, choose: Chooser = first, model: str = "claude-sonnet-5-6"
@@ -112,8 +112,9 @@ class ClaudeCode(Spawner):
 
     def _dropped(self, tool: Tool, args: Args) -> list[str]:
         """Refuses arguments that do not fit, and gives those that have no effect."""
-        if tool.intent is Intent.SPAWN and any(more.name in args for more in self.more_of_agent):
-            tool = tool.changed(params=[*tool.params.values(), *self.more_of_agent])
+        for param in self.more_arguments.get(tool.name, ()):
+            if param.name in args:
+                tool = tool.changed(params=[*tool.params.values(), param])
         return dropped_arguments(tool, args, is_strict=tool.name not in _LENIENT)
 
     def _perform_as_changed(self, actor: str, tool: Tool, args: Args) -> View:

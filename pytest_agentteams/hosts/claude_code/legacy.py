@@ -28,7 +28,7 @@ class LegacyClaudeCode(ClaudeCode):
     board: LegacyBoard
     team_name = ""
     session_tools = MappingProxyType({})
-    more_of_agent = ()
+    more_arguments = MappingProxyType({})
     _filed_early: Sequence[Entry] = ()  # the ready tasks on that list
 
     def create_team(self, actor: str, args: Args) -> View:

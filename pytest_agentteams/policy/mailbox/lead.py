@@ -213,7 +213,7 @@ class Lead:
             yield Ask(f"The tasks are done, but `{command}` fails. How should we go on?")
         elif owed:
             # This is no `GiveUp`: it still hopes that the tasks will move, so the team has stalled.
-            yield Say(f"Still open: {', '.join(owed)}.")
+            yield from self.moves.say(Say(f"Still open: {', '.join(owed)}."))
         else:
             scratch = (path for job in self.plan.jobs.values() for path in job.scratch)
             kept = "".join(f" Kept {path}." for path in scratch if path in notes.verifier.seen)
@@ -231,7 +231,7 @@ class Lead:
                 yield from self.moves.disband()
                 break
             yield from self.moves.say(Answer(text))
-        yield Answer(text)
+        yield from self.moves.say(Answer(text))
 
     def dismiss_idle(self) -> Script[None]:
         """Ask each idle teammate to leave, and stop any that has been asked already."""

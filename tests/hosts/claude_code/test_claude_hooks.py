@@ -39,7 +39,8 @@ def test_a_refused_completion_applies_none_of_the_calls_fields():
     crew.create()
     refused = crew.update("ada", status="completed", subject="Renamed")
     assert refused.result["updatedFields"] == []
-    assert refused.refusal.is_for("hook") and "Tests fail." in refused.result["error"]
+    assert refused.refusal.is_for("hook")
+    assert "Tests fail." in refused.result["error"]
     assert crew.tasks()[0]["subject"] == "Item"
     assert ran(crew)[0].stdin["task_subject"] == "Renamed"
     for status in ("completed", "completed", "deleted"):
