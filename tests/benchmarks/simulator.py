@@ -1,11 +1,16 @@
 """Tool calls per CPU second with every rule on, the memory of a run, and a cold start."""
 
+import tempfile
 import tracemalloc
+from pathlib import Path
 
 from common import cold, per_cpu_second, scenarios, show
 from plan_shapes import SHAPES, generated
+from protocol_lab import END, WAIT, write_protocol
 
-from pytest_agentteams.hosts import host_names
+from pytest_agentteams.hosts import find_host, host_names
+from pytest_agentteams.project.settings import Settings
+from pytest_agentteams.protocols.loader import load_protocol
 from pytest_agentteams.scenario.play import play
 
 OTHER_HOSTS = {  # with limits that the largest plan fits
@@ -31,7 +36,18 @@ def at_two_sizes(what, **keys):
     show(f"{what}: 256 and 2,560, 16 members", "; ".join(rates), "calls/s, flat")
 
 
+def on_a_protocol(host):
+    """Codex has no reference team, so the same protocol is played on it and on DSH."""
+    tasks = {f"t{n}": {"by": f"dev{n % 3}", "after": [f"t{n - 3}"] * (n > 2)} for n in range(12)}
+    lead = [{"when": "ready", "do": "order owner"}, WAIT, END]
+    with tempfile.TemporaryDirectory() as folder:
+        path = write_protocol(Path(folder), host=host, tasks=tasks, lead=lead)
+        return rate([(load_protocol(path, Settings()), find_host(host))])
+
+
 def main():
+    for host in ("dsh", "codex"):
+        show(f"{host}: a protocol of 12 tasks", f"{on_a_protocol(host)} calls/s")
     for host in host_names():
         target = "at least 25,000" if host == "dsh" else "at least half of dsh"
         show(f"{host}: the library, with set-up", f"{rate(scenarios(host))} calls/s", target)

@@ -83,7 +83,7 @@ CATALOGUE = Catalogue.of(
         Intent.COMMAND,
         "Run a shell command. Read a file with cat.",
         Param("cmd", required=True),
-        subject="cmd",
+        shown=("cmd",),
     ),
     others=("exec", "wait", "write_stdin", "view_image", "request_user_input_async"),
     aliases={f"{NAMESPACE}.{tool.name}": tool.name for tool in TEAM_TOOLS},

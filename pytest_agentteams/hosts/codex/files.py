@@ -4,6 +4,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from ...core import paths
 from ...core.events import Called, Event, FileDeleted, SkillLoaded
@@ -12,6 +13,8 @@ from ..bounds import workspace_path
 from ..toolkit import View, error, undeclared
 from . import patches
 from .catalogue import SKILL_ROOTS, refusal_in
+
+Exit = tuple[int, str]  # a command's status and output
 
 _PROTECTED = (".git", ".agents", ".codex")  # by the sandbox `workspace-write`
 _SKILL = re.compile(rf"(?:{'|'.join(map(re.escape, SKILL_ROOTS))})/(?:.+/)?([^/]+)/SKILL\.md")
@@ -62,36 +65,41 @@ class Files:
         """A command that the scenario declares, or else `cat`, `ls` and `echo`, joined by `;`."""
         if declared := self._workspace.run(actor, line):
             return {"exit_code": declared.exit, "output": declared.output}
-        code, output = 0, ""
-        for command in line.split(";"):
-            try:
-                code, printed = self._run_simple(actor, shlex.split(command), folder)
-            except ValueError:
-                raise error(undeclared(line)) from None
-            output += printed
-        return {"exit_code": code, "output": output}
+        commands = [self._simple(actor, command, folder) for command in line.split(";")]
+        if not all(commands):
+            raise error(undeclared(line))
+        codes, outputs = zip(*(command() for command in commands if command), strict=True)
+        return {"exit_code": codes[-1], "output": "".join(outputs)}
 
-    def _run_simple(self, actor: str, words: list[str], folder: str) -> tuple[int, str]:
+    def _simple(self, actor: str, command: str, folder: str) -> Callable[[], Exit] | None:
+        """What runs one command, if it is one that we know."""
+
         def located(name: str) -> str:
             return workspace_path(posixpath.join(folder, name))
 
+        try:
+            words = shlex.split(command)
+        except ValueError:
+            return None
+        is_plain = not any(word.startswith(("-", "|", "<", ">", "&")) for word in words)
         match words:
-            case ["cat", *names] if not any(
-                name.startswith(("-", "|", ">", "&")) for name in names
-            ):
-                return self._cat(actor, list(map(located, names)))
-            case ["ls"] | ["ls", _] if not words[-1].startswith("-"):
-                return 0, self._listing(located("".join(words[1:])))
-            case ["echo", *said, ">", name] if not _is_protected(located(name)):
-                self._workspace.write(actor, located(name), " ".join(said) + "\n")
-                return 0, ""
-            case ["echo", *_, ">", name]:
-                return 1, f"{name}: Read-only file system\n"
+            case ["cat", *names] if is_plain:
+                return partial(self._cat, actor, list(map(located, names)))
+            case ["ls"] | ["ls", _] if is_plain:
+                return partial(self._list, located("".join(words[1:])))
+            case ["echo", *said, ">", name]:
+                return partial(self._echo, actor, " ".join(said), located(name))
             case ["git", verb, *_] if verb in _GIT_WRITES:
-                return 128, "fatal: .git: Read-only file system\n"
-        raise ValueError
+                return lambda: (128, "fatal: .git: Read-only file system\n")
+        return None
 
-    def _cat(self, actor: str, files: list[str]) -> tuple[int, str]:
+    def _echo(self, actor: str, text: str, path: str) -> Exit:
+        if _is_protected(path):
+            return 1, f"{path}: Read-only file system\n"
+        self._workspace.write(actor, path, f"{text}\n")
+        return 0, ""
+
+    def _cat(self, actor: str, files: list[str]) -> Exit:
         code, output = 0, ""
         for path in files:
             if path not in self._files:
@@ -103,10 +111,10 @@ class Files:
                 self._emit(SkillLoaded(actor, skill[1]))
         return code, output
 
-    def _listing(self, folder: str) -> str:
+    def _list(self, folder: str) -> Exit:
         inside = (path.removeprefix(f"{folder}/") for path in self._workspace.under(folder))
         names = {path.partition("/")[0] for path in inside if not path.startswith((".", "~", "/"))}
-        return "".join(f"{name}\n" for name in sorted(names))
+        return 0, "".join(f"{name}\n" for name in sorted(names))
 
 
 def _is_protected(path: str) -> bool:

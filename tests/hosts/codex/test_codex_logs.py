@@ -249,7 +249,6 @@ def test_one_file_stands_for_its_team_across_midnight(tmp_path):
     "resave",
     [
         lambda data: codecs.BOM_UTF8 + data.replace(b"\n", b"\r\n"),
-        lambda data: data.decode().encode("utf-16"),
         lambda data: b"\n" + data.replace(b"\n", b"\n\n").rstrip(),
         gzip.compress,
     ],

@@ -77,7 +77,10 @@ def test_the_v2_tools(repo, body, rules):
     ],
 )
 def test_a_call_is_right_only_in_its_releases(repo, call, right, wrong):
-    repo.skill(code(call), host="codex")
+    repo.write(
+        ".codex/skills/a/SKILL.md",
+        f"---\ndescription: Leads a team.\n---\nA teammate:\n{code(call)}",
+    )
     for version in (*right, *wrong):
         assert bool(repo.rules(hosts=[f"codex@{version}"])) == (version in wrong), version
 
