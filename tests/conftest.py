@@ -1,8 +1,25 @@
+from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 
 import pytest
 
+import pytest_agentteams
+
 pytest_plugins = ["pytester", "skill_repo"]
+
+
+@pytest.fixture(scope="session")
+def _all_imported():
+    """pytester forgets what an inner run imports, which would leave two copies of our classes."""
+    for module in walk_packages(pytest_agentteams.__path__, "pytest_agentteams."):
+        if not module.name.endswith("__main__"):
+            import_module(module.name)
+
+
+@pytest.fixture
+def pytester(_all_imported, pytester):
+    return pytester
 
 
 @pytest.fixture(scope="session")

@@ -23,10 +23,10 @@ from pathlib import Path
 from typing import Any
 
 from ..core import events as ev
+from ..credentials import masked
 from ..logs.reader import Place
 from ..omissions import Omission
 from ..rules.base import Finding
-from .credentials import credentials_in
 
 HIDDEN = "..."
 
@@ -64,13 +64,11 @@ class Redactor:
     def mask(self, text: str) -> str:
         """The text without whatever looks like a credential."""
         if text not in self._masked:
-            pieces, done = [], 0
-            for start, end in credentials_in(text):
-                number = self._numbers.setdefault(text[start:end], len(self._numbers) + 1)
-                pieces += [text[done:start], f"[masked-{number}]"]
-                done = end
-            self._masked[text] = "".join(pieces) + text[done:]
+            self._masked[text] = masked(text, self._numbered_mask)
         return self._masked[text]
+
+    def _numbered_mask(self, credential: str) -> str:
+        return f"[masked-{self._numbers.setdefault(credential, len(self._numbers) + 1)}]"
 
     def path(self, log: Path) -> Path:
         if log not in self._paths:

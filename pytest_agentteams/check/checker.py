@@ -29,7 +29,7 @@ from ..skills.sharing import Sharing, own_words
 from ..skills.skill import Skill
 from ..skills.view import Declared, SkillView
 from .results import Options, SkillResult
-from .selection import Declaration, Selection, declaration, project_of
+from .selection import Declaration, Selection, declaration, hosts_of_cited, project_of
 
 if TYPE_CHECKING:
     from ..pins.pinfile import PinFile
@@ -92,11 +92,13 @@ class SkillChecker:
             lambda path, repository: project_of(path, repository, discovery).settings
         )
         self._named: set[Path] = set()
+        self._protocol_hosts: dict[Path, str] = {}  # by the real path of a skill that is cited
         self._teammates: set[Path] = set()  # real paths of the skills that teammates are to load
         self._leads: dict[Path, set[str]] = {}  # those taken for a Lead's, with their names
 
     def check(self, selection: Selection) -> list[SkillResult]:
         skills, self._named = selection.skills, selection.named
+        self._protocol_hosts = hosts_of_cited(selection.protocols, self._discovery)
         for project in selection.projects:  # a wrong host is an error even where no skill needs it
             self._hosts_of(project.settings)
         # JSON comes last, by when it is known which plugins and projects teach a team.
@@ -191,7 +193,14 @@ class SkillChecker:
     def _formats(self, skill: Skill, clues: Clues, pins: "PinFile | None") -> Sequence[SkillFormat]:
         """The host versions that the skill is held to, oldest first."""
         choice = self._hosts_for(skill).choice
-        return choice.for_pins(pins.host) if pins else choice.for_text(clues)
+        if pins:
+            return choice.for_pins(pins.host)
+        formats = choice.for_text(clues)
+        played_on = self._protocol_hosts.get(skill.repository.real(skill.path))
+        if played_on and not formats:  # its text shows no host, but it still has to fit that one
+            with contextlib.suppress(InputError):  # the protocol's loader names a wrong host
+                return choice.for_pins(played_on)
+        return formats
 
     def _views(
         self,

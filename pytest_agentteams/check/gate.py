@@ -28,7 +28,8 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
     discovery = Discovery(options.drafts)
     selection = select(places, discovery)
     report = _judge(selection, options, discovery)
-    add_missing_pins(report.results, selection.projects, discovery)
+    if options.plays_protocols:  # or a skill that has only a protocol would seem to have nothing
+        add_missing_pins(report.results, selection.projects, discovery)
     if since is None:
         _set_levels(report, selection, discovery)
     else:
@@ -47,7 +48,16 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
     _report_once(report)
     for result in report.results:
         result.findings = folded(result.findings)
+        for findings in (result.findings, result.elsewhere, result.suppressed):
+            findings[:] = map(_without_credentials, findings)
     return report
+
+
+def _without_credentials(finding: SkillFinding) -> SkillFinding:
+    """A line of settings or of a hook can hold a key, and a report is often public."""
+    from ..credentials import masked  # its patterns are slow to compile, and a pass needs none
+
+    return replace(finding, message=masked(finding.message), source=masked(finding.source))
 
 
 def _report_once(report: Report) -> None:
@@ -69,7 +79,7 @@ def _report_once(report: Report) -> None:
 def _judge(selection: Selection, options: Options, discovery: Discovery) -> Report:
     results = SkillChecker(options, discovery).check(selection)
     unplayed = []
-    if selection.protocols:
+    if selection.protocols and options.plays_protocols:
         from .protocols import add_protocols  # the simulator, which text alone does not need
 
         unplayed = list(add_protocols(selection.protocols, results, discovery))

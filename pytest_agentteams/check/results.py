@@ -23,6 +23,7 @@ class Options:
     catalogues: Sequence[Path] = ()
     strict: bool = False
     drafts: Mapping[Path, str] = field(default_factory=dict)  # read in place of these real paths
+    plays_protocols: bool = True  # pytest plays each as a test of its own
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, canonical
 from ..hosts.skill_formats import modelled_hosts
 from ..omissions import Omission, Weight
 from ..project.detection import skill_roots
@@ -127,7 +127,23 @@ def _protocols_elsewhere(selection: Selection, discovery: Discovery) -> list[Pat
     return found
 
 
+def hosts_of_cited(protocols: Iterable[Path], discovery: Discovery) -> dict[Path, str]:
+    """By the real path of each cited file's skill, the first host that its protocol is for."""
+    hosts: dict[Path, str] = {}
+    for protocol in protocols:
+        [host, *_] = _values_of(protocol, "host") or [discovery.project(protocol).settings.host]
+        repository = discovery.repository(protocol)
+        for file in filter(repository.has_file, files_cited_by(protocol)):
+            hosts.setdefault(real(_skill_of(file, repository, discovery)), host)
+    return hosts
+
+
 def files_cited_by(protocol: Path) -> list[Path]:
+    named = [protocol.parent / name for name in _values_of(protocol, "skill")]
+    return [real(path / MAIN if os.path.isdir(path) else path) for path in named]  # noqa: PTH112
+
+
+def _values_of(protocol: Path, key: str) -> list[str]:
     """Read loosely. Whatever is wrong with the file is reported if it is played."""
     from ..yamlfile import Document  # most checks have no protocol, and need no YAML
 
@@ -135,11 +151,9 @@ def files_cited_by(protocol: Path) -> list[Path]:
         data = Document.read(protocol).data
     except InputError:
         return []
-    names = data.get("skill") if isinstance(data, dict) else None
-    named = [
-        protocol.parent / str(name) for name in (names if isinstance(names, list) else [names])
-    ]
-    return [real(path / MAIN if os.path.isdir(path) else path) for path in named]  # noqa: PTH112
+    pairs = data.items() if isinstance(data, dict) else ()
+    value = next((value for name, value in pairs if canonical(str(name)) == key), None) or []
+    return list(map(str, value if isinstance(value, list) else [value]))
 
 
 def _add_surroundings(selection: Selection, found: Contents, discovery: Discovery) -> None:

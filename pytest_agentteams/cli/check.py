@@ -36,7 +36,8 @@ if TYPE_CHECKING:
 @click.option(
     "--diff",
     is_flag=True,
-    help="Print those fixes as a diff, and change nothing. The status is 1 if there are any.",
+    help="Print those fixes as a diff, and change nothing. "
+    "The status is 1 if there are any, or an error that they leave.",
 )
 @click.option("--since", metavar="REF", help="Report only what is new since this Git revision.")
 @click.option(
@@ -79,7 +80,7 @@ def check(
         if diff:
             report.require_a_verdict()
             _show_diff(outcome)
-            raise SystemExit(FAILED if outcome.drafts else CLEAN)
+            raise SystemExit(FAILED if outcome.drafts or report.failed else CLEAN)
         outcome.write()
         if outcome.drafts:  # protocols read the saved files, and not the drafts
             report = gate.check(places, options, since)
@@ -107,6 +108,8 @@ def _show_diff(outcome: "Outcome") -> None:
         else:
             click.echo(draft.diff().encode(errors="surrogateescape"), nl=False)
     click.echo(f"Would make {_tally(outcome)}.", err=True)
+    if outcome.report.failed:
+        click.echo("The check would still fail; run it without --diff to see why.", err=True)
 
 
 def _offer_fixes(report: "Report") -> None:

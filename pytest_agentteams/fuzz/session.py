@@ -17,6 +17,7 @@ from ..hosts import find_host, parts_of, real_runtime_of
 from ..hosts.profile import Profile
 from ..hosts.real_runtime import RealOptions
 from ..jsondiff import ABSENT, Mismatch, mismatches
+from ..scenario.foreign import hosts_that_have, not_here, tools_of
 from ..text import printable
 from .guard import MALFORMED, as_text, guarded, load_factory
 
@@ -127,7 +128,10 @@ class Session:
         if call.actor not in self.model.members:
             raise InputError(unknown("member", call.actor, self.model.members))
         if call.tool not in self.model.tools:
-            raise InputError(unknown("task tool", call.tool, self.model.tools))
+            profile = self.model.profile
+            if call.tool in profile.catalogue.tools or not hosts_that_have(call.tool, tools_of):
+                raise InputError(unknown("task tool", call.tool, self.model.tools))
+            raise InputError(not_here("tool", call.tool, [profile], tools_of))
         tasks = self.model.tasks
         known = len(tasks)
         self.steps.append(Step(call, self.revision_named(call)))

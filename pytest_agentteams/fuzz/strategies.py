@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, TypeVar
 from hypothesis import strategies as st
 
 from ..core.agent import Call
-from ..errors import InputError, unknown
+from ..errors import InputError
 from ..fuzzkit.arguments import arguments, breakable, spoil
 from ..fuzzkit.draw import Draw
 from ..fuzzkit.model import BoardCall, Opening
 from ..hosts import find_host
+from ..scenario.foreign import not_here, tools_of
 from .plans import draw_graph, draw_plan
 from .session import Session, Target
 
@@ -32,10 +33,11 @@ class CallSequence(NamedTuple):
 def calls(host: str, *tools: str, valid: bool = True) -> st.SearchStrategy[Call]:
     """A call to one of these tools, or to any of the host's. It fits the tool's schema, or with
     `valid=False`, misses it by one argument."""
-    known = find_host(host).catalogue.tools
+    profile = find_host(host)
+    known = profile.catalogue.tools
     for name in tools:
         if name not in known:
-            raise InputError(unknown("tool", name, known))
+            raise InputError(not_here("tool", name, [profile], tools_of))
     chosen = [known[name] for name in tools or known if valid or breakable(known[name], {})]
     if not chosen:
         raise InputError(f"no arguments can break the schema of {', '.join(tools)}")

@@ -9,8 +9,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..errors import InputError, canonical, pick
+from ..errors import InputError, canonical
 from ..hosts import all_practices, find_host
+from ..scenario.foreign import pick_practice
 from ..schema import Many, Schema, one_of
 from ..skills.files.markdown import Page
 from ..skills.files.repository import MAIN
@@ -81,9 +82,9 @@ class PinFile(Schema):
 def make_pins(text: str, host: str, quotes: Mapping[str, str]) -> PinFile:
     """Pin each practice to the passage of a SKILL.md's `text` that has its quote."""
     page = Page(Path(MAIN), text.removeprefix("\ufeff").replace("\r\n", "\n"))
-    finder, known = QuoteFinder({MAIN: page}), find_host(host).practices
+    finder, hosts = QuoteFinder({MAIN: page}), [find_host(host)]
     pins = {
-        pick("practice", practice, known): Pin.of(passage_quoted(quote, finder), finder)
+        pick_practice(practice, hosts): Pin.of(passage_quoted(quote, finder), finder)
         for practice, quote in quotes.items()
     }
     return PinFile(version=1, host=host, pins=pins)

@@ -55,7 +55,7 @@ class PinnedSkill:
         if saved is None or not saved.pins:
             raise InputError(
                 "the skill has no pins, and scripted models cannot read prose; "
-                "set some with `agentteams pin`",
+                "set some with `agentteams pin`, or give pytest the skill's protocol as a path",
                 folder,
             )
         return cls(folder, saved.host, saved.pins, finder_of(skill))

@@ -23,7 +23,7 @@ from .context import as_test_failure, context_of
 from .playing import failure_text, play_for, publish
 from .records import leave_out_of_test, skip
 from .runtimes import note_unobserved, on_runtime
-from .skills import Skills, skills_of
+from .skills import Skills, cited_skill_errors, skills_of
 from .trials import wants_model
 
 if TYPE_CHECKING:
@@ -72,6 +72,7 @@ class Case:
             if own:
                 raise InputError("a protocol names its own skill, so it takes no `skill=`")
             skills = None
+            self._skill_errors += cited_skill_errors(made, self._item.config)
         if skills:
             self._runs += self._play_skills(made, skills, explore, seed)
         if len(self._runs) > first:

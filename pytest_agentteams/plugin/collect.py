@@ -20,7 +20,7 @@ from ..text import printable
 from .context import context_of
 from .playing import failure_text, play_for, publish
 from .records import leave_out, skip
-from .skills import skills_of
+from .skills import cited_skill_errors, skills_of
 from .trials import wants_model
 
 _PACKAGE = Path(__file__).parent.parent
@@ -53,8 +53,11 @@ class ScenarioItem(pytest.Item):
                 skills.note_absence(self, self.scenario)
             run = play_for(self, self.scenario, self.profile)
         publish(self, [run])
-        if run.verdict is not Verdict.PASS:
-            raise RunFailedError(failure_text(self, run))
+        problems = [] if run.verdict is Verdict.PASS else [failure_text(self, run)]
+        if isinstance(self.scenario, ProtocolScenario):
+            problems += cited_skill_errors(self.scenario, self.config)
+        if problems:
+            raise RunFailedError("\n\n".join(problems))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, RunFailedError):

@@ -10,7 +10,7 @@ import click
 import pytest
 
 from ..check.gate import check
-from ..check.report import finding_lines, finding_record
+from ..check.report import finding_lines, finding_record, merged
 from ..check.results import Options, Report
 from ..files import shown
 from ..hosts import find_host
@@ -18,10 +18,12 @@ from ..hosts.profile import Profile
 from ..omissions import Weight
 from ..pins.skill import PinnedSkill, open_skill
 from ..pins.team import PinnedTeam
+from ..protocols.loader import ProtocolScenario
 from ..rules.base import Severity
 from ..scenario.loader import Scenario
 from ..scenario.run import Run
 from ..skills.files.repository import MAIN
+from ..skills.findings import SkillFinding
 from .context import as_test_failure, context_of
 from .playing import play_for
 from .records import SKILLS, leave_out, leave_out_of_test
@@ -58,12 +60,23 @@ class SkillOnHost:
         self.note(item, runs=0, pins=pins, findings=list(map(finding_record, findings)))
         # The session says for itself which scenarios it did not play.
         leave_out(item, *(entry for entry in self._checked.left_out if entry.kind != "scenario"))
-        errors = (finding for finding in findings if finding.severity is Severity.ERROR)
-        return [click.unstyle("\n".join(finding_lines(error))) for error in errors]
+        return _errors_as_text(findings)
 
     def note(self, item: pytest.Item, **facts: Any) -> None:
         record = {"path": self.name, "host": self.profile.label, **facts}
         item.stash.setdefault(SKILLS, []).append(record)
+
+
+def cited_skill_errors(protocol: ProtocolScenario, config: pytest.Config) -> list[str]:
+    """What fails the protocol's skill in `agentteams check`, apart from the runs of protocols."""
+    options = Options(strict=config.option.agentteams_strict, plays_protocols=False)
+    results = check(protocol.cited.files[:1], options).results
+    return _errors_as_text(merged(results))
+
+
+def _errors_as_text(findings: Iterable[SkillFinding]) -> list[str]:
+    errors = (finding for finding in findings if finding.severity is Severity.ERROR)
+    return [click.unstyle("\n".join(finding_lines(error))) for error in errors]
 
 
 _KNOWN = pytest.StashKey[dict[Hashable, SkillOnHost]]()

@@ -10,6 +10,10 @@ from ..yamlfile import Document, Key
 NamesOf = Callable[[Profile], Iterable[str]]  # a host's names of one kind, such as its practices
 
 
+def tools_of(host: Profile) -> Iterable[str]:
+    return host.catalogue.tools
+
+
 def hosts_that_have(name: str, names_of: NamesOf) -> list[str]:
     wanted = canonical(name)
     return [host for host in host_names() if wanted in map(canonical, names_of(find_host(host)))]

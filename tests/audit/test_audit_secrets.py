@@ -10,10 +10,10 @@ from click.testing import CliRunner
 from log_writers import ClaudeLog, DshLog, claude_team, dsh_team
 
 from pytest_agentteams.audit import audit_logs
-from pytest_agentteams.audit.credentials import credentials_in
 from pytest_agentteams.audit.redact import Redactor
 from pytest_agentteams.cli import main
 from pytest_agentteams.core import events as ev
+from pytest_agentteams.credentials import credentials_in
 from pytest_agentteams.errors import InputError
 
 BASE62 = string.ascii_letters + string.digits
@@ -57,6 +57,17 @@ KEYS = [
     ("deploy --token {}", "swordfish"),
     ("curl -u ada:{}", "swordfish"),
     ("mysql -u root -p{}", "swordfish"),
+    ("postgres://app:{}@db/app", "sword/fish"),
+    ("Authorization: Token {}", "swordfish"),
+    ("<password>{}</password>", "swordfish"),
+    ("'api_key' => '{}'", "swordfish"),
+    ("PASS={}", "swordfish"),
+    ("API_KEY_FOR_THE_PRODUCTION_REGION_WEST={}", "swordfish"),
+    ("**Password**: {}", "swordfish"),
+    ("`password`: `{}`", "swordfish"),
+    ("密码\uff1a{}", "swordfish"),
+    ("openssl enc -pass pass:{}", "swordfish"),
+    ("echo {} | sudo -S true", "swordfish"),
 ]
 
 

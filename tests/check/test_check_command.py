@@ -261,3 +261,15 @@ def test_annotations_say_what_was_left_out(repo):
     assert (
         "SKILL.md:7: note: left out: the call of `wait_agent`" in repo.run("--format=github").stdout
     )
+
+
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
+def test_a_key_on_the_line_of_a_finding_is_masked(repo, form):
+    key = "sk-ant-api03-Zx8Qw3Er7Ty1Ui9Op5As"
+    repo.skill(f'`TaskUpdate(taskId="1", status="{key}")`', "a", ".claude/skills", "claude-code")
+    hooks = {"TeamateIdle": [{"hooks": [{"type": "command", "command": "true"}]}]}
+    repo.write(".claude/settings.json", json.dumps({"env": {"KEY": key}, "hooks": hooks}))
+    output = repo.run("--format", form).output
+    assert "dead-hook" in output
+    assert "[masked]" in output
+    assert "Zx8Qw" not in output

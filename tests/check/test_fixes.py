@@ -278,3 +278,10 @@ def test_an_edit_made_meanwhile_is_not_lost(repo):
     with pytest.raises(InputError, match="changed while it was checked"):
         outcome.write()
     assert path.read_text() == "Rewritten."
+
+
+def test_an_empty_diff_is_no_pass_while_an_error_remains(repo):
+    repo.skill('`TeamCreate(team_name="crew")`', host="claude-code")
+    diff = repo.run("--diff")
+    assert (diff.exit_code, diff.stdout) == (1, "")
+    assert "would still fail" in diff.stderr

@@ -142,6 +142,7 @@ def test_shrinking_starts_no_more_boards_than_allowed():
     [
         (["lead"], ("ada", "team_task_list", {}), "unknown member 'ada'"),
         (["lead"], ("lead", "bash", {}), "unknown task tool 'bash'"),
+        (["lead"], ("lead", "TaskList", {}), "does not apply on dsh; it belongs to claude-code"),
         (["ada"], ("ada", "team_task_list", {}), "first member"),
         (["lead", "Ada"], ("lead", "team_task_list", {}), "cannot seat"),
     ],

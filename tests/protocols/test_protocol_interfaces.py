@@ -14,6 +14,7 @@ from pytest_agentteams.cli import main
 ONE_TASK = {"parser": {"by": "impl"}}
 GREETER = [START, {"when": "start", "do": "tell all HELLO"}, RETRY, END]
 QUICK = "--agentteams-explore=60"
+ANY_FOLDER = '[tool.agentteams]\nchecks = {name-mismatch = "off"}'
 
 
 @pytest.fixture
@@ -94,6 +95,7 @@ def test_coverage_counts_the_cited_passages(pytester):
 def test_check_gives_one_verdict_from_wherever_it_starts(pytester, check, path):
     protocol = write_protocol(pytester.path, skill="../SKILL.md", tasks=ONE_TASK, lead=GREETER)
     protocol.rename(pytester.mkdir("tests") / protocol.name)
+    pytester.makepyprojecttoml(ANY_FOLDER)
     commit()
     status, report = check(path)
     [skill], [run] = report["skills"], report["runs"]
@@ -105,6 +107,7 @@ def test_check_gives_one_verdict_from_wherever_it_starts(pytester, check, path):
 
 def test_sarif_describes_the_rule_of_each_finding(pytester, check):
     write_protocol(pytester.path, tasks=ONE_TASK, lead=GREETER)
+    pytester.makepyprojecttoml(ANY_FOLDER)
     [run] = json.loads(CliRunner().invoke(main, ["check", "--format=sarif"]).stdout)["runs"]
     [result] = run["results"]
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == "team-stalled"
@@ -163,3 +166,17 @@ def test_a_generator_plays_its_role_and_any_replacement(tmp_path):
 def test_a_scenario_can_state_an_order_too(order, verdict):
     plan = {"parser": {"by": "impl", "writes": "src"}, "docs": {"by": "writer", "after": "parser"}}
     assert run_scenario(plan=plan, expect={"order": order}, explore=5).verdict == verdict
+
+
+def test_a_skill_that_would_not_load_fails_though_its_protocol_holds(pytester, check):
+    """Only the protocol shows the host, since the text names no tool."""
+    write_protocol(pytester.path, lead=SOUND_LEAD)
+    skill = pytester.path / "SKILL.md"
+    skill.write_text(skill.read_text().replace("description: Leads.\n", ""))
+    status, report = check()
+    [(rule, _)] = findings_in(report)
+    assert (status, report["skills"][0]["evidence"]) == (1, ["text", "protocol"])
+    pytester.makepyfile("def test_it(team_run): team_run('team.protocol.yaml', explore=5)")
+    result = pytester.runpytest(QUICK)
+    result.assert_outcomes(failed=2)
+    result.stdout.fnmatch_lines([f"*SKILL.md:*: error ?{rule}? *"])

@@ -177,3 +177,30 @@ def test_the_result_says_what_was_left_out(repo):
         {"path": "skills/lead/SKILL.md", "line": 7, "tool": "wait_agent"},
         {"path": "skills/lead/SKILL.md", "line": 9, "tool": "followup_task"},
     ]
+
+
+@pytest.mark.parametrize(
+    ("column", "is_judged"),
+    [
+        ("Gemini CLI", False),
+        ("**Cursor** / OpenCode", False),
+        ("In Codex 0.9", False),
+        ("DSH / Cursor", True),
+        ("After the Gemini review", True),
+    ],
+)
+def test_a_column_for_another_product_is_left_out(repo, column, is_judged):
+    assert bool(repo.judge(f"| Step | {column} |\n|-|-|\n| Wait | {CALL} |")) == is_judged
+    assert repo.judge(f"| Step | {column} |\n|-|-|\n| {CALL} | Wait |")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "found"),
+    [
+        ("Create the team via TeamCreate.", "removed-tool"),
+        ("Register the approved members via TeamCreate.", "removed-tool"),
+        ("Teams that were made via TeamCreate have a folder.", "removed-tool?"),
+    ],
+)
+def test_via_orders_a_call_only_outside_a_description(repo, sentence, found):
+    assert repo.judge(sentence, host="claude-code") == [found]

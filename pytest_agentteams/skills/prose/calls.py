@@ -120,6 +120,8 @@ class Use:
             return True
         if _INSTRUMENT.search(before) and (self.block.numbers or is_order(before)):
             return not _STATEMENT.search(before)
+        if before.endswith(" via") and _STATEMENT.search(before) and not is_order(before):
+            return False  # "Teams were made via X" describes
         verbs = list(wording.COMMANDS.finditer(before))
         return any(verb.end() == len(before) for verb in verbs)
 
@@ -152,7 +154,7 @@ class CallFinder:
     def __init__(self, block: Block, vocabulary: Vocabulary) -> None:
         self._block = block
         self._text = block.visible
-        self._context = TextContext(block)
+        self._context = TextContext(block, vocabulary.format.name)
         self._vocabulary = vocabulary
         self._format = vocabulary.format
 

@@ -45,8 +45,9 @@ class Negation(NamedTuple):
 class TextContext:
     """What the text around any part of one block says of that part."""
 
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: Block, host: str = "") -> None:
         self._block = block
+        self._host = host  # that the text is held to
 
     def is_counter_example(self, start: int, end: int) -> bool:
         """Whether the call or name between two offsets is forbidden, a bad example, or history."""
@@ -55,6 +56,7 @@ class TextContext:
         return bool(
             self._text[start:end].isspace()  # struck through
             or self.label_against(start)
+            or self._is_for_other_product(start)
             or self.negation_of(span[0] - 1 if span else start)
             or self._is_refused(before, after)
             or labels.is_outdated(before, after)
@@ -120,6 +122,14 @@ class TextContext:
             if labels.is_remedy(earlier, before + rest, outer):
                 return None
         return outer.words
+
+    def _is_for_other_product(self, offset: int) -> bool:
+        """Whether an offset lies in a table's column for some coding agent that is not the host."""
+        if self._block.kind != "row":
+            return False
+        index = self._block.text.count(CELL, 0, offset)
+        columns = self._block.columns[index : index + 1]
+        return any(labels.names_other_product(column, self._host) for column in columns)
 
     def _is_refused(self, before: str, after: str) -> bool:
         remark = _REMARK.search(after) if self._block.kind == "code" else None

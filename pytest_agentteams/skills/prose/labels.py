@@ -113,6 +113,15 @@ def heading(title: str) -> bool | None:
     return False if _is_dated(title) and not is_about_work else None
 
 
+def names_other_product(column: str, host: str) -> bool:
+    """Whether a column's heading is only the names of coding agents, and the host is not one."""
+    products = [found[0].lower() for found in wording.PRODUCTS.finditer(column)]
+    if not products or any(product in host for product in products):
+        return False
+    rest = wording.PRODUCT_TRIMMINGS.sub("", wording.PRODUCTS.sub("", column))
+    return not any(map(str.isalpha, rest))
+
+
 @lru_cache(maxsize=256)
 def introduction(text: str) -> bool | None:
     """What a paragraph or a comment says of the example that follows it."""

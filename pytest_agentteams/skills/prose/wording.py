@@ -39,6 +39,13 @@ HISTORY = words(
     r"|\d\.\d+\S* (?:and|or) (?:earlier|older|below))",
     r"(?P<unspaced_frame>[<≤]=? ?v?\d+\.\d+\.\d|旧版|舊版|以前の|旧バージョン|구버전|이전 버전)",
 )
+# Coding agents for which a skill may spell its calls in a column of their own.
+PRODUCTS = words(
+    r"codex|cursor|gemini|opencode|copilot|windsurf|aider|cline|kiro|goose|qwen|antigravity|droid"
+)
+PRODUCT_TRIMMINGS = words(
+    r"cli|code|agent|ide|openai|google|github|on|in|for|and|or|tools?|calls?|equivalents?"
+)
 OPTIONAL = words(r"(?:if|where) (?:available|present|it exists)")
 BAD = words(
     r"(?:bad|wrong|incorrect)(?: code)?|broken|invalid|don.?ts|not|deprecated|legacy|obsolete|old"

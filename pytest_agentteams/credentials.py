@@ -12,7 +12,7 @@ Every pattern takes linear time, because the text is not ours.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 Span = tuple[int, int]
 
@@ -21,7 +21,10 @@ _VENDORS = (
     r"|do[opr]_v1_|shp[a-z]{2}_|sq0[a-z]{3}-|dckr_pat_|lin_api_|ntn_|sbp_|tok_|whsec_|key-|pplx-"
     r"|SG\.|hv[sbr]\.|ya29\.|dp\.[a-z]{2}\.|AGE-SECRET-KEY-|GOCSPX-"
 )
-_PASSWORD = r"(?:pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<=_)pass(?![a-z]))"
+_PASSWORD = (
+    r"(?:pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<=_)pass(?![a-z])"
+    r"|(?<![a-z])(?-i:PASS)(?==)|密码|パスワード|비밀번호)"
+)
 _SECRET = (
     rf"(?:{_PASSWORD}|secret|token|credentials?|cookie|(?<![a-z])(?:auth|authorization|key|sig|pat)"
     r"|(?:api|access|account|private|secret)key|signature|session_?id)"
@@ -41,12 +44,18 @@ _FORMS = (
 )
 _PLACES = (
     r"://?[^\s/:@]{0,100}:(?P<secret>[^\s/]{1,200})@",  # a path keeps only one of the slashes
+    r"://?[^\s/:@]{0,100}:(?!\d+/)(?P<secret>\S{1,200})@",  # a password with a slash in it
     r"://(?P<secret>[^\s/:@]{12,200})@",
     r"(?:hooks\.slack\.com/\w{1,20}|/api/webhooks)/(?P<secret>[\w/-]+)",
     r"\b(?:bearer|basic) +(?P<secret>(?=\S{0,64}(?:[\d=]|(?-i:[a-z][A-Z])))[\w.~+/=-]{8,})",
-    rf"""{_SECRET}(?:[_-]\w{{1,20}})?["']? {{0,3}}= {{0,3}}{_VALUE}""",
+    r"authorization: {0,3}\w{1,20} +(?P<secret>[\w.~+/=-]{8,})",
+    rf"""{_SECRET}(?:[_-]\w{{1,60}})?["']? {{0,3}}(?::=|=>?) {{0,3}}{_VALUE}""",
+    rf"<[\w-]{{0,30}}{_SECRET}>(?P<secret>[^<\n]{{1,200}})</",
     rf"""{_SECRET}["'] {{0,3}}: {{0,3}}{_VALUE}""",
-    rf"(?:{_PASSWORD}|[_-](?:key|token|secret)|apikey|cookie): {{0,3}}{_VALUE}",
+    rf"(?:{_PASSWORD}|[_-](?:key|token|secret)|apikey|cookie)[*`]{{0,2}}[:\uff1a](?:\*\*)? {{0,3}}"
+    + _VALUE,
+    rf"-pass(?:in|out)? pass:{_VALUE}",
+    rf"\becho {_VALUE} ?\| ?(?:sudo -S|[^\n|;&]{{0,100}}--password-stdin)",
     rf"--[\w-]{{0,30}}{_SECRET} +(?!-){_VALUE}",
     rf"{_SECRET}(?::| is| to)?[ :] {{0,3}}{_ODD_VALUE}",
     r"(?<!\S)(?:-u|--user)[ =]?[^\s:]{1,100}:(?P<secret>\S+)",
@@ -78,6 +87,15 @@ def credentials_in(text: str) -> list[Span]:
             end = max(end, earlier_end)
         merged.append((start, end))
     return merged
+
+
+def masked(text: str, mask_of: Callable[[str], str] = lambda credential: "[masked]") -> str:
+    """The text with a mask in place of each credential."""
+    pieces, done = [], 0
+    for start, end in credentials_in(text):
+        pieces += [text[done:start], mask_of(text[start:end])]
+        done = end
+    return "".join(pieces) + text[done:]
 
 
 def _random_runs(text: str) -> Iterator[Span]:
