@@ -358,9 +358,10 @@ def _parsed(name: str, given: Args) -> Args:
 def _is_fork(args: Args) -> bool:
     if "fork_context" in args:
         raise _refusal("fork_context is not supported by the v2 tools; use fork_turns")
-    if not catalogue.FORK_TURNS.fullmatch(args.get("fork_turns", "")):
+    turns: str = args.get("fork_turns", "")
+    if not catalogue.FORK_TURNS.fullmatch(turns):
         raise _refusal("fork_turns must be `all` or `none`")
-    return args.get("fork_turns", "").strip().lower() != "none"
+    return turns.strip().lower() != "none"
 
 
 def _message(args: Args) -> str:

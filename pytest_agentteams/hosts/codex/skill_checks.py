@@ -78,7 +78,8 @@ class CodexBeliefs(FalseBelief):
             Claim(
                 topic="wait_agent",
                 says=(
-                    r"wait_agent(?:\(\))? (?:then )?returns (?!no)(?:[\w']+ ){0,3}(?:result|output|answer)"
+                    r"wait_agent(?:\(\))? (?:then )?returns (?!no)"
+                    r"(?:[\w']+ ){0,3}(?:result|output|answer)"
                     r"|\b(?:result|output|answer)s? (?:from|of|returned by) wait_agent "
                     r"(?:contains|holds|includes)"
                 ),
@@ -87,7 +88,7 @@ class CodexBeliefs(FalseBelief):
             ),
             Claim(
                 topic="send_message",
-                says=r"send_message (?:also |then )?(?:wakes|starts|resumes|triggers|to wake|to resume)\b",
+                says=r"send_message (?:also )?(?:wakes|starts|resumes|triggers|to wake)\b",
                 unless="followup_task",
                 message="`send_message` does not start a child that has stopped",
                 fix="use `followup_task`",

@@ -300,7 +300,11 @@ class Actions(ABC):
         is_under_way = any(role_of(who) == role and what == task for who, what in beliefs.orders)
         if is_under_way or beliefs.has_to_wait(task):
             return
-        fresh = beliefs.fresh_name(role) if member in beliefs.spawned else member
+        fresh = (
+            beliefs.fresh_name(role, self.moves.number_mark)
+            if member in beliefs.spawned
+            else member
+        )
         if role == role_of(beliefs.meant_for[task]):
             beliefs.meant_for[task] = fresh
             beliefs.closed.discard(task)

@@ -153,7 +153,9 @@ class Stepper:
         # The program tries a failed request again in other forms before it gives up.
         for _ in range(_MAX_TRIES):
             self._answer(member, answer)
-            self.require(lambda: member in self.requests or is_over(), f"did not end {member}'s turn")
+            self.require(
+                lambda: member in self.requests or is_over(), f"did not end {member}'s turn"
+            )
             if isinstance(answer, Reply) or is_over():
                 break
         else:
