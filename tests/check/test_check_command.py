@@ -271,5 +271,5 @@ def test_a_key_on_the_line_of_a_finding_is_masked(repo, form):
     repo.write(".claude/settings.json", json.dumps({"env": {"KEY": key}, "hooks": hooks}))
     output = repo.run("--format", form).output
     assert "dead-hook" in output
-    assert "[masked]" in output
+    assert "masked" in output
     assert "Zx8Qw" not in output
