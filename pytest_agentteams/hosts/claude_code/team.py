@@ -160,8 +160,10 @@ class Team(Host):
 
     def _idle_details(self, seat: Seat, why: Stop, text: str | None) -> dict[str, Any]:
         details = {"result": text[:MAX_RESULT]} if text else {}
-        if not seat.inbox:
-            details["idleReason"] = "failed" if why is Stop.ERROR else "available"
+        if why is Stop.ERROR:
+            details["idleReason"] = "failed"
+        elif not seat.inbox:
+            details["idleReason"] = "available"
         return details
 
     def _wake_if_due(self, seat: Seat) -> None:

@@ -152,3 +152,11 @@ def test_a_teammate_of_2_1_177_claims_only_what_was_filed_before_the_team():
     with pytest.raises(InputError, match="nothing has woken it"):
         crew.call("ada", "TaskList")
     assert [task.get("owner") for task in crew.tasks()] == [None]
+
+
+def test_a_failure_is_told_as_one_even_with_mail_waiting():
+    crew = Crew("ada")
+    crew.send("lead", "ada")
+    crew.team.fault("ada", "model-error")
+    notice = [event.mail for event in crew.team.events if isinstance(event, ev.MailSent)][-1]
+    assert notice.frame["idleReason"] == "failed"

@@ -5,17 +5,21 @@ plugin that the user has named is run. A hook of the scenario gets its written a
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import chain, repeat
 from pathlib import Path
 from threading import Lock
 
+from ....core.events import LEAD
 from ....core.host import Setup
 from ....logs.reader import json_object
 from ....skills.files.repository import Repository
 from ....wire.chat import Json
 from ..config import Answer, ClaudeCodeConfig, HookEntry
+from ..events import HookRan, Verdict
+from ..hooks import is_meant, verdict_of
+from ..names import member_at
 from ..plugins import read_plugin
 
 _NOT_ALLOWED = Answer(exit=1, stderr="A real run starts only the hooks of a plugin that you name.")
@@ -29,11 +33,19 @@ class HookRun:
     stdin: Json
     answer: Answer | None = None  # None while it runs, and if the program gives up on it
 
+    def as_event(self) -> HookRan:
+        event = self.stdin.get("hook_event_name", "")
+        name = self.stdin.get("teammate_name") or self.stdin.get("agent_type")
+        verdict, text = verdict_of(event, self.answer) if self.answer else (Verdict.TIMED_OUT, "")
+        actor = member_at(name) if name else LEAD
+        return HookRan(actor, event, self.command, verdict, text, self.stdin)
+
 
 class HookGate:
     """Answers `hook_runner.py`, from the server's threads."""
 
     def __init__(self, setup: Setup, config: ClaudeCodeConfig) -> None:
+        self.has_any = bool(setup.plugins or config.hooks)
         self._plugins = setup.plugins
         scripted = [entry for entry in config.hooks if not self._is_in_a_plugin(entry)]
         # `:` does nothing, should a release ever run it. The scenario's own text stays out.
@@ -67,21 +79,25 @@ class HookGate:
         is_named = any(origin.is_relative_to(plugin) for plugin in self._plugins)
         return None if is_named else _NOT_ALLOWED.model_dump()
 
-    def take_runs(self) -> list[HookRun]:
-        """Those since the last call. One event's hooks run side by side, so they are sorted."""
+    def take_events(self, members: Container[str]) -> list[HookRan]:
+        """The runs that are over. One event's hooks run side by side, so they are sorted."""
+        found = []
         with self._lock:
-            runs, self._runs = list(self._runs.values()), {}
-        events = [run.stdin.get("hook_event_name") for run in runs]
-        return sorted(
-            runs, key=lambda run: (events.index(run.stdin.get("hook_event_name")), run.command)
-        )
+            for runner, run in list(self._runs.items()):
+                ran = run.as_event()
+                is_over = run.answer or not Path(f"/proc/{runner}/cwd").exists()
+                if is_over and ran.actor in members:  # a teammate's first can precede its spawn
+                    found.append(ran)
+                    del self._runs[runner]
+        order = [(ran.actor, ran.event) for ran in found]
+        return sorted(found, key=lambda ran: (order.index((ran.actor, ran.event)), ran.command))
 
     def _is_in_a_plugin(self, entry: HookEntry) -> bool:
         """Then the real script runs in place of the written answers."""
         for folder in self._plugins:
             for hook in read_plugin(Repository(folder, folder), folder).hooks:
                 command = str(hook.handler.get("command", ""))
-                if entry.command and entry.event == hook.event and entry.command in command:
+                if is_meant(hook.event, command, entry):
                     return True
         return False
 

@@ -1,13 +1,13 @@
 """A host whose every step is one reply to the real Claude Code, and all that follows from it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from ....core import events as ev
 from ....core import paths
 from ....core.catalogue import Catalogue
-from ....core.chooser import Chooser, Option
+from ....core.chooser import Chooser, Option, first
 from ....core.events import LEAD, Called, Intent, Mail, MailKind, Stop
 from ....core.host import RefusalError, Seat, Setup
 from ....errors import NotStageableError
@@ -17,6 +17,7 @@ from ...real_runtime import MODEL_ERROR, SILENCE, USAGE, RealHost
 from ..catalogue import LEAD_ADDRESS, MORE_ARGUMENTS
 from ..definitions import READ_ONLY_TYPES
 from ..files import FileTools
+from ..hooked import FEEDBACK, HOOK
 from ..host import ClaudeCode
 from ..installed import Installed
 from ..logs.mail import IDLE
@@ -34,7 +35,7 @@ from .limitations import (
     call_problem,
     file_problem,
 )
-from .mail import TERMINATED, Mailroom, is_held_by_hook
+from .mail import TERMINATED, Mailroom, hook_feedback
 from .stepper import POLLED, Outcome, Stepper
 
 _WAKE_TIME = 20  # seconds, after which mail is taken not to wake an idle member
@@ -120,6 +121,7 @@ class RealClaudeCode(RealHost):
         args = self._aliases.real_args(self._disk.real_args(tool, call.args))
         self._home.allow_sweep()
         outcome = self._stepper.call(seat.name, call.tool, args, is_last=_approves_shutdown(call))
+        self._emit_hook_runs()
         try:
             result = self._result(call, args, outcome)
             self._take_effect(call, tool, result)
@@ -145,7 +147,13 @@ class RealClaudeCode(RealHost):
             self._mail.note_failure(name, stepper.requests[name].request)
         stepper.end_turn(name, Reply(text or SILENCE, usage=USAGE) if is_reply else MODEL_ERROR)
         self._board.look(name)
-        if name in stepper.requests and is_held_by_hook(stepper.requests[name].request):
+        self._emit_hook_runs()
+        held = stepper.requests.get(name)
+        if feedback := hook_feedback(held.request) if held else None:
+            for said in self._aliases.shown(feedback):
+                seat.context.append(
+                    Mail(MailKind.NOTICE, HOOK, name, said, frame={"type": FEEDBACK})
+                )
             self.ask_model(seat)
         else:
             self._turn_ended(seat, why, text or "")
@@ -327,16 +335,43 @@ class RealClaudeCode(RealHost):
             stepper.wait(lambda: not self._present.isdisjoint(stepper.requests), POLLED)
         for seat in idle:
             if seat.name in stepper.requests and not self.clock.timer_of(seat.name):
-                self.clock.after(0, Option(WAKE, seat.name), partial(self._begin_turn, seat))
+                wake = partial(self._wake, seat, len(seat.inbox))
+                self.clock.after(0, Option(WAKE, seat.name), wake)
 
-    def _begin_turn(self, seat: Seat) -> None:
-        self._read_mail(seat, self.start_turn)
+    def _wake(self, seat: Seat, waiting: int) -> None:
+        """The program woke the member at once, when it had this much mail. More may have come.
+
+        The Lead then ends a turn in silence to get the rest, which only a hook could notice. For a
+        teammate, that would send a notice. A search goes on with the mail in two turns, but exact
+        steps would be judged on another story than the one that they tell.
+        """
+        stepper = self._stepper
+        first_part: list[Mail] = []
+        if len(seat.inbox) > waiting:
+            if seat.name == LEAD and self._present != {LEAD} and not stepper.hooks.has_any:
+                first_part = self._mail.take(seat, stepper.requests[LEAD].request)
+                self._await_lead_inbox()
+                stepper.end_turn(LEAD, Reply(SILENCE, usage=USAGE))
+                stepper.require(lambda: LEAD in stepper.requests, "did not pass on the Lead's mail")
+            elif self.choose is first:
+                raise NotStageableError(f"it wakes {seat.name} at once, before more mail can come")
+        self._begin_turn(seat, first_part)
+
+    def _begin_turn(self, seat: Seat, first_part: Sequence[Mail] = ()) -> None:
+        self._read_mail(seat, self.start_turn, first_part)
+        self._emit_hook_runs()
         self._note_if_alone()
 
-    def _read_mail(self, seat: Seat, deliver: Callable[[Seat], None]) -> None:
+    def _emit_hook_runs(self) -> None:
+        for ran in self._stepper.hooks.take_events(self.seats):
+            self.emit(ran)
+
+    def _read_mail(
+        self, seat: Seat, deliver: Callable[[Seat], None], first_part: Sequence[Mail] = ()
+    ) -> None:
         """Deliver just the mail that is in the seat's request. The rest of its inbox waits."""
         batch = self._mail.take(seat, self._stepper.requests[seat.name].request)
-        waiting, seat.inbox = seat.inbox, batch
+        waiting, seat.inbox = seat.inbox, [*first_part, *batch]
         deliver(seat)
         seat.inbox = waiting
 

@@ -5,6 +5,7 @@ call that succeeded is taken to have sent its mail. Nothing counts as read until
 request, and scripts get it as it stands there.
 """
 
+import re
 from collections.abc import Iterator
 
 from ....core.events import LEAD, USER, Mail, MailKind, MailSent, Stop
@@ -16,6 +17,7 @@ from .aliases import Aliases
 from .limitations import as_typed
 
 TERMINATED = "teammate_terminated"
+_FEEDBACK = re.compile(r"\w+ hook feedback:\n.*?(?=</system-reminder>|\Z)", re.DOTALL)
 
 
 class Mailroom:
@@ -78,10 +80,10 @@ class Mailroom:
         return mail
 
 
-def is_held_by_hook(request: Request) -> bool:
-    """Whether a hook has refused to let a turn end, as opposed to another turn having begun."""
+def hook_feedback(request: Request) -> list[str]:
+    """What hooks have said against the end of a turn. Nothing, if another turn has begun."""
     text = "\n".join(_texts(request))
-    return "hook feedback:" in text and not any(letters_in(text))
+    return [] if any(letters_in(text)) else [found.strip() for found in _FEEDBACK.findall(text)]
 
 
 def _texts(request: Request) -> Iterator[str]:
