@@ -9,11 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..core import events as ev
-from ..core.catalogue import Catalogue, Tool
-from ..core.clock import SECOND
+from ..core.agent import Agent, Call
+from ..core.catalogue import Tool
+from ..core.clock import SECOND, Clock
 from ..core.driver import Driver
 from ..core.events import LEAD, USER, Intent, MailKind, Stop
 from ..core.faults import FAULTS
+from ..core.host import Seat
 from ..core.paths import ROOT, is_temporary
 from ..errors import InputError
 from ..hosts.profile import Profile
@@ -46,15 +48,19 @@ class Move(NamedTuple):
 class Script:
     """The moves of a log, with the files and commands that they need."""
 
-    def __init__(self, events: Sequence[ev.Event], catalogue: Catalogue, lead_address: str) -> None:
+    def __init__(self, events: Sequence[ev.Event], profile: Profile, lead_address: str) -> None:
         self.moves: list[Move] = []
         self.files: dict[str, str] = {}
-        self._catalogue = catalogue
+        self._catalogue = profile.catalogue
+        self._plain_moves = profile.moves
+        self._has_paths = lead_address.startswith("/")  # a member's name is then a path below it
         self._lead_address = lead_address
         self._members = {LEAD: LEAD, USER: USER}
         self._parts: dict[str, str] = {}  # of paths
         self._created: set[str] = set()
         self._unlogged: set[str] = set()
+        calls = (event for event in events if isinstance(event, ev.Called))
+        self._interrupted = {call.subject for call in calls if call.intent is Intent.INTERRUPT}
         by_step: defaultdict[int, list[ev.Event]] = defaultdict(list)
         for event in events:
             by_step[event.step].append(event)
@@ -72,12 +78,17 @@ class Script:
         """A role is kept, since the styles' rules tell it from the name."""
         if name not in self._members:
             role = (role_named(name) or "mate").lower()
-            self._members[name] = f"{role}-{len(self._members) - 1}"
+            mark = self._plain_moves.number_mark if self._plain_moves else "-"
+            parent = name.rpartition("/")[0] if self._has_paths else ""
+            above = f"{self._members[parent]}/" if parent in self._members else ""
+            self._members[name] = f"{above}{role}{mark}{len(self._members) - 1}"
         return self._members[name]
 
     def _address(self, name: str) -> str:
         if name in (LEAD, self._lead_address):
             return self._lead_address
+        if self._has_paths:
+            return f"{self._lead_address}/{self.member(name)}"
         return name if name == "*" else self.member(name)
 
     def _path(self, path: str) -> str:
@@ -93,7 +104,7 @@ class Script:
             self._unlogged.add(event.actor)
         elif isinstance(event, ev.Called):
             yield from self._call(event, group)
-        elif isinstance(event, ev.TurnEnded) and event.stop is Stop.COMPLETED:
+        elif isinstance(event, ev.TurnEnded) and self._is_plain_stop(event):
             yield {"by": self.member(event.actor), "say": "Stopping."}
         elif isinstance(event, ev.TurnEnded) and event.stop is Stop.ERROR:
             yield {"by": self.member(event.actor), "fault": "model-error"}
@@ -101,6 +112,12 @@ class Script:
             yield {"by": USER, "say": "Go on."}
         elif event.actor in self._unlogged:
             yield from self._unseen_calls(event)
+
+    def _is_plain_stop(self, stop: ev.TurnEnded) -> bool:
+        """One that was cut off by the program's exit has to stop somehow, for the team to rest."""
+        if stop.stop is Stop.ABORTED:
+            return stop.actor != LEAD and stop.actor not in self._interrupted
+        return stop.stop is Stop.COMPLETED
 
     def _unseen_calls(self, event: ev.Event) -> Iterator[Step]:
         """What a teammate without a log must have called. Its work is staged as one read."""
@@ -125,13 +142,25 @@ class Script:
             return
         if call.intent is Intent.COMMAND:
             for line in self._commands(group):
-                yield self._step(call.actor, tool, {"command": line})
+                yield self._step(call.actor, tool, {tool.shown[0]: line})
+        elif call.intent is Intent.WRITE and not tool.subject:
+            yield from self._writes(call, group)
         elif call.intent in (Intent.READ, Intent.WRITE):
             if call.ok and call.subject:
                 yield self._step(call.actor, tool, {tool.subject: self._file(call.subject, group)})
         elif call.subject or call.intent is not Intent.SPAWN:
             args = self._args(call, tool) | dict(self._effects(tool, group))
             yield self._step(call.actor, tool, args)
+
+    def _writes(self, call: ev.Called, group: list[ev.Event]) -> Iterator[Step]:
+        """A tool with no argument for a path, such as a patch, is spelt by the host's own move."""
+        assert self._plain_moves is not None
+        moves = self._plain_moves(Agent(Seat(call.actor), Clock()))
+        for event in group:
+            if isinstance(event, ev.FileWritten):
+                spelt = next(moves.write(self._path(event.path), f"change {event.step}"))
+                assert isinstance(spelt, Call)
+                yield {"by": self.member(call.actor), "call": spelt.tool, "args": dict(spelt.args)}
 
     def _file(self, path: str, group: list[ev.Event]) -> str:
         name = self._path(path)
@@ -148,6 +177,8 @@ class Script:
                 yield _git_line(event, " ".join(map(self._path, event.paths)))
             elif isinstance(event, ev.FileDeleted):
                 yield f"rm {self._path(event.path)}"
+            elif isinstance(event, ev.FileRead):
+                yield f"cat {self._path(event.path)}"
             elif isinstance(event, ev.CommandRan) and event.reads is None:
                 yield "make test"
 
@@ -158,7 +189,11 @@ class Script:
             is_member = call.intent in (Intent.SPAWN, Intent.SEND, Intent.INTERRUPT)
             if param is None:
                 continue
-            if key == "owner" or (is_member and key == tool.subject):
+            if self._has_paths and call.intent is Intent.SPAWN and key == tool.subject:
+                args[key] = self.member(str(call.subject)).rpartition("/")[2]
+            elif self._has_paths and is_member and key == tool.subject:
+                args[key] = self._address(str(call.subject))
+            elif key == "owner" or (is_member and key == tool.subject):
                 args[key] = value and self._address(str(value))
             elif key in _TASK_IDS or key in _TASK_LISTS or value in param.choices:
                 args[key] = value  # a task's id is replaced when it is played

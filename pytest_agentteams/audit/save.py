@@ -18,6 +18,7 @@ from ..core.events import LEAD
 from ..core.paths import ROOT
 from ..errors import InputError
 from ..files import usable_paths, write_text
+from ..hosts import find_host
 from ..project.settings import Settings
 from ..rules.base import Finding
 from ..scenario.loader import Scenario, build
@@ -43,7 +44,7 @@ def save_findings(audit: Audit, folder: Path, styles: Sequence[str] = ()) -> Ite
     """One scenario for each rule that fired. No file is replaced, and none is written twice."""
     if not audit.findings:
         return
-    script = Script(audit.events, audit.host.catalogue, audit.host.lead_address)
+    script = Script(audit.events, find_host(audit.host.label), audit.host.lead_address)
     for rule, findings in audit.by_rule.items():
         texts = (_scenario_text(audit, script, found, styles) for found in findings[:MAX_TRIES])
         text = next(filter(None, texts), None)
@@ -113,10 +114,12 @@ def _props(script: Script, steps: Sequence[Step]) -> dict[str, Any]:
     used = {str(given.get("file_path")).removeprefix(f"{ROOT}/") for given in args}
     if any(given.get("subagent_type") == UNKNOWN_TYPE for given in args):
         used.add(AGENT_FILE)
-    lines = dict.fromkeys(given["command"] for given in args if "command" in given)
+    lines = dict.fromkeys(
+        given[key] for given in args for key in ("command", "cmd") if key in given
+    )
     props = {
         "files": {path: text for path, text in script.files.items() if path in used},
-        "commands": {line: {} for line in lines if not line.startswith("rm ")},
+        "commands": {line: {} for line in lines if not line.startswith(("rm ", "cat "))},
     }
     return {key: value for key, value in props.items() if value}
 

@@ -50,6 +50,7 @@ def init(
     Skills with a protocol or pins are listed under `require-pins`, so that losing those fails the
     check.
     """
+    from ..hosts import find_host
     from ..project.settings import SETTINGS_FILE
     from ..project.starting import add_table, cited_files, is_pinned, team_skills
     from ..protocols.drafting import SHIPPED_SKILL
@@ -70,7 +71,8 @@ def init(
     cited = cited_files(folder)
     led = {names[0] for names in cited if names[0].name == MAIN}
     _protect([skill for skill in skills if is_pinned(skill) or real(skill) in led], folder)
-    _write_new(folder / "tests/team.scenario.yaml", _SCENARIO.format(host=host))
+    if find_host(host).has_reference:  # which is what plays the sample's plan
+        _write_new(folder / "tests/team.scenario.yaml", _SCENARIO.format(host=host))
     if github:
         _write_workflow(folder, source)
     if protocol_skill:

@@ -29,6 +29,7 @@ class Sharing:
     def __init__(self, pages: Iterable[Page], hosts: Sequence[SkillFormat]) -> None:
         self._pages = {page.path: page for page in pages}
         self._hosts = hosts
+        self._verdicts: dict[tuple[SkillFormat, Block], bool] = {}
         self._words = {
             host.name: own_words(host, (other for other in hosts if other is not host))
             for host in hosts
@@ -41,9 +42,12 @@ class Sharing:
         index = bisect_right(page.blocks, line, key=lambda block: block.first) if page else 0
         if page is None or not index:
             return host.name == self._hosts[0].name
-        return self._is_for(host, page, page.blocks[index - 1])
+        key = host, page.blocks[index - 1]
+        if key not in self._verdicts:  # one long block may have thousands of findings
+            self._verdicts[key] = self._is_for(*key, page)
+        return self._verdicts[key]
 
-    def _is_for(self, host: SkillFormat, page: Page, block: Block) -> bool:
+    def _is_for(self, host: SkillFormat, block: Block, page: Page) -> bool:
         """A passage that is marked as for another of the host's tool sets is not."""
         lead_in = block.lead_in.visible[-200:] if block.lead_in else ""
         labels = (block.text, lead_in, *reversed(block.sections))

@@ -22,6 +22,15 @@ _UNLISTED = (Param("service_tier"), Param("environment_ids", Type.ANY))
 _V1 = {tool.name: tool for tool in releases.V1_TOOLS}
 _OLD_WAIT = _V1["wait_agent"].changed(params=[Param("ids", Type.STRINGS)])
 _OTHERS = {"apply_patch", "exec_command", "list_agent_models", *CATALOGUE.others} - {"wait"}
+_NAMES_SET = r"(?<![a-z0-9./])v{0}\b(?![./]\w)|agentv{0}"
+# A skill that serves both sets without naming them makes the older tools conditional.
+_OLD_TOOL = "(?:close_agent|send_input|resume_agent)"
+_GUARD = (
+    r"(?:\b(?:if|when|whenever|where|whichever)\b[^.,]{0,60}"
+    r"\b(?:available|expose[sd]|support(?:s|ed)|offer(?:s|ed)|exists|tool list)"
+    r"|\b(?:older|earlier|legacy) (?:codex|build|release|version|host|runtime|model))"
+)
+_GUARDED = f"{_OLD_TOOL}[^.]{{0,120}}{_GUARD}|{_GUARD}[^.]{{0,120}}{_OLD_TOOL}"
 _ON_V1 = "; if the skill is for a model with the v1 tools, check it as codex@v1"
 
 
@@ -74,7 +83,7 @@ _V2_FORMAT = SkillFormat(
         rivals={"spawn_teammate", "team_task_create", "team_task_update", "invoke_subagent"},
         title="codex",
     ),
-    not_for=r"(?<![a-z0-9./])v1\b(?![./]\w)|agentv1",
+    not_for=f"{_NAMES_SET.format(1)}|{_GUARDED}",
     loader=LOADER,
     removed={
         "send_input": AbsentTool(f"use `followup_task`{_ON_V1}", _V1["send_input"]),
@@ -107,7 +116,7 @@ _V2_FORMAT = SkillFormat(
 _V1_FORMAT = replace(
     _V2_FORMAT,
     catalogue=Catalogue.of(*releases.V1_TOOLS, others=_OTHERS),
-    not_for=r"(?<![a-z0-9./])v2\b(?![./]\w)|agentv2",
+    not_for=_NAMES_SET.format(2),
     removed={
         **dict.fromkeys(("send_message", "followup_task"), AbsentTool("use `send_input`")),
         "interrupt_agent": AbsentTool("use `close_agent`, or `send_input` with `interrupt`"),

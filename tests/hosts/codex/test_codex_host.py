@@ -145,3 +145,8 @@ def test_a_template_copes_with_more_members_than_slots(tmp_path, name):
     assert set(found(run)) <= {"warning never-fires"}, json.dumps(
         [f.message for f in run.all_findings]
     )
+
+
+def test_init_writes_no_plan_that_nobody_could_play(tmp_path):
+    assert CliRunner().invoke(main, ["init", str(tmp_path), "--host", "codex"]).exit_code == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["pyproject.toml"]

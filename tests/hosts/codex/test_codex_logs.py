@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 from row_fuzzer import fuzz_logs
 
+from pytest_agentteams import run_scenario
 from pytest_agentteams.audit import audit_logs
 from pytest_agentteams.cli import main
 
@@ -191,7 +192,20 @@ def unchecked(team):
     team.collect(ada)
 
 
+def cut_off(team):
+    ada = team.spawn("ada")
+    team.run(ada, "ls")
+    team.add(ada, "event_msg", type="turn_aborted")
+
+
+def chat_server(team):
+    team.collect(team.spawn("ada"))
+    team.call("/root", "send_message", "Sent.", "mcp__chat", target="general", message=PRIVATE)
+
+
 STORIES = {
+    cut_off: ["never-waited"],
+    chat_server: [],
     clean: [],
     unread: ["never-waited"],
     read_after_a_prompt: [],
@@ -310,3 +324,12 @@ def test_no_report_holds_a_secret_or_a_message(tmp_path, story):
 def test_damaged_rows_give_a_result_or_a_message(tmp_path, story):
     saved(story, tmp_path)
     assert "inconclusive" in fuzz_logs(tmp_path, range(40))
+
+
+@pytest.mark.parametrize("story", [unread, cut_off, message_to_the_stopped, spare_waits, unchecked])
+def test_a_finding_is_saved_as_a_scenario(tmp_path, story):
+    saved(story, tmp_path / "logs")
+    audit(tmp_path / "logs", "--save", tmp_path / "saved")
+    [path] = (tmp_path / "saved").iterdir()
+    assert run_scenario(path).found(*STORIES[story])
+    assert "ada" not in path.read_text()

@@ -75,7 +75,7 @@ def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
         namespaces = _spawn_namespaces(lead.path, reader)
         if catalogue.NAMESPACE in namespaces or any(child.meta.agent_path for child in others):
             yield TeamLog(paths, partial(_read, lead, others, reader))
-        elif others or namespaces:
+        elif others or not namespaces.isdisjoint((None, "multi_agent_v1")):
             yield TeamLog.unusable(paths, _V1)
     for session, paths in orphans.items():
         whose = f"the log of its Lead, session {printable(session, 80)}"

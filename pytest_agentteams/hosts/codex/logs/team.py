@@ -18,12 +18,13 @@ from ....logs.costs import Tokens
 from ....logs.history import MAX_EXCERPT, History
 from ....logs.reader import Json, Place, decode, json_object
 from ..addresses import member_at, parent_of, path_of, resolved
-from ..catalogue import TEAM_TOOLS, refusal_in
+from ..catalogue import NAMESPACE, TEAM_TOOLS, refusal_in
 from ..mail import ERRORED, FollowUp, message_type
 from . import rows
 from .work import Work
 
 _TEAM_TOOLS = {"sleep", *(tool.name for tool in TEAM_TOOLS)}
+_OWN_NAMESPACES = (None, NAMESPACE, "clock", "functions")
 _QUOTED = re.compile(r'".*')  # a parse error quotes the value, which may be a message
 _LOOKAHEAD = 50  # how much lost mail a reading can pass over
 
@@ -147,6 +148,8 @@ class Team:
             self._read(member, decode(payload, rows.AgentMail))
 
     def _called(self, member: str, row: rows.ToolRow) -> None:
+        if row.namespace not in _OWN_NAMESPACES:  # a chat server has a `send_message` too
+            row.name = f"{row.namespace}.{row.name}"
         if row.name not in _TEAM_TOOLS:
             self._work.began(member, row, self._place)
             return
