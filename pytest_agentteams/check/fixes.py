@@ -20,6 +20,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..files import as_plain_text, read_exactly, shown, write_text
+from ..project.discovery import Discovery
 from ..skills.files.repository import MAX_SIZE, real
 from ..skills.findings import Edit
 from . import gate
@@ -95,7 +96,10 @@ def draft_fixes(paths: Sequence[Path], options: Options, since: str | None = Non
 
 
 def fixes_in(report: Report) -> Mapping[Path, list[Fix]]:
-    """By the real path of their file, those that every version of their skill's host calls for."""
+    """By the real path of their file, those that every version of their skill's host calls for.
+
+    A skill can link to a file that the settings exclude, which is read but never changed.
+    """
     found: dict[Path, dict[Fix, None]] = defaultdict(dict)
     for _, group in groupby(report.results, key=lambda result: result.path):
         versions = [result for result in group if "text" in result.evidence]
@@ -103,7 +107,8 @@ def fixes_in(report: Report) -> Mapping[Path, list[Fix]]:
         for (path, fix), count in votes.items():
             if count == len(versions):
                 found[real(path)][fix] = None
-    return {path: list(fixes) for path, fixes in found.items()}
+    is_excluded = Discovery().is_excluded
+    return {path: list(fixes) for path, fixes in found.items() if not is_excluded(path)}
 
 
 def _fixes_of(result: SkillResult) -> set[tuple[Path, Fix]]:

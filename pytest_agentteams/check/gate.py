@@ -34,13 +34,18 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
         _set_levels(report, selection, discovery)
     else:
         from .history import Revision
-        from .protocol_history import add_lost_protocols, add_uncited_passages
+        from .protocol_history import (
+            add_dropped_citations,
+            add_lost_protocols,
+            add_uncited_passages,
+        )
         from .since import add_lost_pins
 
         revision = Revision.around(places, since)
         add_lost_pins(report, revision, places)
         add_lost_protocols(report, revision, places)
         add_uncited_passages(report, revision)
+        add_dropped_citations(report, revision)
         _set_levels(report, selection, discovery)
         _keep_new(report, revision, places, options)
     if options.strict:
@@ -82,7 +87,7 @@ def _judge(selection: Selection, options: Options, discovery: Discovery) -> Repo
     if selection.protocols and options.plays_protocols:
         from .protocols import add_protocols  # the simulator, which text alone does not need
 
-        unplayed = list(add_protocols(selection.protocols, results, discovery))
+        unplayed = list(add_protocols(selection, results, discovery))
     return Report(results, account(selection, results, discovery) + unplayed)
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
+from ..errors import InputError
 from ..omissions import Omission, Weight
 from ..project.discovery import PROTOCOL_SUFFIXES
 from ..skills.checks.passage_uncited import PassageUncited
@@ -11,6 +12,7 @@ from ..skills.files.markdown import Page
 from ..skills.files.repository import real
 from ..skills.findings import Place
 from ..skills.quotes.passages import passages_of
+from ..yamlfile import parse_yaml
 from .history import Revision
 from .results import Report
 
@@ -47,9 +49,45 @@ def add_uncited_passages(report: Report, revision: Revision) -> None:
                     result.findings.append(PassageUncited.finding(place, message))
 
 
+def add_dropped_citations(report: Report, revision: Revision) -> None:
+    """A passage that has lost its rule could be cut in the next change, and nothing would fail."""
+    played = [(result, scenario) for result in report.results for scenario in result.protocols]
+    cited = {
+        (real(scenario.cited.pages[name].path), line)
+        for _, scenario in played
+        for name, line in scenario.cited.cited_passages
+    }
+    for result, scenario in played:
+        finder = scenario.cited.finder
+        citations = map(finder.find, _older_quotes(scenario.document.path, revision))
+        for citation in (citation for citation in citations if citation.holds):
+            for passage in finder.passages_at(citation):
+                page, line = scenario.cited.pages[passage.file], passage.lines.start
+                if (real(page.path), line) not in cited:
+                    message = f"a rule cited this passage at {revision.ref}, and none does now"
+                    place = Place.at_line(page, line)
+                    result.findings.append(PassageUncited.finding(place, message))
+
+
+def _older_quotes(protocol: Path | None, revision: Revision) -> list[str]:
+    """Each `says` that the protocol had at the revision, if it could be read then."""
+    try:
+        data = parse_yaml(_text_at(protocol, revision)) if protocol else None
+    except InputError:
+        return []
+    roles = data.values() if isinstance(data, dict) else ()
+    rules = (rule for role in roles if isinstance(role, list) for rule in role)
+    quotes = (rule.get("says") for rule in rules if isinstance(rule, dict))
+    return [quote for quote in quotes if isinstance(quote, str) and quote.strip()]
+
+
 def _words_of_passages(path: Path, revision: Revision) -> set[object]:
     """As they were at the revision. A file that is new has none, and is not compared."""
+    page = Page(path, _text_at(path, revision))
+    return {passage.words for passage in passages_of(page, "")}
+
+
+def _text_at(path: Path, revision: Revision) -> str:
     file = PurePosixPath(Path(os.path.relpath(real(path), revision.top)).as_posix())
     content = revision.read([file]).get(file) if file in revision.files else None
-    text = (content or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    return {passage.words for passage in passages_of(Page(path, text), "")}
+    return (content or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")

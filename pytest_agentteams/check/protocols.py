@@ -19,19 +19,23 @@ from ..scenario.verdict import Verdict
 from ..skills.files.repository import MAIN, real
 from ..skills.findings import Place, SkillFinding
 from .results import SkillResult
+from .selection import Selection
 
 
 def add_protocols(
-    paths: Sequence[Path], results: list[SkillResult], discovery: Discovery
+    selection: Selection, results: list[SkillResult], discovery: Discovery
 ) -> Iterator[Omission]:
     """Extends the results, and yields what was left out. No Python of the project's is run."""
-    for path in paths:
+    for path in selection.protocols:
         scenario = load_protocol(path, discovery.project(path).settings, imports=False)
-        if scenario.python_roles:
-            why = f"Python plays {scenario.python_roles[0]}, so only pytest can play this protocol"
-            yield Omission("protocol", why, Weight.WARNING, path)
-            continue
         skill = _skill_of(scenario, results)
+        if scenario.python_roles:
+            for result in results:
+                result.has_unplayed_protocol |= result.path == skill
+            why = f"Python plays {scenario.python_roles[0]}, so only pytest can play this protocol"
+            weight = Weight.ERROR if path in selection.named else Weight.WARNING
+            yield Omission("protocol", why, weight, path)
+            continue
         for profile in _hosts(scenario, [r for r in results if r.path == skill]):
             result = _result_for(skill, profile, results)
             run = verify(scenario, profile)

@@ -112,9 +112,11 @@ def text_lines(report: Report) -> Iterator[str]:
             hosts = findings[finding]
             only = f" (on {', '.join(hosts)})" if 0 < len(hosts) < len(versions) else ""
             yield from finding_lines(finding, only)
-        is_played = any(result.pins or result.protocols for result in versions)
+        has_own_tests = any(
+            result.pins or result.protocols or result.has_unplayed_protocol for result in versions
+        )
         for result in versions:
-            yield f"{printable(shown(path))}: {_outcome(result, is_played)}"
+            yield f"{printable(shown(path))}: {_outcome(result, has_own_tests)}"
         if findings:
             yield ""
     for omission in report.left_out:
@@ -132,7 +134,7 @@ def finding_lines(finding: SkillFinding, only: str = "") -> Iterator[str]:
     yield from (f"    {printable(detail)}" for detail in finding.details)
 
 
-def _outcome(result: SkillResult, is_played: bool) -> str:
+def _outcome(result: SkillResult, has_own_tests: bool) -> str:
     if result.skipped:
         return f"skipped, as {result.skipped}"
     verdict = click.style("fail", fg="red") if result.failed else click.style("pass", fg="green")
@@ -153,7 +155,7 @@ def _outcome(result: SkillResult, is_played: bool) -> str:
     if result.pins:
         runs = [run for run in result.runs if "protocol" not in run]
         line += f"; {result.pins['summary']}; {_played(runs, result.pins['helped_by'])}"
-    elif not is_played and result.kind in LOADED_BY_NAME:
+    elif not has_own_tests and result.kind in LOADED_BY_NAME:
         line += "; no protocol or pins"
     if result.unplayed:
         line += f"; {len(result.unplayed):,} of the project's scenarios not played"

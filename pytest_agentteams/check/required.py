@@ -25,6 +25,7 @@ def add_missing_pins(
     }
     required = {skill for settings in tables.values() for skill in _required(settings, discovery)}
     played = {result.path for result in results if {"policy", "protocol"} & {*result.evidence}}
+    played |= {result.path for result in results if result.has_unplayed_protocol}
     for result in results:
         if required and result.path not in played and real(result.path) in required:
             result.findings.append(PinsMissing.finding(Place(result.path), _UNPINNED))

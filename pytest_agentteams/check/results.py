@@ -38,6 +38,7 @@ class SkillResult:
     kind: Kind = Kind.SKILL
     # Its findings in files that it shares, which another result reports. They still fail it.
     elsewhere: list[SkillFinding] = field(default_factory=list)
+    has_unplayed_protocol: bool = False  # one with Python roles, which only pytest plays
     skipped: str = ""  # why nothing was checked
     is_unrecognised: bool = False  # it was skipped, though it speaks of a team
     basis: str = ""  # how the host's facts are known

@@ -73,7 +73,7 @@ class Selection:
 
     # Main files, and pin files that have lost theirs. The key is the real path.
     skills: dict[Path, tuple[Path, Repository]] = field(default_factory=dict)
-    named: set[Path] = field(default_factory=set)  # skills that a path names by themselves
+    named: set[Path] = field(default_factory=set)  # skills and protocols that a path is
     scenarios: list[Path] = field(default_factory=list)
     protocols: list[Path] = field(default_factory=list)  # under the paths, or citing what is
     projects: list[Project] = field(default_factory=list)  # around the paths, and under them
@@ -96,6 +96,7 @@ def select(places: Sequence[Path], discovery: Discovery) -> Selection:
             selection.named.add(place / MAIN)
         elif place.name.lower().endswith(PROTOCOL_SUFFIXES):
             selection.protocols.append(place)
+            selection.named.add(place)
             cited = filter(repository.has_file, files_cited_by(place))
             skills = [_skill_of(file, repository, discovery) for file in cited]
         else:

@@ -1,6 +1,7 @@
 """`agentteams init`."""
 
 import os
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable
@@ -58,6 +59,8 @@ def init(
 
     if source and not github:
         raise InputError("--source goes with --github")
+    if source and re.match(r"[\w+]*https?://[^/]*@", source):
+        raise InputError("--source goes into a file that is committed; leave out its credentials")
     skills = team_skills(real(folder)) if folder.is_dir() else {}
     skills = {
         path: shown

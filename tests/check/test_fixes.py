@@ -285,3 +285,13 @@ def test_an_empty_diff_is_no_pass_while_an_error_remains(repo):
     diff = repo.run("--diff")
     assert (diff.exit_code, diff.stdout) == (1, "")
     assert "would still fail" in diff.stderr
+
+
+def test_an_excluded_file_that_a_skill_links_to_is_not_changed(repo):
+    call = '`TaskUpdate(taskId="1", status="done")`'
+    repo.write("pyproject.toml", '[tool.agentteams]\nexclude = ["vendor"]\n')
+    vendored = repo.write("vendor/board.md", call)
+    skill = repo.skill(f"See [the board](../../vendor/board.md). {call}", host="claude-code")
+    assert repo.run("--fix").exit_code == 1
+    assert vendored.read_text() == call
+    assert "completed" in skill.read_text()

@@ -76,3 +76,11 @@ def test_the_workflow_installs_from_where_the_user_did(repo, monkeypatch, url, s
     monkeypatch.setattr(workflow, "distribution", lambda name: installed)
     assert ("Set SOURCE" in init("--github")) == (not source)
     assert steps(repo)[2]["env"] == {"SOURCE": source}
+
+
+def test_a_source_with_a_token_is_not_written_into_the_workflow(repo):
+    source = "git+https://ada:swordfish@example.org/a.git"
+    result = CliRunner().invoke(main, ["init", "--github", f"--source={source}"])
+    assert result.exit_code == 2
+    assert "swordfish" not in result.output
+    assert not (repo.root / ".github").exists()

@@ -180,3 +180,22 @@ def test_a_skill_that_would_not_load_fails_though_its_protocol_holds(pytester, c
     result = pytester.runpytest(QUICK)
     result.assert_outcomes(failed=2)
     result.stdout.fnmatch_lines([f"*SKILL.md:*: error ?{rule}? *"])
+
+
+def test_a_python_protocol_meets_require_pins_and_fails_a_check_that_names_it(pytester, check):
+    folder = pytester.mkdir("team")
+    protocol = write_protocol(folder, tasks=ONE_TASK, lead=[START, END], impl="roles.py:impl")
+    (folder / "roles.py").write_text("def impl(me):\n    yield from ()")
+    pytester.makepyprojecttoml('[tool.agentteams]\nrequire-pins = ["team"]')
+    assert (check()[0], check(str(protocol))[0]) == (0, 1)
+
+
+def test_since_warns_of_a_passage_that_lost_its_rule(pytester, check):
+    protocol = write_protocol(pytester.mkdir("team"), lead=SOUND_LEAD)
+    commit()
+    data = json.loads(protocol.read_text())
+    data["lead"] = [rule for rule in data["lead"] if rule["when"] != "waiting"]
+    protocol.write_text(json.dumps(data))
+    assert ("passage-uncited", "warning") in findings_in(check("--since=HEAD")[1])
+    commit()
+    assert findings_in(check("--since=HEAD")[1]) == []

@@ -8,7 +8,8 @@ class PassageUncited(Check):
     """With `--since`: a new or changed passage speaks of the team, and no protocol cites it.
 
     The simulator plays only what is cited, so this passage has not been tested. It may add a step
-    that the protocol lacks, or contradict one that it has.
+    that the protocol lacks, or contradict one that it has. A passage whose rule was deleted is
+    reported too.
     """
 
     name = "passage-uncited"
