@@ -128,7 +128,7 @@ class Session:
         if call.actor not in self.model.members:
             raise InputError(unknown("member", call.actor, self.model.members))
         if call.tool not in self.model.tools:
-            profile = self.model.profile
+            profile = self.target.profile
             if call.tool in profile.catalogue.tools or not hosts_that_have(call.tool, tools_of):
                 raise InputError(unknown("task tool", call.tool, self.model.tools))
             raise InputError(not_here("tool", call.tool, [profile], tools_of))

@@ -22,6 +22,7 @@ from ..hooks import is_meant, verdict_of
 from ..names import member_at
 from ..plugins import read_plugin
 
+_SESSION_FIELDS = ("session_id", "transcript_path", "cwd", "prompt_id")
 _NOT_ALLOWED = Answer(exit=1, stderr="A real run starts only the hooks of a plugin that you name.")
 
 
@@ -38,7 +39,8 @@ class HookRun:
         name = self.stdin.get("teammate_name") or self.stdin.get("agent_type")
         verdict, text = verdict_of(event, self.answer) if self.answer else (Verdict.TIMED_OUT, "")
         actor = member_at(name) if name else LEAD
-        return HookRan(actor, event, self.command, verdict, text, self.stdin)
+        stdin = {key: value for key, value in self.stdin.items() if key not in _SESSION_FIELDS}
+        return HookRan(actor, event, self.command, verdict, text, stdin)
 
 
 class HookGate:

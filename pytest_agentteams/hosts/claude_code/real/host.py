@@ -364,6 +364,7 @@ class RealClaudeCode(RealHost):
 
     def _emit_hook_runs(self) -> None:
         for ran in self._stepper.hooks.take_events(self.seats):
+            ran.text, ran.stdin = self._aliases.shown([ran.text, ran.stdin])
             self.emit(ran)
 
     def _read_mail(

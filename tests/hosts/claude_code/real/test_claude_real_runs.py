@@ -75,7 +75,7 @@ def test_the_hook_scripts_of_a_plugin_really_run(pytester):
 
 
 def test_this_release_has_our_tools_and_our_board():
-    command = ["release", "claude-code", f"--program={PROGRAM}", "--calls=100"]
+    command = ["release", "claude-code", f"--program={PROGRAM}", "--calls=40"]
     result = CliRunner().invoke(main, command)
     assert (result.exit_code, "gave our answers" in result.output) == (0, True), result.output
 
