@@ -84,13 +84,15 @@ class ClaudeCode(Spawner):
         tool = self._offered(actor, call.tool)
         if call.subject == LEAD_ADDRESS and call.intent is Intent.SEND:
             call.subject = LEAD
-        dropped = self._dropped(tool, call.args)
+        dropped = () if tool.takes(call.args) else self._dropped(tool, call.args)
         try:
             if self.has_hooks:
                 perform = partial(self._perform_as_changed, actor, tool)
                 result = self.call_with_hooks(actor, tool.name, call.args, perform)
-            else:
+            elif seat.is_subagent:
                 result = self._perform(actor, tool, call.args)
+            else:
+                result = _TOOLS[tool.name](self)(actor, call.args)
         except SoftError as soft:
             call.result = soft.result
             raise
@@ -122,7 +124,7 @@ class ClaudeCode(Spawner):
         return self._perform(actor, tool, args)
 
     def _perform(self, actor: str, tool: Tool, args: Args) -> View:
-        is_isolated = self.subagents and actor != LEAD and self.members[actor].worktree
+        is_isolated = actor != LEAD and self.members[actor].worktree
         if is_isolated and "file_path" in tool.params:
             args = self.in_worktree(actor, tool.name, args)
         return _TOOLS[tool.name](self)(actor, args)

@@ -175,7 +175,7 @@ class Team(Host):
 
     def _wake(self, seat: Seat) -> None:
         """Start a turn on the waiting mail."""
-        if batch := _ahead_of_the_rest(seat):
+        if len(seat.inbox) > 1 and (batch := _ahead_of_the_rest(seat)):
             seat.inbox = [mail for mail in seat.inbox if mail not in batch]
             self._begin(seat, batch)
             return
@@ -249,8 +249,6 @@ def _results_for(seat: Seat) -> list[Mail]:
 
 def _ahead_of_the_rest(seat: Seat) -> list[Mail]:
     """The mail that gets a turn to itself: what the user typed, subagents' results, a request."""
-    if len(seat.inbox) == 1:
-        return []
     request = PLAN_REQUEST if seat.name == LEAD else "shutdown_request"
     typed = [mail for mail in seat.inbox if mail.sender == USER]
     requests = [mail for mail in seat.inbox if mail.form == request]
