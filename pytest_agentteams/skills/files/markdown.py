@@ -7,11 +7,12 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypeVar
 
-from ...errors import InputError
-from .commonmark import Piece, TooManyBlocksError, split
 from .frontmatter import Frontmatter, read_frontmatter
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 MAX_BLOCKS = 100_000  # with table cells
 MAX_TITLE = 1000  # characters of a heading or column that count for each block under it
@@ -20,13 +21,17 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Kind = Literal["heading", "paragraph", "row", "code", "comment"]
 _KINDS: dict[str, Kind] = {
-    "heading": "heading",
-    "paragraph": "paragraph",
-    "header": "row",
-    "row": "row",
+    "heading_open": "heading",
+    "paragraph_open": "paragraph",
+    "tr_open": "row",
     "fence": "code",
-    "indented": "code",
-    "comment": "comment",
+    "code_block": "code",
+    "html_block": "comment",
+}
+_OF_INTEREST = {
+    *_KINDS,
+    *("bullet_list_open", "ordered_list_open", "bullet_list_close", "ordered_list_close"),
+    *("list_item_open", "blockquote_open", "blockquote_close", "thead_open"),
 }
 _SPAN = re.compile(r"(?<![`\\])(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
@@ -34,6 +39,7 @@ _WORDED_LINE = re.compile(r"^(?! {0,3}#{1,6}\s)[^\w\n]*+\w", re.MULTILINE)
 # Underlined headings, the lines that open a fence, and the numbers of a list.
 _FRAMES = re.compile(r"^(?:.*+\n {0,3}[=-]++ *+$| *+(?:```|~~~).*| *+\d++[.)])", re.MULTILINE)
 _STRUCK = re.compile(r"(?<!~)~~(?=[^\s~])(?:(?!~~).)+~~|<(del|s)>(?:(?!<\1>).)*?</\1>", re.DOTALL)
+_MARKERS = re.compile(r"^[ \t]*+([-+*>\d][-+*>\d.) \t]*+)", re.MULTILINE)
 _WORD_BYTES = f"{string.ascii_letters}{string.digits}_".encode()
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 CELL = " │ "  # between the cells of a row, whose own text may hold a `|`
@@ -122,24 +128,31 @@ class Page:
 
     def vet(self) -> None:
         """Raise now if the page is over the limit of blocks. Only a few are large enough to be."""
-        most_cells = self.text.count("|") * self.text.count("\n")
-        if most_cells > MAX_BLOCKS:
-            most_cells = max(line.count("|") for line in self.lines) * len(self.lines)
-        if max(len(self.text), 2 * most_cells) > MAX_BLOCKS:
+        if _most_blocks(self.text) > MAX_BLOCKS:
             _ = self._parsed
 
     @cached_property
     def _parsed(self) -> tuple[list[Block], list[tuple[str, int]]]:
         if self.path.suffix == ".json":
             return [], []
-        body = self.front.body.replace("\0", "\ufffd")
-        try:
-            pieces = split(body, self.front.length + 1, MAX_BLOCKS)
-        except TooManyBlocksError:
-            message = f"the file is over the limit of about {MAX_BLOCKS:,} blocks and table cells"
-            raise InputError(message, self.path) from None
-        links = [(piece.parts[0], piece.first) for piece in pieces if piece.type == "definition"]
-        return list(_blocks(pieces)), links
+        from .markdown_tokens import parse  # slow to import, and many commands parse no page
+
+        source = "\n" * self.front.length + self.front.body
+        tokens, references = parse(source, self.path, MAX_BLOCKS)
+        return list(_blocks(tokens)), references
+
+
+def _most_blocks(text: str) -> int:
+    """No text has more blocks and table cells than this, which takes no parser to work out."""
+    cells = 0
+    for chunk in text.split("\n\n"):  # a blank line ends a table
+        if "|" in chunk:
+            rows = chunk.split("\n")
+            cells += len(rows) * (1 + max(row.count("|") for row in rows))
+    if len(text) + cells < MAX_BLOCKS // 2:
+        return len(text) + cells
+    markers = sum(map(len, _MARKERS.findall(text)))  # each may open a list or a quote
+    return 2 * text.count("\n") + markers + cells
 
 
 def blank(pattern: re.Pattern[str], text: str) -> str:
@@ -172,63 +185,71 @@ def per_page(derive: Callable[Concatenate[Page, P], T]) -> Callable[Concatenate[
     return once
 
 
-def _blocks(pieces: Sequence[Piece]) -> Iterator[Block]:
+def _blocks(tokens: "Sequence[Token]") -> Iterator[Block]:
     outline = _Outline()
     openers: list[Block | None] = [None]  # what introduces each list that is open
     previous: Block | None = None  # the text just above, in the same list item
     columns: tuple[str, ...] = ()
     items: list[tuple[int, int] | None] = []  # as in `Block.numbers`, with None for bullets
-    for index, piece in enumerate(pieces):
-        match piece.type:
-            case "list":
+    for index, token in enumerate(tokens):
+        if token.type not in _OF_INTEREST:
+            continue
+        first, last = token.map or (0, 0)
+        match token.type:
+            case "bullet_list_open" | "ordered_list_open":
                 openers.append(previous or openers[-1])
-                items.append((piece.first, 0) if piece.mark in ".)" else None)
-            case "end of list":
+                items.append((first + 1, 0) if token.tag == "ol" else None)
+            case "bullet_list_close" | "ordered_list_close":
                 openers.pop()
                 items.pop()
                 previous = None
-            case "item":
+            case "list_item_open":
                 items[-1] = items[-1] and (items[-1][0], items[-1][1] + 1)
                 previous = None
-            case "quote":
+            case "blockquote_open":
                 outline.enter_quote()
-            case "end of quote":
+            case "blockquote_close":
                 outline.leave_quote()
-            case "heading":
-                outline.end_sections(piece.mark)
-            case "header":
-                columns = tuple(cell[:MAX_TITLE] for cell in piece.parts)
-        kind = _KINDS.get(piece.type)
+            case "heading_open":
+                outline.end_sections(token.tag)
+            case "thead_open":
+                columns = tuple(cell[:MAX_TITLE] for cell in _cells(tokens, index))
+        kind = _KINDS.get(token.type)
         if kind is None:
             continue
-        block = Block(kind, _text(piece), piece.first, piece.last, outline.headings)
-        if piece.type == "fence":
-            block.language = piece.info.strip().partition(" ")[0].lower()
+        block = Block(kind, _text(kind, tokens, index), first + 1, last, outline.headings)
+        if token.type == "fence":
+            block.language = token.info.strip().partition(" ")[0].lower()
         block.columns = columns if kind == "row" else ()
         block.numbers = tuple(filter(None, items))
         block.sections = outline.sections
         is_led = kind in ("code", "row") or (kind == "paragraph" and _announces(previous))
         block.lead_in = (previous if is_led else None) or openers[-1]
-        if openers[-1] and pieces[index - 1].type == "item" and kind != "row":
+        if openers[-1] and tokens[index - 1].type == "list_item_open":
             openers[-1].items.append(block)
         if kind == "heading":
-            outline.start_section(piece.mark, block.text[:MAX_TITLE])
+            outline.start_section(token.tag, block.text[:MAX_TITLE])
         if kind in ("heading", "paragraph", "code"):
             previous = None if kind == "code" else block
         yield block
 
 
-def _text(piece: Piece) -> str:
-    if piece.type in ("header", "row"):
-        return CELL.join(piece.parts)
-    if piece.type in ("heading", "paragraph"):
-        return "\n".join(piece.parts).strip()
-    lines = piece.parts[: piece.last - piece.first + 1]  # without blank lines after indented code
-    return "\n".join([*lines, ""])
+def _text(kind: Kind, tokens: "Sequence[Token]", index: int) -> str:
+    if kind == "row":
+        return CELL.join(_cells(tokens, index))
+    return tokens[index + 1 if kind in ("heading", "paragraph") else index].content
+
+
+def _cells(tokens: "Sequence[Token]", index: int) -> Iterator[str]:
+    """The texts of the row that starts at a token."""
+    while tokens[index].type != "tr_close":
+        if tokens[index].type == "inline":
+            yield tokens[index].content
+        index += 1
 
 
 class _Outline:
-    """The headings above the current block. A level is written as its `#`s."""
+    """The headings above the current block. A level is written as its tag, such as `h2`."""
 
     def __init__(self) -> None:
         self.headings: tuple[str, ...] = ()  # as in `Block`, and so are the sections
@@ -250,12 +271,12 @@ class _Outline:
 
     def start_section(self, level: str, title: str) -> None:
         self._all[level] = self._scopes[-1][level] = title
-        self._titles += level == "#" and len(self._scopes) == 1
+        self._titles += level == "h1" and len(self._scopes) == 1
         self._update()
 
     def _update(self) -> None:
         scope = self._scopes[-1]
-        is_titled = self._titles == 1 and "#" in scope and scope["#"] == self._scopes[0].get("#")
+        is_titled = self._titles == 1 and "h1" in scope and scope["h1"] == self._scopes[0].get("h1")
         self.headings = tuple(self._all.values())
         self.sections = tuple(scope.values())[is_titled:]
 
