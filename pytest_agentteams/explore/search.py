@@ -1,15 +1,14 @@
 """The search: playing a scenario under many schedules, to find each way in which it fails.
 
-The default schedule goes first. If the tree of choices is small, all the others follow, depth
-first, and the search is exhaustive. Otherwise seeded random choosers take over.
+The default schedule goes first, and seeded random choosers take over. The tree of past choices
+steers them away from repeats, so a scenario with no more schedules than the budget gets them all.
 
 A failure does not end the search, since a harmless one could hide a deadlock. The first schedule
 that shows each is kept. At the end those are shrunk, the worst first, and each gets a replay token.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import count, islice
-from math import prod
+from itertools import chain, count, islice
 from random import Random
 
 from ..core.chooser import first
@@ -24,6 +23,7 @@ from .failures import Failures
 from .schedule import Runner, Schedule
 from .tally import Tally
 from .tokens import Token
+from .tree import ChoiceTree
 
 
 def explore(
@@ -44,9 +44,9 @@ def explore(
     with SimulatedTime() as time:
         runner = Runner(scenario, profile, time)
         shown = runner.play(first)
-        tally = Tally(shown.run, budget)
+        tally = Tally(shown.run)
         search = tally.search
-        schedules = _Schedules(runner, shown, budget, seed)
+        schedules = chain([shown], _random_schedules(runner, shown, seed, tally.tree))
         failures = Failures(runner)
         has_user_code = scenario.has_user_code
         for number, schedule in enumerate(islice(schedules, budget), 1):
@@ -63,7 +63,6 @@ def explore(
                 shown, search.token = schedule, str(Token.of(runner, schedule))
             if progress:
                 progress(number)
-        search.exhaustive = schedules.is_exhausted and not search.capped
         search.failures = failures.worst_first(shrinks=shrinks)
         if not search.failures:
             return tally.close(shown.run)
@@ -85,44 +84,15 @@ def replay(scenario: Scenario, profile: Profile, token: Token) -> Run:
     return run
 
 
-def random_schedules(runner: Runner, default: Schedule, seed: int) -> Iterator[Schedule]:
-    """Endless. Each is random for three times the default's length, and fair from there on."""
+def _random_schedules(
+    runner: Runner, default: Schedule, seed: int, tree: ChoiceTree
+) -> Iterator[Schedule]:
+    """New ones, while there are any. Each is random for three times the default's length."""
     rng = Random(seed)
     length = len(default.widths)
     fair_from = min(3 * len(default.taken) + 50, runner.scenario.budget // 2)
     for number in count():
-        yield runner.play(RandomChooser(rng, number, runner.mishaps, length, fair_from))
-
-
-class _Schedules:
-    """The default schedule; then every other one if there are few; then random ones."""
-
-    def __init__(self, runner: Runner, default: Schedule, budget: int, seed: int) -> None:
-        self._runner = runner
-        self._default = default
-        self._budget = budget
-        self._seed = seed
-        self.is_exhausted = False
-
-    def __iter__(self) -> Iterator[Schedule]:
-        schedule = self._default
-        # Depth first is a poor way to sample, so it gets a share of the budget, and ends at the
-        # first sign that the tree is too large to finish.
-        for _ in range(max(1, self._budget * 3 // 4)):
-            following = _next_in_order(schedule)
-            self.is_exhausted = following is None
-            yield schedule
-            if following is None:
-                return
-            if prod(schedule.widths[:64]) > 8 * self._budget:
-                break
-            schedule = self._runner.repeat(following)
-        yield from random_schedules(self._runner, self._default, self._seed)
-
-
-def _next_in_order(schedule: Schedule) -> list[int] | None:
-    """Depth first: the last choice that has an untried option moves on to it."""
-    for place in reversed(range(len(schedule.choices))):
-        if schedule.choices[place] + 1 < schedule.widths[place]:
-            return [*schedule.choices[:place], schedule.choices[place] + 1]
-    return None
+        if tree.is_finished:
+            return
+        choose = RandomChooser(rng, number, runner.mishaps, length, fair_from)
+        yield runner.play(tree.steering(choose))

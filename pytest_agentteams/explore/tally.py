@@ -3,18 +3,15 @@
 from ..rules.base import Finding
 from ..scenario.run import Run, Search
 from .schedule import Schedule
-
-_BYTES_PER_SCHEDULE = 512
-_MAX_BYTES = 2_000_003
+from .tree import ChoiceTree
 
 
 class Tally:
-    """What all the schedules came to, in memory that does not grow with their number."""
+    """What all the schedules came to."""
 
-    def __init__(self, default: Run, budget: int) -> None:
+    def __init__(self, default: Run) -> None:
         self.search = Search(idle_faults=[fault.name for fault in default.scenario.faults.kinds])
-        # A bit for each hash. A rare collision can only make `distinct` too low.
-        self._seen = bytearray(min(budget * _BYTES_PER_SCHEDULE + 1, _MAX_BYTES))
+        self.tree = ChoiceTree()
         self._findings: dict[tuple[str, str], Finding] = {}
         self._missing = dict(default.missing)
         self._unexercised = set(default.unexercised)
@@ -24,9 +21,8 @@ class Tally:
         search.schedules += 1
         search.calls += run.call_count
         search.capped += run.out_of_steps
-        byte, bit = divmod(hash(tuple(schedule.choices)) % (8 * len(self._seen)), 8)
-        search.distinct += not self._seen[byte] >> bit & 1
-        self._seen[byte] |= 1 << bit
+        search.distinct += self.tree.add(schedule)
+        search.exhaustive = self.tree.is_finished and not search.capped
         for finding in run.findings:
             self._findings.setdefault((finding.rule, finding.actor), finding)
         if self._missing:

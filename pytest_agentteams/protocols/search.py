@@ -4,7 +4,7 @@ A *mishap* is an injected fault, or an outcome that goes badly. The search first
 schedule with no mishap, and then with each single one at each place where it could strike. It takes
 both sides of every `or`, and plays both the literal and the sensible Lead. That part depends on no
 seed, so two versions of a skill can be compared. The rest of the budget goes on random schedules
-with up to three mishaps.
+with up to three mishaps, none of which repeats an earlier one.
 """
 
 from collections import Counter
@@ -80,7 +80,7 @@ class Survey:
     def __init__(self, runner: Runner, budget: int) -> None:
         self.runner = runner
         self.default = runner.play(first)
-        self.tally = Tally(self.default.run, budget)
+        self.tally = Tally(self.default.run)
         self.sightings: dict[object, Sighting] = {}  # the simplest for each finding and its causes
         self.fired: Counter[CitedLine] = Counter()  # in how many runs each rule did
         self.nondeterminism: str | None = None
@@ -199,10 +199,14 @@ class Survey:
         rng, mishaps = Random(seed), self.runner.mishaps
         # The default run may stall early, and others go further.
         length = max(len(self.default.widths), 15 * len(self.runner.scenario.plan.jobs))
+        tree = self.tally.tree
         for number in count():
+            if tree.is_finished:
+                return
             round_, turn = divmod(number, len(_RATIONS))
             choose = RandomChooser(rng, round_, mishaps, length, 4 * length + 50)
-            yield self.runner.play(_rationed(choose, mishaps, _RATIONS[turn])), False
+            rationed = _rationed(choose, mishaps, _RATIONS[turn])
+            yield self.runner.play(tree.steering(rationed)), False
 
 
 def _rationed(choose: Chooser, mishaps: Sequence[str], ration: Ration) -> Chooser:
