@@ -9,6 +9,7 @@ from ..core.faults import NO_FAULTS
 from ..errors import InputError
 from ..explore.schedule import Runner
 from ..explore.search import explore
+from ..extensions import extensions
 from ..hosts.profile import Profile
 from ..policy.cast import Part
 from ..policy.practices import switch
@@ -94,9 +95,15 @@ class PinnedTeam:
         )
 
     def schedules(self, scenario: Scenario) -> int:
-        """The library's faults were searched with the reference team, and with no other."""
-        is_untried = self.intended != self._reference or not _is_from_library(scenario)
-        return SCHEDULES_WITH_FAULTS if scenario.faults.kinds and is_untried else SCHEDULES
+        """The library has been searched with the reference team, and with no other.
+
+        A search of it can then tell nothing about a skill, unless the project adds to the run.
+        """
+        if self.intended != self._reference or not _is_from_library(scenario):
+            return SCHEDULES_WITH_FAULTS if scenario.faults.kinds else SCHEDULES
+        has_own_levels = scenario.judge.levels.keys() - scenario.spec.rules.keys()
+        is_added_to = has_own_levels or scenario.setup.plugins or extensions("rules")
+        return SCHEDULES if is_added_to or self.profile.package else 1
 
     def play(
         self,
