@@ -147,11 +147,12 @@ class Agent:
 
     @property
     def has_new_mail(self) -> bool:
-        return self._taken < len(self.mail)
+        return self._taken < len(self._seat.context)
 
     def new_mail(self) -> Sequence[Mail]:
         """The mail that has been delivered since this was last called."""
-        fresh, self._taken = self.mail[self._taken :], len(self.mail)
+        mail = self._seat.context
+        fresh, self._taken = mail[self._taken :], len(mail)
         return fresh
 
 

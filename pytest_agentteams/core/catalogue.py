@@ -104,6 +104,12 @@ class Tool:
             for param in params
             if not param.choices and not param.only_with
         }
+        self._plain_choices = {
+            (param.name, choice)
+            for param in params
+            for choice in param.choices
+            if param.type is Type.STRING and not param.only_with
+        }
 
     def changed(
         self,
@@ -130,6 +136,8 @@ class Tool:
         plain = self._plain
         for name, value in args.items():
             if type(value) is not plain.get(name):
+                if type(value) is str and (name, value) in self._plain_choices:
+                    continue
                 param = self.params.get(name)
                 if param is None or param.problem(value) or not param.is_used(args):
                     return False

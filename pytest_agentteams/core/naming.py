@@ -31,8 +31,13 @@ def job_named(subject: str, jobs: Container[str]) -> str | None:
 
 def tasks_named(text: str, ids: Container[str]) -> list[str]:
     """The ids that a text cites. One that is a bare number needs `#` or `task` before it."""
+    return [word for word in _possible_ids(text) if word in ids]
+
+
+@lru_cache(maxsize=256)  # the runs of a search say the same things
+def _possible_ids(text: str) -> tuple[str, ...]:
     words = [word.lstrip("#") for word in _WORD.findall(text) if not word.isdigit()]
-    return [word for word in dict.fromkeys(words + _NUMBERED.findall(text)) if word in ids]
+    return tuple(dict.fromkeys(words + _NUMBERED.findall(text)))
 
 
 def ends_with_question(text: str) -> bool:

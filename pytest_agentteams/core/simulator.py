@@ -35,12 +35,25 @@ from .chooser import CHOICE, LASTING_SETBACK, PROCEED, SETBACK, Option
 from .clock import SECOND, Timer
 from .consent import is_consent
 from .events import USER, Called, Event, Halted, Reviewed, Setback, Thought, UserDecided
-from .faults import COMPACTION, FAULTS, MODEL_ERROR, NO_FAULTS, FaultPlan
+from .faults import COMPACTION, FAULTS, MODEL_ERROR, NO_FAULTS, Fault, FaultPlan
 from .host import Host, Seat
 
 REPLY_TIME = SECOND
 _NOT_RUN = Result(False, error="Error: the turn ended before this call ran")
 _HUMAN_DECIDES = Option("decision", USER)
+
+
+class _Offers(dict[str, Option | None]):
+    """By member, the option of striking it with one fault. None if the plan spares it."""
+
+    def __init__(self, plan: FaultPlan, fault: Fault) -> None:
+        self._plan = plan
+        self._fault = fault
+
+    def __missing__(self, actor: str) -> Option | None:
+        may_hit = self._plan.may_hit(self._fault, actor)
+        self[actor] = Option(self._fault.name, actor) if may_hit else None
+        return self[actor]
 
 
 class Simulator:
@@ -63,6 +76,8 @@ class Simulator:
         self._faults = faults
         self._faults_left = faults.at_most if faults.kinds else 0
         self._call_faults = [fault for fault in faults.kinds if fault.name in host.call_faults]
+        self._faulty_intents = {fault.before for fault in self._call_faults}
+        self._offers = [(kind, _Offers(faults, kind)) for kind in faults.kinds if not kind.before]
         self._setbacks_left = faults.setbacks
         self._hopeless: set[str] = set()  # the attempts that have had a lasting setback
         self._players: dict[str, Iterator[None]] = {}
@@ -97,7 +112,7 @@ class Simulator:
             options[:0] = due
         if self._awaited_decision:
             options.append(_HUMAN_DECIDES)
-        if self._faults_left:
+        if self._faults_left and self._offers:
             options += self._possible_faults()
         option = options[host.choose(options)]
 
@@ -107,9 +122,10 @@ class Simulator:
             # Models work side by side: a reply takes its time from when it was asked for.
             if clock.now < seat.asked_at + REPLY_TIME:
                 clock.now = seat.asked_at + REPLY_TIME
-            if seat.name not in self._players:
-                self._players[seat.name] = self._play(seat, Agent(seat, clock))
-            next(self._players[seat.name])
+            player = self._players.get(seat.name)
+            if player is None:
+                player = self._players[seat.name] = self._play(seat, Agent(seat, clock))
+            next(player)
         elif option in due:
             clock.fire(due[option])
         elif option is _HUMAN_DECIDES:
@@ -120,13 +136,13 @@ class Simulator:
     # Faults and setbacks.
 
     def _possible_faults(self) -> list[Option]:
-        plan = self._faults
-        return [
-            Option(fault.name, actor)
-            for fault in plan.kinds
-            for actor in fault.targets(self.host)
-            if plan.may_hit(fault, actor)
-        ]
+        options = []
+        for fault, offers in self._offers:
+            for actor in fault.targets(self.host):
+                option = offers[actor]
+                if option:
+                    options.append(option)
+        return options
 
     def _inject(self, option: Option) -> None:
         host = self.host
@@ -234,10 +250,12 @@ class Simulator:
 
     def _offer_call_faults(self, actor: str, action: Call) -> None:
         tool = self.host.catalogue.find(action.tool)
+        if tool is None or tool.intent not in self._faulty_intents:
+            return
         faults = [
             Option(fault.name, actor)
             for fault in self._call_faults
-            if tool and fault.before is tool.intent and self._faults.may_hit(fault, actor)
+            if fault.before is tool.intent and self._faults.may_hit(fault, actor)
         ]
         index = self.host.choose([Option(PROCEED, actor), *faults]) if faults else 0
         if index:

@@ -41,7 +41,8 @@ def pct(depth: int) -> Callable[[Random, int], Pick]:
     """
 
     def start(rng: Random, length: int) -> Pick:
-        random, priority, position = rng.random, dict[Option, float](), 0
+        random, position = rng.random, 0
+        priority: dict[Option, float] = {}
         demotions = {int(random() * length): -1 - random() for _ in range(depth - 1)}
 
         def pick(options: Sequence[Option], count: int) -> int:

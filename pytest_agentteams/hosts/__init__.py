@@ -52,7 +52,8 @@ def host_names() -> list[str]:
 
 
 def parts_of(name: str) -> HostParts:
-    return all_hosts()[pick("host", name, all_hosts())]
+    hosts = all_hosts()
+    return hosts.get(name) or hosts[pick("host", name, hosts)]
 
 
 def profiles_of(name: str) -> Sequence[Profile]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 NOTE = "Note: "  # a line that cites tasks without ordering them
@@ -52,6 +53,7 @@ class Report(NamedTuple):
         return "\n".join(lines)
 
     @classmethod
+    @lru_cache(maxsize=1024)  # the runs of a search say the same things
     def parse(cls, text: str) -> "Report | None":
         match = _REPORT.match(text)
         if match is None:

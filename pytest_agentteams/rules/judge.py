@@ -43,6 +43,8 @@ class Judge:
         self._is_aside = _is_temporary_or_log if is_discussion else paths.is_temporary
         self.rules = [rule for rule in self._given.values() if self.is_on(rule)]
         self.off = [name for name in self._given if self.levels.get(name) is Severity.OFF]
+        self._routes = _shared_routes(Ledger, *self.rules)
+        self._summing = [at for at, rule in enumerate(self.rules) if issubclass(rule, SummingRule)]
         self._extended: dict[tuple[type[Rule], ...], Judge] = {}
 
     def is_on(self, rule: type[Rule]) -> bool:
@@ -62,15 +64,14 @@ class Judge:
 
     def __call__(self, events: Sequence[Event], *, at_rest: bool) -> Judgement:
         team = Ledger(self._styles, self._is_aside)
-        rules = [rule(team) for rule in self.rules]
+        rules: list[Any] = [rule(team) for rule in self.rules]
         monitors = [team, *rules]
-        routes = _shared_routes(Ledger, *self.rules)
+        routes = self._routes
         for event in events:
             for index, handler in routes[event.intent if type(event) is Called else type(event)]:
                 handler(monitors[index], event)
-        for rule in rules:
-            if isinstance(rule, SummingRule):
-                rule.sum_up()
+        for index in self._summing:
+            rules[index].sum_up()
         if at_rest:
             for rule in rules:
                 rule.at_rest()

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import lru_cache
 
 from ..core import events as ev
 from ..core.events import LEAD, Intent, Status
@@ -27,6 +28,7 @@ _OWN_DUTY = re.compile(
 )
 
 
+@lru_cache(maxsize=256)  # the runs of a search have the same prompts
 def _assignments(prompt: str) -> str:
     """The tasks that a prompt orders, and not those that it forbids or says others will do."""
     ordered = []

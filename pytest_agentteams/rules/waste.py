@@ -79,13 +79,12 @@ class EmptyTurns(SummingRule):
         else:
             turn.read.append(mail)
 
-    @on(ev.Called)
+    @on(Intent.SEND)
     def called(self, event: ev.Called) -> None:
-        is_talk = event.intent is Intent.SEND and event.text
-        if not is_talk and event.intent is not Intent.STATUS:
+        if not event.text:
             self.worked(event)
 
-    @on(ev.Asked, ev.Finished, ev.GaveUp, ev.Reported)
+    @on(ev.Asked, ev.Finished, ev.GaveUp, ev.Reported, *set(Intent) - {Intent.SEND, Intent.STATUS})
     def worked(self, event: ev.Event) -> None:
         self.open.pop(event.actor, None)
         self.has_news.add(event.actor)

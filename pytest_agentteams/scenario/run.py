@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import countOf
 
 from ..core import paths
 from ..core.events import Called, Refused
@@ -81,7 +82,7 @@ class Run(History):
 
     @property
     def call_count(self) -> int:
-        return list(map(type, self.events)).count(Called)
+        return countOf(map(type, self.events), Called)
 
     @property
     def unmet(self) -> list[str]:

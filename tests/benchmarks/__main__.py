@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-NOT_ALONE = {"common", "cold_check", "repositories"}  # the last two take another version
+NOT_ALONE = {"common", "against", "cold_check", "repositories"}  # three take another version
 here = Path(__file__).resolve().parent
 names = sorted({script.stem for script in here.glob("[a-z]*.py")} - NOT_ALONE)
 if stray := set(sys.argv[1:]) - set(names):

@@ -28,7 +28,7 @@ Tell each what to do: `send_message({target: "tester", message: "Claim task-1."}
 def checkout(given, scratch):
     if Path(given, "pytest_agentteams").is_dir():
         return Path(given).resolve()
-    command = ["git", "archive", given, "pytest_agentteams"]
+    command = ["git", "archive", given, "pytest_agentteams", "scenarios", "docs/examples"]
     archive = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
     (scratch / "other").mkdir()
     subprocess.run(["tar", "-x"], cwd=scratch / "other", input=archive, check=True)

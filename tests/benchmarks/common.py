@@ -33,15 +33,15 @@ def per_cpu_second(work, seconds=0.4, rounds=5):
     return median(rates)
 
 
-def cold(*args, python=sys.executable, cwd=None, env=None, rounds=5):
+def cold(*args, python=sys.executable, cwd=None, env=None, rounds=5, statuses=(0,)):
     """The median wall and CPU seconds of a fresh `python ARGS`, by default in an empty folder."""
     samples = []
     with tempfile.TemporaryDirectory() as empty:
         for _ in range(rounds):
             before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-            subprocess.run(
-                [python, *args], cwd=cwd or empty, env=env, check=True, capture_output=True
-            )
+            command = [python, *args]
+            run = subprocess.run(command, cwd=cwd or empty, env=env, capture_output=True, text=True)
+            assert run.returncode in statuses, run.stdout + run.stderr
             wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
             samples.append((wall, sum(after[:2]) - sum(before[:2])))
     return tuple(map(median, zip(*samples, strict=True)))

@@ -11,13 +11,19 @@ from plan_shapes import SURVIVED
 from planted_bugs import BUGS, scenario
 
 from pytest_agentteams import Ask, Attempt, Call, Choose, InputError, Say, events, run_scenario
+from pytest_agentteams.explore.schedule import Runner
 from pytest_agentteams.explore.search import explore
 from pytest_agentteams.explore.tokens import Token
+from pytest_agentteams.explore.tree import ChoiceTree
 from pytest_agentteams.fuzz.plans import draw_plan
 from pytest_agentteams.fuzzkit.draw import Draw
 from pytest_agentteams.hosts import find_host
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.report.terminal import explain_failure
+from pytest_agentteams.scenario.loader import build
 from pytest_agentteams.scenario.play import play
+from pytest_agentteams.scenario.usercode import SimulatedTime
+from pytest_agentteams.yamlfile import Document
 
 ONE_JOB = {"parser": {"by": "ada", "writes": "src"}}
 GREETER = {"with": ["end-turn", "greet-after-spawn"]}
@@ -91,12 +97,24 @@ def one_look(me):
     yield Call("list_agents")
 
 
+def test_no_schedule_is_played_twice():
+    scenario = build("one", Document({"plan": ONE_JOB, "faults": "model-error"}), Settings())
+    runner, tree, played = Runner(scenario, scenario.hosts[0], SimulatedTime()), ChoiceTree(), set()
+    for _ in range(100):
+        schedule = runner.play(tree.steering(lambda options: 0))
+        assert tree.add(schedule)
+        assert not tree.add(schedule)
+        played.add(tuple(schedule.taken))
+    assert len(played) == 100
+
+
 def test_only_a_finished_search_is_exhaustive():
     keys = {"plan": ONE_JOB, "lead": two_looks, "team": {"ada": one_look}}
     keys["expect"] = {"may": "team-stalled"}
     whole = run_scenario(**keys, explore=100).search
     # The orders of the Lead's look and answer, and of ada's look and answer.
     assert (whole.exhaustive, whole.schedules, whole.distinct) == (True, 6, 6)
+    assert run_scenario(**keys, explore=6).search.exhaustive
     assert not run_scenario(**keys, explore=5).search.exhaustive
     assert not run_scenario(plan=ONE_JOB, faults="model-error", explore=50).search.exhaustive
 

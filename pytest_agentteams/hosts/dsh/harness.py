@@ -37,7 +37,7 @@ class Harness:
 
 def admitted(catalogue: Catalogue, call: Called) -> tuple[Tool, list[str]]:
     """The tool of a call that the harness lets through, and the arguments that it drops."""
-    tool = catalogue.find(call.tool)
+    tool = catalogue.tools.get(call.tool) or catalogue.find(call.tool)
     if tool is None:
         if call.tool in catalogue.others:
             raise refusal(None, not_simulated(call.tool))

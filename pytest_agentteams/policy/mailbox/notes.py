@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import count, filterfalse, islice
+from itertools import count, islice
 from operator import attrgetter
 
 from ...core.events import LEAD, Status
@@ -70,7 +70,7 @@ class Notes:
 
         # The jobs.
         self.records: dict[str, JobRecord] = {}
-        self.readiness = Readiness[JobRecord]()
+        self.readiness: Readiness[JobRecord] = Readiness()
         blockers = lead.job_blockers()
         for name, job in self.plan.jobs.items():
             record = self.records[name] = JobRecord(job, job.by, not job.backs_up, is_review(job))
@@ -160,8 +160,11 @@ class Notes:
 
     def under_way(self) -> list[JobRecord]:
         """The ready jobs that have a worker or a report, oldest first."""
-        active = (record for record in self._begun if record.worker or record.report)
-        return self._oldest_first(record for record in active if record in self.ready)
+        ready = self.ready
+        active = [
+            record for record in self._begun if (record.worker or record.report) and record in ready
+        ]
+        return self._oldest_first(active)
 
     def next_in_line(self) -> list[JobRecord]:
         """Ready jobs that need a worker, oldest first."""
@@ -170,10 +173,12 @@ class Notes:
             waiting = filter(attrgetter("needs_worker"), queue)
             # The Lead does all its own in one round.
             records += islice(waiting, None if member == LEAD else LOOKAHEAD)
-        return self._oldest_first(filterfalse(self.to_repair.__contains__, records))
+        if self.to_repair:
+            records = [record for record in records if record not in self.to_repair]
+        return self._oldest_first(records)
 
-    def _oldest_first(self, records: Iterable[JobRecord]) -> list[JobRecord]:
-        return sorted(records, key=self.ready.__getitem__)
+    def _oldest_first(self, records: list[JobRecord]) -> list[JobRecord]:
+        return sorted(records, key=self.ready.__getitem__) if len(records) > 1 else records
 
     def record_for(self, card: Card) -> JobRecord | None:
         job = self.plan.job_for(card.subject)
