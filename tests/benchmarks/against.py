@@ -29,7 +29,7 @@ from pytest_agentteams.scenario.play import play
 for line in sys.stdin:
     host, budget, path = line.rstrip().split(" ", 2)
     scenario = loader.load(Path(path), loader.Settings())
-    profiles = [profile for profile in scenario.hosts if profile.name == host and scenario.spec.plan]
+    profiles = [each for each in scenario.hosts if each.name == host and scenario.spec.plan]
     for profile in profiles:
         play(scenario, profile)
     start, done = time.process_time(), 0

@@ -1,5 +1,7 @@
+import sys
 import time
 from datetime import UTC, datetime
+from types import ModuleType
 
 import pytest
 
@@ -108,6 +110,19 @@ def test_users_python_sees_the_simulated_time_and_only_during_the_run():
     run_scenario(plan=PLAN, lead=lead)
     assert {late - early for early, late in zip(*seen, strict=True)} == {3601}
     assert abs(time.time() - seen[1][1]) > 1
+
+
+def test_a_module_that_is_named_like_a_library_sees_it_too(monkeypatch):
+    reviewer, seen = ModuleType("reviewer"), []  # `re` is a prefix of it
+    reviewer.now = time.time
+    monkeypatch.setitem(sys.modules, "reviewer", reviewer)
+
+    def lead(me):
+        seen.append(reviewer.now() - time.time())
+        yield Say()
+
+    run_scenario(plan=PLAN, lead=lead)
+    assert (seen, reviewer.now) == ([0], time.time)
 
 
 def test_a_script_goes_on_from_its_crash_when_it_is_woken():

@@ -6,8 +6,13 @@ from pathlib import Path
 import pytest
 
 from pytest_agentteams.check import pins as evidence
+from pytest_agentteams.explore.search import explore
+from pytest_agentteams.hosts import find_host, host_names, profiles_of
 from pytest_agentteams.pins.runs import RunCache, TeamRuns
+from pytest_agentteams.pins.scenarios import ProjectScenarios
 from pytest_agentteams.pins.skill import PinnedSkill, open_skill
+from pytest_agentteams.pins.team import SCHEDULES
+from pytest_agentteams.project.settings import Settings
 from pytest_agentteams.skills.files.repository import PIN_FILE
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
@@ -41,7 +46,22 @@ def test_an_example_is_fully_pinned_and_clean(example, gate, name):
     status, skill, runs = gate(example(name), "--strict")
     assert (status, skill["findings"], skill["evidence"]) == (0, [], ["text", "policy"])
     assert len(skill["pins"]["pinned"]) == skill["pins"]["practices"] >= 4
-    assert sum(run["schedules"] for run in runs) > 5 * len(runs) > 100
+    assert len(runs) > 20
+
+
+def test_the_library_is_searched_once_the_project_changes_a_rule(example, gate, project):
+    skill = example("dsh/team-lead")
+    assert {run["schedules"] for run in gate(skill)[2]} == {1}
+    (project / "pyproject.toml").write_text('[tool.agentteams.rules]\npolling = "error"\n')
+    assert max(run["schedules"] for run in gate(skill)[2]) == SCHEDULES
+
+
+@pytest.mark.parametrize(
+    "host", [each.label for name in host_names() for each in profiles_of(name)]
+)
+def test_the_reference_survives_the_search_that_the_gate_leaves_out(host):
+    for scenario in ProjectScenarios((), (), Settings()).plans(host).library:
+        assert explore(scenario, find_host(host), SCHEDULES).verdict == "pass", scenario.name
 
 
 @pytest.mark.usefixtures("runs_once")
