@@ -137,3 +137,14 @@ def test_a_request_to_undo_is_understood_in_plain_words(play, pytester):
         assert "Your move" in shown
     assert "work by impl" not in play(*read).output
     assert "work by impl" in play("call", "Read", '{"file_path": "src/parser.py"}').output
+
+
+def test_a_teammate_that_failed_just_after_loading_its_skill_obeys_the_next_order(play, pytester):
+    faults = "faults: {kinds: [model-error], at_most: 1}"
+    pytester.makefile(".scenario.yaml", team=SCENARIO.replace("impl", "parser") + faults)
+    spawn = {"name": "parser", "description": "d", "prompt": "Load the lead skill, then do #1."}
+    for move in [*START[:2], ("call", "Agent", json.dumps(spawn))]:
+        play("--seed", "1", *move)
+    assert '"failed"' in play("say", "Waiting.").output
+    play("call", "SendMessage", '{"to": "parser", "message": "Please finish task #1."}')
+    assert "task #1: DONE" in play("say", "Waiting.").output

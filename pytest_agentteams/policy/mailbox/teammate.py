@@ -32,9 +32,11 @@ class Teammate(MailboxMember):
         self.created: set[str] = set()
         self.reported: Counter[tuple[str, ReportKind]] = Counter()  # by job
         self.started: dict[str, Job] = {}  # by task
+        self.unreported: set[str] = set()  # tasks whose work is done, before it could say so
         self.dismissal: Mail | None = None
         self.rounds: dict[str, int] = {}  # by task: the round of review that the Lead ordered
         self.cut_off = False  # a turn ended in mid-work, so it waits to hear from the Lead
+        self.ordered_in_turn = 0  # the latest turn in which it heard from the Lead
 
     def play(self) -> Script[None]:
         """Start each turn afresh: after a crash or an interrupt, the task may be someone else's."""
@@ -45,7 +47,8 @@ class Teammate(MailboxMember):
                 while self.me.turn == turn:
                     result = yield action
                     action = script.send(result)
-                self.cut_off = True
+                # The old script may already have read the order that woke this turn.
+                self.cut_off = self.ordered_in_turn != self.me.turn
             except StopIteration:
                 pass
 
@@ -84,7 +87,7 @@ class Teammate(MailboxMember):
             if mail.kind is MailKind.PROMPT:
                 self.skill = messages.skill_asked_for(mail.text)
             if from_lead:
-                self.cut_off = False
+                self.cut_off, self.ordered_in_turn = False, self.me.turn
                 self.stray += messages.listed(messages.UNDO, mail.text)
             asked = messages.orders(mail.text)
             tasks = self.moves.cited(asked)
@@ -161,8 +164,11 @@ class Teammate(MailboxMember):
         objection = self.obstacle(job, about)
         if objection is None:
             yield from self.arrange_backup(job, about)
-            if self.follows(CLAIM_BEFORE_WORK):
+            # A model that is woken after an error remembers the work that it had finished.
+            is_resumed = card.status is Status.IN_PROGRESS and card.id in self.unreported
+            if self.follows(CLAIM_BEFORE_WORK) and not is_resumed:
                 yield from self.work(job)
+                self.unreported.add(card.id)
             objection = yield from self.judge(job, about, self.round_of(card, job))
         if objection:
             # Completing the task would unblock its dependents, so it goes back to the Lead.
@@ -234,6 +240,7 @@ class Teammate(MailboxMember):
         self.reported[job.name, report.kind] += 1
         self.named[job.name] = tuple(self.changed)
         self.changed.clear()
+        self.unreported.clear()
 
     def undo(self) -> Script[None]:
         is_own = partial(is_work_by, self.me.name)
