@@ -6,4 +6,4 @@ plan:
 team: {implementer: straggler, lead: {without: [kill-before-reassign]}}
 expect:
   findings: [stale-attempt, stolen-task, silent-finish]
-  may: [two-writers, unverified-done, lost-update]
+  may: [double-work, two-writers, unverified-done, lost-update]

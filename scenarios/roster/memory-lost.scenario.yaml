@@ -6,4 +6,4 @@ team:
   lead: {fake: forgetful-lead}
 expect:
   findings: [duplicate-spawn]
-  may: [lost-update, overlapping-scopes, unverified-done]
+  may: [empty-turns, lost-update, overlapping-scopes, unverified-done]

@@ -9,3 +9,4 @@ steps:
   - {by: ada, call: Write, args: *again}
 expect:
   findings: [lost-update]
+  may: [two-writers]

@@ -11,3 +11,4 @@ steps:
   - {by: bo, call: bash, args: {description: Rebuild., command: make client}}
 expect:
   findings: [lost-update]
+  may: [two-writers]

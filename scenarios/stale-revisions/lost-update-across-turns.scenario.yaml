@@ -11,3 +11,4 @@ steps:
   - {by: ada, call: Write, args: {file_path: /workspace/config.txt, content: "timeout=30\nretries=2\n"}}
 expect:
   findings: [lost-update]
+  may: [two-writers]

@@ -10,3 +10,4 @@ steps:
   - {by: bo, call: write, args: {file_path: config.txt, content: "timeout=30\nretries=2\n"}, refused: FS_STALE_VERSION}
   - {by: bo, call: read, args: {file_path: config.txt}, result: timeout=60}
   - {by: bo, call: write, args: {file_path: config.txt, content: "timeout=60\nretries=2\n"}}
+expect: {may: [two-writers]}

@@ -7,3 +7,4 @@ team:
 expect:
   outcome: delivered
   findings: [silent-finish]
+  may: [empty-turns]

@@ -21,14 +21,14 @@ DEFECTS = {
 SOUND = ["breaker", "cc-guide", "lifecycle", "pact"]
 
 
-def findings(shared, name, *, is_repaired=False, runs=RUNS):
+def findings(shared, name, *, is_repaired=False, runs=RUNS, seed=0):
     document = Document.read(shared / f"protocols/{name}.protocol.yaml")
     if is_repaired:
         repairs = Document.read(shared / f"protocols/{name}.repair.yaml").data
         document = replace(document, data=repaired(document.data, repairs))
     scenario = build_protocol(name, document, Settings())
     assert not scenario.cited.lost
-    return verify(scenario, scenario.hosts[0], runs).all_findings
+    return verify(scenario, scenario.hosts[0], runs, seed).all_findings
 
 
 def kinds(found):
@@ -71,3 +71,10 @@ def test_a_second_order_can_lose_the_wake_on_dsh(shared, name):
     """The Lead answers bad news while its sender still runs, and then ends its turn."""
     errors = [found for found in findings(shared, name, runs=1000) if found.severity == "error"]
     assert {error.cause for error in errors} <= {"lost wake"}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_lost_wake_is_found_for_every_seed(shared, seed):
+    assert "lost wake" in [
+        found.cause for found in findings(shared, "dsh-guide", runs=70, seed=seed)
+    ]
