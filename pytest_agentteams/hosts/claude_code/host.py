@@ -114,6 +114,11 @@ class ClaudeCode(Spawner):
 
     def _dropped(self, tool: Tool, args: Args) -> list[str]:
         """Refuses arguments that do not fit, and gives those that have no effect."""
+        if tool.name == "TaskCreate":  # which also drops these two if they have the wrong type
+            for name in ("activeForm", "metadata"):
+                if name in args and tool.params[name].problem(args[name]):
+                    rest = {key: value for key, value in args.items() if key != name}
+                    return [name, *self._dropped(tool, rest)]
         for param in self.more_arguments.get(tool.name, ()):
             if param.name in args:
                 tool = tool.changed(params=[*tool.params.values(), param])

@@ -80,3 +80,9 @@ def test_a_legacy_team_is_deleted_only_when_empty_and_the_next_has_a_new_board()
     crew.call("lead", "TeamCreate", team_name="other")
     crew.create()
     assert [task["id"] for task in crew.tasks()] == ["1"]
+
+
+def test_a_new_task_loses_an_active_form_or_metadata_of_the_wrong_type():
+    crew = Crew()
+    assert crew.call("lead", "TaskCreate", subject="Item", activeForm=1.5, metadata=[]).ok
+    assert not crew.update("lead", activeForm=1.5).ok
