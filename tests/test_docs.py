@@ -111,6 +111,9 @@ class Reader:
     def sh_claude(self, text):
         """These need the real Claude Code, so tests/hosts/claude_code/real runs them."""
 
+    def mermaid(self, text):
+        """A diagram has nothing to run."""
+
     def sh_fails(self, text):
         self.sh(text, last_status=1)
 

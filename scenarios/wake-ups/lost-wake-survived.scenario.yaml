@@ -8,3 +8,4 @@ team:
 expect:
   outcome: delivered
   finished_by: {parser: impl}
+  may: [late-mail, duplicate-message]  # on Claude Code, the greeting itself revives the teammate

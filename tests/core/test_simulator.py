@@ -46,7 +46,7 @@ def test_a_teammate_in_python_works_with_the_reference_lead():
     run = run_scenario(
         plan=PLAN, files={"src/a.py": ""}, team={"ada": {"fake": ada, "path": "src/a.py"}}
     )
-    assert (run.verdict, run.outcome, run.findings) == ("pass", "delivered", [])
+    assert (run.verdict, run.outcome, run.errors) == ("pass", "delivered", [])
 
 
 def test_a_lead_that_does_nothing_does_not_pass():
