@@ -1,6 +1,7 @@
 """`agentteams play`."""
 
 import json
+import re
 import sys
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -109,6 +110,9 @@ def _load(path: Path, host: str | None) -> tuple["Scenario", "Profile"]:
 def _reply(move: Sequence[str]) -> "Reply | None":
     from ..wire.chat import Reply, ToolCall
 
+    for word in move:
+        if re.fullmatch(r"--[a-z][\w-]*(=\S*)?", word):  # a move cannot be taken back
+            raise InputError(f"there is no option {word}; no move was made")
     match [sys.stdin.read() if word == "-" else word for word in move]:
         case [] | ["show"]:
             return None

@@ -320,3 +320,12 @@ def test_check_skills(repo):
     assert not strict
     with pytest.raises(AssertionError, match="hidden-code"):
         strict.assert_ok()
+
+
+def test_a_path_of_the_manifest_with_nothing_there_is_named(repo):
+    repo.skill(host="claude-code")
+    manifest = {"name": "crew", "skills": "./skills/", "hooks": "./gone.json"}
+    repo.write(".claude-plugin/plugin.json", json.dumps(manifest, indent=1))
+    [finding] = [finding for finding in repo.findings() if finding.rule == "bad-config"]
+    assert (finding.severity, finding.line) == ("warning", 4)
+    assert "./gone.json" in finding.message

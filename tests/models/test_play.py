@@ -91,6 +91,7 @@ def test_an_unfinished_trial_does_not_replay(play, pytester):
     [
         (("call", "Read", "{file_path: a}"), "no move was made"),
         (("call", "Read", "[]"), "no JSON object"),
+        (("say", "Hi", "--rol", "impl"), "there is no option --rol"),
         (("call",), "a move is"),
         (("shout", "Hi"), "a move is"),
         (("--trial", "3", "say", "Hi"), "play trial 2 before trial 3"),

@@ -6,7 +6,7 @@ Markdown is only opened once a name is asked for. A JSON file that cannot be use
 declares nothing, and is listed under `problems`.
 
 A path in a manifest adds to the usual folder of its kind. What the host does with a path that is
-not there has not been observed, so such a path is passed over.
+not there has not been observed, so such a path is only listed, under `absent`.
 """
 
 import json
@@ -68,6 +68,7 @@ class Declarations:
         self.files: dict[Path, Kind] = {}
         self.hooks: list[Hook] = []  # of JSON files; `hooks_in` reads those of a frontmatter
         self.problems: dict[Path, InputError] = {}
+        self.absent: list[str] = []  # paths of the manifest with nothing there, as written
         self._source = source
         self._subfolders: dict[Path, tuple[str, ...]] = {}  # which are part of a file's name
 
@@ -155,6 +156,10 @@ def read_plugin(source: Files, root: Path, entry: Mapping[str, Any] | None = Non
     plugin.prefix = next((name for name in names if name and isinstance(name, str)), "plugin")
 
     def places(key: str, usual: str) -> list[Path]:
+        for text in _as_list(manifest.get(key)):
+            for path in _paths_under(root, [text]):
+                if not (source.has_file(path) or source.children(path)):
+                    plugin.absent.append(text)
         given = [*_as_list(manifest.get(key)), *_as_list((entry or {}).get(key))]
         return list(_paths_under(root, [usual, *given]))
 
