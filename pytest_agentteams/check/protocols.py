@@ -40,6 +40,7 @@ def add_protocols(
             result = _result_for(skill, profile, results)
             run = verify(scenario, profile)
             yield from _add_run(result, scenario, run, path)
+            yield from _text_on_other_versions(skill, profile, results, path)
     results.sort(key=lambda result: result.path)
 
 
@@ -61,6 +62,20 @@ def _hosts(scenario: ProtocolScenario, results: Sequence[SkillResult]) -> list[P
     fitting = [host for host in checked if scenario.on_host(host)]
     others = [host for host in scenario.hosts if all(host.name != fit.name for fit in fitting)]
     return list({host.label: host for host in [*fitting, *others]}.values())
+
+
+def _text_on_other_versions(
+    skill: Path, played: Profile, results: Sequence[SkillResult], protocol: Path
+) -> Iterator[Omission]:
+    """A protocol's version does not choose the text's, or an upgrade's breakage would be hidden."""
+    labels = [r.host for r in results if r.path == skill and r.host and "text" in r.evidence]
+    versions = [label for label in labels if label.partition("@")[0] == played.name]
+    if versions and not any(played.covers(label.partition("@")[2]) for label in versions):
+        why = (
+            f"the skill's text was checked on {', '.join(versions)}, and not on this protocol's "
+            f'version; for that, give --host or set check-hosts = ["{played.label}"]'
+        )
+        yield Omission("protocol", why, Weight.NOTE, protocol)
 
 
 def _is_simulated(label: str) -> bool:

@@ -144,7 +144,9 @@ def _outcome(result: SkillResult, has_own_tests: bool) -> str:
         count(result.calls, "call"),
         count(result.examples, "example"),
     )
-    evidence = f"{', '.join(result.evidence)} ({', '.join(seen)})"
+    evidence = ", ".join(result.evidence)
+    if result.files:
+        evidence += f" ({', '.join(seen)})"
     line = f"{verdict} on {printable(result.host)}{basis}; evidence: {evidence}"
     if result.elsewhere:
         line += f"; {count(len(result.elsewhere), 'finding')} in shared files reported elsewhere"

@@ -11,7 +11,7 @@ from ..skills.files.repository import MAIN, real
 from ..skills.findings import Place
 from .results import SkillResult
 
-_UNPINNED = "the settings require pins of this skill, and none were played"
+_UNPINNED = "the settings require a protocol or pins of this skill, and neither was played"
 
 
 def add_missing_pins(
@@ -35,8 +35,10 @@ def _required(settings: Settings, discovery: Discovery) -> Iterator[Path]:
     """Each listed path has to hold a skill, or a rename would lift the requirement in silence."""
     for listed in settings.require_pins:
         place = real(listed)
-        files = [place] if place.is_file() else discovery.contents(place).files
-        skills = [real(file) for file in files if file.name == MAIN]
+        if place.is_file():  # such as a command, which is not called SKILL.md
+            skills = [place] if place.suffix.lower() == ".md" else []
+        else:
+            skills = [real(file) for file in discovery.contents(place).files if file.name == MAIN]
         if not skills:
             message = f"`require-pins` names this path, and there is no {MAIN} there"
             raise InputError(message, listed)

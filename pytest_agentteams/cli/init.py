@@ -51,11 +51,11 @@ def init(
     Skills with a protocol or pins are listed under `require-pins`, so that losing those fails the
     check.
     """
+    from ..check.starting import add_table, cited_files, is_pinned, team_skills
     from ..hosts import find_host
     from ..project.settings import SETTINGS_FILE
-    from ..project.starting import add_table, cited_files, is_pinned, team_skills
     from ..protocols.drafting import SHIPPED_SKILL
-    from ..skills.files.repository import MAIN, real
+    from ..skills.files.repository import real
 
     if source and not github:
         raise InputError("--source goes with --github")
@@ -72,7 +72,7 @@ def init(
     settings = folder / SETTINGS_FILE
     _say(f"{'Wrote' if add_table(settings, host) else 'Kept'} [tool.agentteams] in {settings}")
     cited = cited_files(folder)
-    led = {names[0] for names in cited if names[0].name == MAIN}
+    led = {names[0] for names in cited}
     _protect([skill for skill in skills if is_pinned(skill) or real(skill) in led], folder)
     if find_host(host).has_reference:  # which is what plays the sample's plan
         _write_new(folder / "tests/team.scenario.yaml", _SCENARIO.format(host=host))
@@ -135,14 +135,14 @@ def _choose_host(given: str | None, folder: Path, shown: Iterable[str]) -> tuple
 
 
 def _protect(pinned: Iterable[Path], folder: Path) -> None:
+    from ..check.starting import require_pins
     from ..project.settings import SETTINGS_FILE, load_settings
-    from ..project.starting import require_pins
-    from ..skills.files.repository import real
+    from ..skills.files.repository import MAIN, real
 
     root = real(folder)
     required = load_settings(root).require_pins
     unprotected = [
-        skill.parent.relative_to(root).as_posix()
+        (skill.parent if skill.name == MAIN else skill).relative_to(root).as_posix()
         for skill in pinned
         if not any(map(skill.is_relative_to, required))
     ]
@@ -151,13 +151,16 @@ def _protect(pinned: Iterable[Path], folder: Path) -> None:
         _say(f"{'Added' if is_done else 'Please add'} to require-pins: {', '.join(unprotected)}")
 
 
-def _write_workflow(folder: Path, source: str | None) -> None:
+def _write_workflow(folder: Path, given: str | None) -> None:
     from ..project.workflow import installed_source, workflow
 
-    source = source or installed_source()
+    source = given or installed_source()
     path, text = workflow(folder, source)
-    if _write_new(Path(os.path.relpath(path)), text) and not source:
+    is_new = _write_new(Path(os.path.relpath(path)), text)
+    if is_new and not source:
         _say("Set SOURCE in it to the git+URL of pytest-agentteams; until then it will fail.")
+    elif given and not is_new:
+        _say("--source changed nothing: set SOURCE in that file yourself.")
 
 
 def _write_new(path: Path, text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -71,7 +72,11 @@ def cited_skill_errors(protocol: ProtocolScenario, config: pytest.Config) -> lis
     """What fails the protocol's skill in `agentteams check`, apart from the runs of protocols."""
     options = Options(strict=config.option.agentteams_strict, plays_protocols=False)
     results = check(protocol.cited.files[:1], options).results
-    return _errors_as_text(merged(results))
+    # The text may be held to another version than the one that the test is named for.
+    return _errors_as_text(
+        replace(finding, message=f"{finding.message} (on {', '.join(hosts)})") if hosts else finding
+        for finding, hosts in merged(results).items()
+    )
 
 
 def _errors_as_text(findings: Iterable[SkillFinding]) -> list[str]:

@@ -84,3 +84,34 @@ def test_a_source_with_a_token_is_not_written_into_the_workflow(repo):
     assert result.exit_code == 2
     assert "swordfish" not in result.output
     assert not (repo.root / ".github").exists()
+
+
+def test_a_source_for_a_workflow_that_is_kept_is_not_dropped_in_silence(repo):
+    init("--github")
+    assert "--source changed nothing" in init("--github", "--source=git+https://example.org/a.git")
+
+
+def command_with_a_protocol(repo, host):
+    repo.write(".claude-plugin/plugin.json", '{"name": "crew"}')
+    repo.write("commands/go.md", "Spawn a teammate, who uses `TaskList` and `SendMessage`.\n")
+    rule = "{when: ready, do: order owner, says: spawn a teammate}"
+    text = f"skill: go.md\nhost: {host}\ntasks: {{a: {{by: dev}}}}\nlead: [{rule}]\nfaults: []\n"
+    return repo.write("commands/go.protocol.yaml", text)
+
+
+def test_init_knows_a_team_that_a_command_leads_and_protects_its_protocol(repo):
+    protocol = command_with_a_protocol(repo, "claude-code")
+    said = init()
+    assert said.startswith("Host: claude-code, as the skills show")
+    assert "Added to require-pins: commands/go.md\n" in said
+    assert repo.run().exit_code == 0
+    protocol.unlink()
+    assert "[pins-missing]" in repo.run().stdout
+
+
+def test_a_protocol_for_an_older_version_says_how_to_check_the_text_there(repo):
+    command_with_a_protocol(repo, "claude-code@2.1.177")
+    hint = 'check-hosts = ["claude-code@2.1.177"]'
+    assert hint in repo.run().stdout
+    repo.write("pyproject.toml", f"[tool.agentteams]\n{hint}\n")
+    assert hint not in repo.run().stdout

@@ -12,35 +12,35 @@ from pydantic import ConfigDict
 from ..errors import InputError, canonical
 from ..files import MEGABYTE, read_exactly, write_text
 from ..hosts.skill_formats import modelled_hosts
+from ..project.detection import Clues
+from ..project.discovery import Discovery
 from ..schema import Many, Schema
+from ..skills.bundle import LOADED_BY_NAME
 from ..skills.files.repository import MAIN, PIN_FILE, real
-from ..skills.index import is_skill_file
 from ..skills.skill import Skill
 from ..yamlfile import Document, parse_yaml
-from .detection import Clues, skill_roots
-from .discovery import Discovery
+from .selection import declaration, select
 
 _HEADER = re.compile(r"^\ufeff?[ \t]*\[[ \t]*tool\.agentteams[ \t]*\][^\r\n]*", re.MULTILINE)
 _PIN_LIST = re.compile(r"require[-_]pins[ \t]*=[ \t]*\[", re.IGNORECASE)
 
 
 def team_skills(folder: Path) -> dict[Path, str]:
-    """Each skill under a folder that has pins or shows its host, with that host's name."""
+    """Each skill or command under a folder that has pins or shows its host, with that host."""
     hosts, discovery = modelled_hosts(), Discovery()
-    roots = skill_roots(hosts)
-    repository = discovery.repository(folder, roots)
     found = {}
-    for path in repository.markdown_under(folder):
-        if not is_skill_file(path, roots) or not repository.has_file(path):
-            continue
-        if discovery.is_excluded(path):
+    for path, repository in select([folder], discovery).skills.values():
+        declared = declaration(path, repository, discovery)
+        if declared.kind not in LOADED_BY_NAME or path.name == PIN_FILE:
             continue
         try:
             if is_pinned(path):
                 pins = parse_yaml(repository.read(path.with_name(PIN_FILE)))
                 label = pins.get("host", "") if isinstance(pins, dict) else ""
                 found[path] = canonical(str(label)).partition("@")[0]
-            elif host := Clues(Skill.read(path, repository)).detect(hosts):
+            elif host := Clues(Skill.read(path, repository, declared.kind), declared.host).detect(
+                hosts
+            ):
                 found[path] = host
         except InputError:  # `check` will say what is wrong with it
             found[path] = ""
