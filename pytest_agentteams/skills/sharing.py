@@ -13,14 +13,19 @@ from collections.abc import Iterable, Sequence
 from .files.markdown import Block, Page
 from .findings import SkillFinding
 from .format import SkillFormat
+from .prose.names import is_compound
 
 _WORD = re.compile(r"\w+")
 
 
 def own_words(host: SkillFormat, others: Iterable[SkillFormat]) -> set[str]:
     """The words that show this host and none of the others."""
-    theirs = {word for other in others for word in (*other.signs.common, *other.team_tools)}
-    return {*host.signs.own, *host.signs.likely} - theirs
+    theirs = {word for other in others for word in (*other.signs.common, *_tools(other))}
+    return {*host.signs.own, *host.signs.likely, *filter(is_compound, _tools(host))} - theirs
+
+
+def _tools(host: SkillFormat) -> tuple[str, ...]:
+    return (*host.team_tools, *host.removed)
 
 
 class Sharing:

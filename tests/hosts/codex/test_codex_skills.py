@@ -170,5 +170,12 @@ def test_each_passage_is_held_to_its_own_host(repo, main):
     assert [finding.line for finding in repo.findings(hosts=["codex"])] == [19]
 
 
+def test_one_block_can_serve_both_hosts(repo):
+    block = code('close_agent({target: "a"})', 'TaskOutput({task_id: "a"})')
+    repo.skill(f"For Codex, and then for Claude Code:\n\n{block}", host="claude-code")
+    lines = {r.host.partition("@")[0]: [f.line for f in r.findings] for r in repo.results()}
+    assert lines == {"codex": [10], "claude-code": [11]}
+
+
 def test_a_tool_of_codex_is_a_mistake_where_no_passage_is_for_it(repo):
     assert repo.judge(code(SPAWN % ""), host="claude-code") == ["unknown-tool"]
