@@ -37,7 +37,7 @@ def test_only_errors_fail(repo, body, status):
     "text",
     [
         "Bake the bread.",
-        "Team: `invoke_subagent`, `send_message`, `wait_agent`, `list_agents`.",
+        "Team: `poll_inbox`, `send_message`, `wait_agent`, `list_agents`.",
         "Team: `team_create`, `team_send_message`, `team_task_create(title=1)`.",
         "Queue it with `SendMessage({QueueUrl: url})`.",
     ],
