@@ -126,6 +126,9 @@ class Reader:
         pattern = ".*".join(map(re.escape, shown.split("...")))
         assert re.search(pattern, printed, re.DOTALL), f"the command printed:\n{self.output}"
 
+    def text_shared(self, text):
+        """Output for a skill that is not in this repository, so tests/shared checks it."""
+
     def python_test(self, text):
         self.save("test_example.py", text)
         self.run("pytest test_example.py")
@@ -139,7 +142,7 @@ class Reader:
         self.run("pytest team.scenario.yaml")
 
     def yaml_protocol(self, text):
-        """More keys for the page's first protocol."""
+        """More keys for the guide's protocol."""
         first = self.folder / "skills/ship/ship.protocol.yaml"
         self.save("skills/ship/more.protocol.yaml", read(first) + text)
         self.run("pytest skills/ship/more.protocol.yaml")
@@ -208,6 +211,13 @@ def save_skills_to_check(reader):
     copy_examples(reader, "claude-code", ".claude/skills", without=["*.pins.yaml"])
 
 
+def save_the_guides_skill(reader):
+    for fence in tokens(DOCS / "guide.md", "fence"):
+        if " file " in fence.info:
+            reader.save(fence.info.split()[-1], fence.content)
+    reader.run("agentteams check --fix")
+
+
 def serve_a_model(reader, stack):
     """A script on loopback stands in for the provider."""
     stand_in = runpy.run_path(TESTS / "models/stand_in.py")
@@ -227,21 +237,21 @@ def reader(page, tmp_path, stack):
     reader = Reader(tmp_path)
     match page.stem:
         case "guide":
-            copy_examples(reader, without=["*.pins.yaml"])
-        case "pins":
+            save_logs(reader)
+        case "protocols":
+            save_the_guides_skill(reader)
+        case "pins" | "ci":
             copy_examples(reader)
+        case "settings":
+            (tmp_path / "tests/team/fakes").mkdir(parents=True)
         case "check":
             save_skills_to_check(reader)
         case "audit" | "timeline":
             save_logs(reader)
         case "fuzz":
             save_boards(reader)
-        case "exploring":
-            reader.save("stall.scenario.yaml", *fences(README, "yaml scenario"))
         case "generate":
             reader.save("vault/agents/agent-qa.md", "---\npurpose: Plans tests.\n---\n")
-        case "scenarios":
-            (tmp_path / "tests/team/fakes").mkdir(parents=True)
         case "real-runtime":
             reader.save("team.scenario.yaml", ONE_JOB)
         case "models":
@@ -266,13 +276,13 @@ def test_the_examples_run(page, reader):
         reader.follow(page)
 
 
-@pytest.mark.parametrize("page", [pytest.param(README, id="README.md", marks=REAL)])
+@pytest.mark.parametrize("page", [pytest.param(DOCS / "exploring.md", id="stall", marks=REAL)])
 def test_the_stall_is_the_same_on_the_real_runtime(page, reader):
     reader.follow(page)
     replay = re.search(r"^Replay: (.*)", reader.output, re.MULTILINE)[1]
     reader.sh_fails(f"{replay} --agentteams-runtime=real")
     assert "on the real dsh" in reader.output
-    reader.text_output(*fences(page, "text output"))
+    reader.text_output(fences(page, "text output")[0])
 
 
 @pytest.mark.parametrize(
@@ -306,6 +316,15 @@ def test_commands_and_options_in_prose_exist():
             if found := re.match(r"agentteams ([a-z]+)", code.content):
                 known = {name for param in main.commands[found[1]].params for name in param.opts}
                 assert set(re.findall(r"--[a-z-]+", code.content)) <= {*known, "--help"}, page
+
+
+def test_the_readme_lists_every_page():
+    links = {ROOT / token.attrs["href"] for token in tokens(README, "link_open")}
+    assert set(PAGES) - links == {README}
+
+
+def test_a_new_user_reads_at_most_2000_words():
+    assert len((read(README) + read(DOCS / "guide.md")).split()) <= 2000
 
 
 def anchors(page):

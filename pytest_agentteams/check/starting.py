@@ -38,9 +38,9 @@ def team_skills(folder: Path) -> dict[Path, str]:
                 pins = parse_yaml(repository.read(path.with_name(PIN_FILE)))
                 label = pins.get("host", "") if isinstance(pins, dict) else ""
                 found[path] = canonical(str(label)).partition("@")[0]
-            elif host := Clues(Skill.read(path, repository, declared.kind), declared.host).detect(
-                hosts
-            ):
+                continue
+            skill = Skill.read(path, repository, declared.kind)
+            if host := Clues(skill, declared.host).detect(hosts):
                 found[path] = host
         except InputError:  # `check` will say what is wrong with it
             found[path] = ""
