@@ -97,7 +97,7 @@ class Survey:
         *,
         is_fair_only: bool = False,
     ) -> None:
-        fair = islice(self._fair_schedules(), max(1, self._budget // 2))
+        fair = self._fair_schedules()
         random = () if is_fair_only else self._random_schedules(seed)
         schedules = chain(((run, True) for run in fair), random)
         for number, (schedule, is_fair) in enumerate(islice(schedules, self._budget), 1):
@@ -170,8 +170,8 @@ class Survey:
         return Failure(schedule.run, [finding], token, 1, end, end)
 
     def _fair_schedules(self) -> Iterator[Schedule]:
-        """Breadth first, so that a small budget still meets each early mishap."""
-        mishaps = set(self.runner.mishaps)
+        """Up to half of the budget. Breadth first, so that a small one meets each early mishap."""
+        mishaps, most = set(self.runner.mishaps), max(1, self._budget // 2)
         queue: list[tuple[list[int], bool]] = [([], False)]  # choices, and whether one is a mishap
         for choices, has_mishap in queue:  # it grows as it is walked
             schedule, offers = self._play_on(choices)
@@ -179,9 +179,9 @@ class Survey:
             for place in range(len(choices), len(offers)):
                 for index, option in enumerate(offers[place][1:], 1):
                     is_mishap = option.kind in mishaps
-                    if option.kind.startswith(CHOICE) or (is_mishap and not has_mishap):
-                        entry = [*schedule.choices[:place], index], has_mishap or is_mishap
-                        queue.append(entry)
+                    is_wanted = option.kind.startswith(CHOICE) or (is_mishap and not has_mishap)
+                    if is_wanted and len(queue) < most:
+                        queue.append(([*schedule.choices[:place], index], has_mishap or is_mishap))
 
     def _play_on(self, choices: Sequence[int]) -> tuple[Schedule, list[Sequence[Option]]]:
         """Make these choices and then fair ones, and keep what was on offer at each."""

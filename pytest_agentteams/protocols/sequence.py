@@ -32,9 +32,9 @@ def _early_steps(scenario: ProtocolScenario) -> Iterator[Finding]:
     rules = [rule for rule in scenario.protocol.rules if rule in scenario.cited.citations]
     for rule in rules:
         for when in rule.when:
-            verbs = _CAUSES.get(when.name, ())
-            causes = [other for other in rules if other.role == rule.role and other.can(*verbs)]
-            if not when.source:
+            verbs = _CAUSES.get(when.name)
+            if verbs and not when.source:
+                causes = [other for other in rules if other.role == rule.role and other.can(*verbs)]
                 yield from _if_too_early(scenario, rule, causes, f"it waits for `{when}`")
     for order in scenario.declarations:
         for earlier, later in pairwise(

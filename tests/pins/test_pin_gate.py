@@ -22,6 +22,7 @@ PINS = [
     for name in NAMES
     for practice, found in PinnedSkill.of(open_skill(EXAMPLES / name)).held.items()
 ]
+HOSTS = [profile.label for name in host_names() for profile in profiles_of(name)]
 SHARED = RunCache()
 
 
@@ -56,9 +57,7 @@ def test_the_library_is_searched_once_the_project_changes_a_rule(example, gate, 
     assert max(run["schedules"] for run in gate(skill)[2]) == SCHEDULES
 
 
-@pytest.mark.parametrize(
-    "host", [each.label for name in host_names() for each in profiles_of(name)]
-)
+@pytest.mark.parametrize("host", HOSTS)
 def test_the_reference_survives_the_search_that_the_gate_leaves_out(host):
     for scenario in ProjectScenarios((), (), Settings()).plans(host).library:
         assert explore(scenario, find_host(host), SCHEDULES).verdict == "pass", scenario.name

@@ -19,6 +19,9 @@ from .validation import (
 )
 
 DEFAULT_PAGE = 50
+# A listing needs these for each task, and an enum's attributes are slow to get.
+_PENDING, _COMPLETED = Status.PENDING, Status.COMPLETED
+_STATUS_NAMES = {status: status.value for status in Status}
 
 
 class Move(NamedTuple):
@@ -191,31 +194,36 @@ class Board:
         return self._view(task)
 
     def _is_blocked(self, task: Task) -> bool:
-        return any(self._live[blocker].status is not Status.COMPLETED for blocker in task.blockers)
+        for blocker in task.blockers:  # noqa: SIM110 (a hot path)
+            if self._live[blocker].status is not _COMPLETED:
+                return True
+        return False
 
     def _is_ready(self, task: Task) -> bool:
-        return task.status is Status.PENDING and not (task.blockers and self._is_blocked(task))
+        return task.status is _PENDING and not (task.blockers and self._is_blocked(task))
 
     def _warnings(self, task: Task) -> list[str]:
-        others = [
-            (len(other), other)  # to sort them in order of creation
-            for other, scopes in self._writing.items()
-            if other != task.id and paths.shared(task.scopes, scopes)
-        ]
+        others = []
+        for other, scopes in self._writing.items():
+            if other != task.id and paths.shared(task.scopes, scopes):
+                others.append((len(other), other))  # to sort them in order of creation
+        if not others:
+            return []
         return [f"write scopes overlap with {other}" for _, other in sorted(others)]
 
     def _view(self, task: Task) -> View:
+        task_id, subject, status, owner, blockers, scopes, revision, description = task
         view = {
-            "id": task.id,
-            "revision": task.revision,
-            "subject": task.subject,
-            "description": task.description,
-            "status": str(task.status),
-            "blockedBy": list(task.blockers),
-            "writeScopes": list(task.scopes),
+            "id": task_id,
+            "revision": revision,
+            "subject": subject,
+            "description": description,
+            "status": _STATUS_NAMES[status],
+            "blockedBy": [*blockers],
+            "writeScopes": [*scopes],
             "ready": self._is_ready(task),
-            "writeScopeWarnings": self._warnings(task) if self._writing and task.scopes else [],
+            "writeScopeWarnings": self._warnings(task) if self._writing and scopes else [],
         }
-        if task.owner:
-            view["ownerName"] = task.owner
+        if owner:
+            view["ownerName"] = owner
         return view

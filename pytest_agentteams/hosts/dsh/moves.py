@@ -141,13 +141,12 @@ def _outcome(result: Result) -> Card | Reason:
 
 
 def _card(view: View) -> Card:
-    status = _STATUS[view["status"]]
     return Card(
         view["id"],
         view["subject"],
-        status,
+        _STATUS[view["status"]],
         view.get("ownerName"),
-        status is Status.PENDING and not view["ready"],
+        view["status"] == "pending" and not view["ready"],
         view["blockedBy"],
         view["writeScopes"],
         view["revision"],

@@ -30,6 +30,8 @@ def filled(exact: ExactCall, variables: Mapping[str, Any]) -> Call:
 
 
 def _fill(value: Any, variables: Mapping[str, Any]) -> Any:
+    if isinstance(value, str) and "$" not in value:
+        return value
     if isinstance(value, Mapping):
         return {key: _fill(item, variables) for key, item in value.items()}
     if isinstance(value, list):
