@@ -26,6 +26,10 @@ def instructions(folder, *options):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
+        workflows = Path(folder, ".github/workflows")  # the plugin looks into hidden folders
+        workflows.mkdir(parents=True)
+        for number in range(20):
+            (workflows / f"{number}.yml").touch()
         for tests in (1, 2000):
             source = (
                 f"import pytest\n@pytest.mark.parametrize('n', range({tests}))\ndef test(n): pass"

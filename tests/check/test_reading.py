@@ -3,9 +3,24 @@
 import random
 from pathlib import Path
 
+from markdown_it import MarkdownIt
+
 from pytest_agentteams.skills.files.markdown import CELL, Page
+from pytest_agentteams.skills.files.markdown_tokens import parse
 from pytest_agentteams.skills.files.yaml_events import parse_mapping
 from pytest_agentteams.skills.files.yaml_scalars import flat_mapping
+
+MARKERS = ["", "", "", "", "- ", "1. ", "2) ", "> ", ">", "  ", "    ", "\t", "* - ", "+ "]
+LINES = ["text", "", "# Title", "```", "~~~", "---", "===", "***", "-", "a | b", "-|-", "[a]: b"]
+
+
+def test_picking_rules_by_their_first_character_changes_no_token():
+    chance, usual = random.Random(0), MarkdownIt("commonmark").enable("table")
+    for _ in range(1000):
+        text = "".join(f"{chance.choice(MARKERS)}{chance.choice(LINES)}\n" for _ in range(6))
+        tokens = []
+        usual.block.parse(text, usual, {}, tokens)
+        assert parse(text, Path("SKILL.md"), 1000)[0] == tokens, text
 
 
 def test_a_table_has_the_columns_of_its_header():
