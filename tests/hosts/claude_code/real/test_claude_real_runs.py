@@ -85,7 +85,7 @@ def test_the_commands_of_the_manual_run(pytester, monkeypatch):
     commands = re.findall(r"```sh claude\n(.*?)```", page, re.DOTALL)
     assert commands
     pytester.makefile(".scenario.yaml", team="host: claude-code\nsteps: [{by: lead, say: Done.}]")
-    pytester.mkdir("crew")
+    pytester.makefile(".md", **{"crew/skills/ship/SKILL": SKILL})
     monkeypatch.setenv("CLAUDE", PROGRAM)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for command in commands:
