@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ..scenario.team import Team
     from .case import Case
 
+_FOLDERS_AT_A_GLANCE = 100
 _CASE: pytest.StashKey[Case] = pytest.StashKey()
 # Called when a test's body ends, so that a failure is the test's own and not its teardown's.
 _VERIFY: pytest.StashKey[Callable[[], None]] = pytest.StashKey()
@@ -66,10 +67,20 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> None:
         return
     if any(os.path.lexists(collection_path / mark) for mark in ("pyvenv.cfg", "CACHEDIR.TAG")):
         return
+    if _is_plainly_without_ours(collection_path):
+        return
     from ..skills.files.walk import walk
 
     if any(options.is_our_file(path.name) for path in walk(collection_path, collection_path).files):
         _start_selecting(config)
+
+
+def _is_plainly_without_ours(folder: Path) -> bool:
+    """Most hidden folders are small, and a glance is cheaper than importing the proper walk."""
+    for number, (_, _, names) in enumerate(os.walk(folder)):
+        if number > _FOLDERS_AT_A_GLANCE or any(map(options.is_our_file, names)):
+            return False
+    return True
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
