@@ -11,7 +11,7 @@ from ..omissions import Weight
 from ..project.discovery import Discovery
 from ..rules.base import Severity
 from ..rules.levels import at_levels
-from ..skills.findings import SkillFinding, folded, in_order
+from ..skills.findings import QUOTES, SkillFinding, folded, in_order
 from .checker import SkillChecker
 from .left_out import account
 from .required import add_missing_pins
@@ -62,7 +62,10 @@ def _without_credentials(finding: SkillFinding) -> SkillFinding:
     """A line of settings or of a hook can hold a key, and a report is often public."""
     from ..credentials import masked  # its patterns are slow to compile, and a pass needs none
 
-    return replace(finding, message=masked(finding.message), source=masked(finding.source))
+    # These details quote the skill. The others hold commands, whose tokens look like keys.
+    details = tuple(masked(line) if line.startswith(QUOTES) else line for line in finding.details)
+    message, source = masked(finding.message), masked(finding.source)
+    return replace(finding, message=message, source=source, details=details)
 
 
 def _report_once(report: Report) -> None:

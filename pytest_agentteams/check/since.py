@@ -12,7 +12,7 @@ from ..files import read_text
 from ..omissions import Omission, Weight
 from ..skills.checks.pins_missing import PinsMissing
 from ..skills.files.repository import MAIN, MAX_SIZE, PIN_FILE, real
-from ..skills.findings import Place, SkillFinding
+from ..skills.findings import QUOTES, Place, SkillFinding
 from ..yamlfile import parse_yaml
 from .history import Revision
 from .results import Report, SkillResult
@@ -67,8 +67,7 @@ def _take(stock: Counter[Any], key: Hashable) -> bool:
 def _identity(result: SkillResult, finding: SkillFinding) -> Hashable:
     """The details of a broken pin quote its passage, so a second edit makes a new finding."""
     file = os.path.relpath(finding.path, result.path.parent)
-    quotes = ("old: ", "new: ", "diff: ")
-    quoted = tuple(detail for detail in finding.details if detail.startswith(quotes))
+    quoted = tuple(detail for detail in finding.details if detail.startswith(QUOTES))
     return file, finding.rule, finding.severity, finding.message, quoted
 
 

@@ -68,7 +68,8 @@ class Context:
     def scenarios(self) -> set[Path]:
         """The real paths of the scenarios that our own walk finds in those folders."""
         contents = map(self.discovery.contents, self.folders)
-        return {real(path) for found in contents for path in found.playable}
+        paths = (path for found in contents for path in found.playable)
+        return {real(path) for path in paths if not self.discovery.is_excluded(path)}
 
     def is_ignored(self, scenario: Path) -> bool:
         """Whether pytest came upon a file that our walk passes over, as when Git ignores it."""

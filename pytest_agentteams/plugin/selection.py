@@ -112,7 +112,12 @@ class Selection:
                 for path in self._context.discovery.contents(folder).playable:
                     way = [step for step in (path, *path.parents) if folder in step.parents]
                     is_hidden = any(step.name.startswith(".") for step in way)
-                    if is_hidden and not any(_is_ignored(session, step) for step in way):
+                    is_ours = real(path) in self._context.scenarios
+                    if (
+                        is_hidden
+                        and is_ours
+                        and not any(_is_ignored(session, step) for step in way)
+                    ):
                         hidden.append(path)
         finally:
             patterns[:] = usual
@@ -132,7 +137,7 @@ class Selection:
                     yield omission
             for path in contents.playable:
                 if real(path) not in collected and not in_library(path):
-                    yield not_played(path, "pytest's own settings or options leave it out")
+                    yield not_played(path, "the settings or options leave it out")
 
     def _empty_folders(self, items: list[pytest.Item]) -> Iterator[Omission]:
         """The folders that were named for our options to act on, and that gave no test."""

@@ -18,6 +18,9 @@ class Edit(NamedTuple):
     new: str
 
 
+QUOTES = ("old: ", "new: ", "diff: ")  # how those details of a finding begin that quote the skill
+
+
 class Place(NamedTuple):
     """Where a finding points."""
 

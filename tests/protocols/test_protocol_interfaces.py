@@ -199,3 +199,21 @@ def test_since_warns_of_a_passage_that_lost_its_rule(pytester, check):
     assert ("passage-uncited", "warning") in findings_in(check("--since=HEAD")[1])
     commit()
     assert findings_in(check("--since=HEAD")[1]) == []
+
+
+def test_what_the_settings_exclude_is_not_played_by_pytest_either(pytester):
+    for folder in ("vendor", ".claude"):
+        write_protocol(pytester.mkdir(folder), tasks=ONE_TASK, lead=GREETER)
+    pytester.makepyprojecttoml('[tool.agentteams]\nexclude = ["vendor", ".claude"]')
+    pytester.runpytest(QUICK).assert_outcomes()
+
+
+def test_a_key_in_a_reworded_passage_is_masked(pytester, check):
+    key = "sk-ant-api03-" + "aB3dE5fG7h" * 4
+    start = START | {"says": "Start the team with the usual token today"}
+    write_protocol(pytester.path, tasks=ONE_TASK, lead=[start, END])
+    skill = pytester.path / "SKILL.md"
+    skill.write_text(skill.read_text().replace("usual", key))
+    report = json.dumps(check()[1])
+    assert "diff: " in report
+    assert key[-20:] not in report
