@@ -75,7 +75,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             write_skill(Path(folder), '- Call `send_message(to="ada", message="Go.")`.\n' * calls)
             timed(f"{calls:,} wrong calls: protocol", folder, *COMMAND, "protocol", "lead")
-            Path(folder, PROTOCOL).unlink()
+            next(Path(folder).glob("lead/*.protocol.yaml")).unlink()
             timed(f"{calls:,} wrong calls: check --fix", folder, *COMMAND, "check", "--fix")
 
 
