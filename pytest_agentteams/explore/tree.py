@@ -25,17 +25,23 @@ class ChoiceTree:
     def add(self, schedule: Schedule) -> bool:
         """Finish a schedule's leaf, and each fork that this completes. Says whether it was new."""
         path = "".join(map(chr, schedule.choices))
+        if self._has_played(path):
+            return False
         for depth in reversed(range(len(path))):
             forks, fork = self._forks.setdefault(depth, {}), path[:depth]
-            finished, branch = forks.get(fork, 0), 1 << schedule.choices[depth]
-            if finished & branch:
-                return False
-            if (finished | branch).bit_count() < schedule.widths[depth]:
-                forks[fork] = finished | branch
+            finished = forks.get(fork, 0) | 1 << schedule.choices[depth]
+            if finished.bit_count() < schedule.widths[depth]:
+                forks[fork] = finished
                 return True
             forks.pop(fork, None)
         self.is_finished = True
         return True
+
+    def _has_played(self, path: str) -> bool:
+        for depth, forks in self._forks.items():
+            if depth < len(path) and forks.get(path[:depth], 0) >> ord(path[depth]) & 1:
+                return True
+        return self.is_finished
 
     def steering(self, choose: Chooser) -> Chooser:
         """For one run: `choose`, but the first open branch wherever it picks a finished one."""
