@@ -88,13 +88,13 @@ def build_protocol(
     team = [member for member in spec.team or _planned_members(spec) if member != LEAD]
     roles = _roles(spec, team, document)
     rules = list(_rules(roles, team, document))
-    python = {key.lower(): value for key, value in roles.items() if not isinstance(value, list)}
+    python = {_role(key, team): code for key, code in roles.items() if not isinstance(code, list)}
 
     data = _scenario_data(spec, rules)
     as_scenario = _AsScenario(data, document.path, document.text)
     scenario = build(name, as_scenario, settings, own_rules, members=[*team, *roles])
     _check_hosts(scenario, team, document)
-    _check_subagents(spec, scenario, [*team, *map(str.lower, roles)], document)
+    _check_subagents(spec, scenario, [*team, *(_role(key, team) for key in roles)], document)
     plan = scenario.plan
     outputs = {job.name: plan.outputs(job) for job in plan.jobs.values() if job.writes}
     cited = CitedRules(rules, read_cited_files(spec.skill, document), document)
@@ -123,7 +123,7 @@ def _roles(spec: ProtocolFile, team: Sequence[str], document: Document) -> dict[
     for key, value in roles.items():
         is_generator = callable(value) or (isinstance(value, str) and ":" in value)
         # A role may have no task of its own, so only a near miss is taken for a mistake.
-        is_known = key.lower() in known
+        is_known = _role(key, team) in known
         is_misspelt = get_close_matches(key.lower(), [*known, *spec.known_keys()], cutoff=0.75)
         if not is_known and (is_misspelt or not (is_generator or isinstance(value, list))):
             raise document.error([key], unknown("key or role", key, [*spec.known_keys(), *known]))
@@ -134,15 +134,22 @@ def _roles(spec: ProtocolFile, team: Sequence[str], document: Document) -> dict[
     return roles
 
 
+def _role(key: str, team: Sequence[str]) -> str:
+    """The role that a key stands for. Keys have no case, so it is spelt as the team has it."""
+    names = (*team, *map(role_of, team))
+    return next((name for name in names if name.lower() == key.lower()), key.lower())
+
+
 def _rules(roles: Mapping[str, Any], team: Sequence[str], document: Document) -> Iterator[Reaction]:
-    names = dict.fromkeys([LEAD, TEAMMATE, *team, *map(role_of, team), *map(str.lower, roles)])
+    with_rules = [_role(key, team) for key in roles]
+    names = dict.fromkeys([LEAD, TEAMMATE, *team, *map(role_of, team), *with_rules])
     grammar = Grammar(document, names)
     listed = {key: value for key, value in roles.items() if isinstance(value, list)}
     if sum(map(len, listed.values())) > MAX_RULES:
         raise document.error([], f"a protocol has at most {MAX_RULES} rules")
     for key, entries in listed.items():
         for index in range(len(entries)):
-            yield grammar.rule(key, key.lower(), index)
+            yield grammar.rule(key, _role(key, team), index)
 
 
 def _scenario_data(spec: ProtocolFile, rules: Sequence[Reaction]) -> dict[str, Any]:

@@ -85,3 +85,14 @@ def test_only_the_lead_can_close_a_subagents_task_on_the_board(tmp_path):
 def test_a_mistake_in_subagents_is_named(tmp_path, keys, words):
     with pytest.raises(InputError, match=words):
         play(tmp_path, lead=SOUND_LEAD, **{"host": "claude-code", **keys})
+
+
+@pytest.mark.parametrize(
+    ("member", "key"), [("Dev", "Dev"), ("QA-1", "qa"), ("Reviewer", "Reviewer")]
+)
+def test_a_member_with_capitals_follows_the_rules_of_its_role(tmp_path, member, key):
+    rules = {key: [{"when": "done", "do": ["complete", "tell lead SHIPPED"]}]}
+    tasks = {"parser": {"by": member}}
+    run = play(tmp_path, runs=5, host="claude-code", tasks=tasks, lead=[START, END], **rules)
+    sent = [event.mail.text for event in run.events if isinstance(event, ev.MailSent)]
+    assert "SHIPPED parser" in sent

@@ -72,4 +72,5 @@ def _with_quote(text: str, rule: Reaction, quote: str, path: Path) -> str:
 
 
 def _child(mapping: Any, key: str) -> Any:
-    return next((value for name, value in mapping.value if name.value.lower() == key), None)
+    values = (value for name, value in mapping.value if name.value.lower() == key.lower())
+    return next(values, None)
