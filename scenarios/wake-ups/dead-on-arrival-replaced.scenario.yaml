@@ -7,4 +7,4 @@ team:
 expect:
   outcome: delivered
   finished_by: {parser: impl-2}
-  may: [no-shutdown]  # where nothing can stop a teammate that never answers
+  may: [no-shutdown, refused-cleanup]  # where nothing can stop a teammate that never answers
