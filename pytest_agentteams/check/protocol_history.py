@@ -19,20 +19,32 @@ from .results import Report
 
 def add_lost_protocols(report: Report, revision: Revision, places: Sequence[Path]) -> None:
     """Deleting a protocol would otherwise turn its findings green. One that has moved is fine."""
-    played = [scenario for result in report.results for scenario in result.protocols]
-    paths = {real(scenario.document.path) for scenario in played if scenario.document.path}
     old = [revision.top / p for p in revision.files if p.name.lower().endswith(PROTOCOL_SUFFIXES)]
-    spare = len(paths.difference(old))
+    added = {path: skill for path, skill in _skills_by_protocol(report).items() if path not in old}
     for path in old:
         if os.path.lexists(path) or not any(map(path.is_relative_to, places)):
             continue
-        spare -= 1
-        if spare < 0:
-            # If the skill went with it, that is only worth a look.
-            has_skill = any(result.path.is_relative_to(path.parent) for result in report.results)
+        # If the skill went with it, that is only worth a look.
+        has_skill = any(result.path.is_relative_to(path.parent) for result in report.results)
+        # If it stayed, a new protocol for another skill does not make up for this one.
+        moves = [new for new in added if not has_skill or added[new].is_relative_to(path.parent)]
+        if moves:
+            del added[moves[0]]
+        else:
             weight = Weight.ERROR if has_skill else Weight.WARNING
             message = f"this protocol was there at {revision.ref}, and is gone"
             report.left_out.append(Omission("protocol", message, weight, path))
+
+
+def _skills_by_protocol(report: Report) -> dict[Path, Path]:
+    """By real path. One that only pytest can play is taken to lie beside its skill."""
+    left_out = [omission.path for omission in report.left_out if omission.kind == "protocol"]
+    skills = {real(path): path for path in left_out if path}
+    for result in report.results:
+        for scenario in result.protocols:
+            if scenario.document.path:
+                skills[real(scenario.document.path)] = result.path
+    return skills
 
 
 def add_uncited_passages(report: Report, revision: Revision) -> None:

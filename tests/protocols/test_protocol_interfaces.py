@@ -126,6 +126,22 @@ def test_since_warns_of_new_passages_and_misses_a_deleted_protocol(pytester, che
     assert (status, report["left_out"][-1]["kind"]) == (1, "protocol")
 
 
+@pytest.mark.parametrize("role", [{}, {"impl": "roles.py:impl"}])
+def test_since_tells_a_moved_protocol_from_one_for_another_skill(pytester, check, role):
+    def lost():
+        _, report = check("--since=HEAD")
+        return [entry["severity"] for entry in report["left_out"] if "is gone" in entry["message"]]
+
+    keys = {"tasks": ONE_TASK, "lead": [START, END], **role}
+    protocol = write_protocol(pytester.mkdir("team"), **keys)
+    commit()
+    renamed = protocol.rename(protocol.with_name("renamed.protocol.yaml"))
+    assert lost() == []
+    renamed.unlink()
+    write_protocol(pytester.mkdir("other"), **keys)
+    assert lost() == ["error"]
+
+
 def test_check_runs_no_python_and_says_so(pytester, check):
     pytester.makepyfile(roles="open('ran', 'w').close()\ndef impl(me):\n    yield from ()")
     write_protocol(pytester.path, tasks=ONE_TASK, lead=[START, END], impl="roles.py:impl")
