@@ -30,7 +30,8 @@ _DEFINITION = re.compile(r"(?:.*/)?\.claude/(?:skills|commands|agents)/.+\.md")
 _CONFIGURATION = {".claude", ".claude-plugin", ".git", ".mcp.json"}
 # Frontmatter is YAML, where an escape can spell any key.
 _RUNS_SOMETHING = re.compile(r"\b(?:hooks|mcpServers|isolation)['\"]?\s*:|\\[xuU\n]|^\?", re.M)
-_FRONTMATTER = re.compile(r"\W*?---.*?\n---", re.DOTALL)
+# Without a closing line, any of the file might be taken for frontmatter.
+_FRONTMATTER = re.compile(r"\W*?---.*?(?:\n---|\Z)", re.DOTALL)
 _OUTSIDE_MENTION = re.compile(r"(?<!\S)@\"?(?:[/~]|\S*\.\.)")
 _MAX_PROMPT = 700  # characters. The program sets a longer paste aside as an attachment.
 

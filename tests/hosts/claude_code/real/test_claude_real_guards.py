@@ -53,6 +53,7 @@ def test_ordinary_calls_and_files_are_staged():
         (".claude/skills/a/.claude-plugin/plugin.json", "{}"),
         (SKILL, "---\nhooks:\n  Stop: []\n---\n"),
         (SKILL, '\ufeff---\r\n{"hooks" : {}}\r\n---\r\n'),
+        (SKILL, "---\nhooks: {}\nname: a ---\n"),
         (SKILL, "Read @~/a first."),
         (".claude/agents/a.md", "---\nmcpServers: []\n---\n"),
         ("/elsewhere/a", ""),
