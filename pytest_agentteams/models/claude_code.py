@@ -70,7 +70,8 @@ def claude_code(options: TrialOptions) -> Iterator[LiveModel]:
         raise InputError("this model needs mcp: pip install 'pytest-agentteams[claude-code]'")
     if options.base_url:
         raise InputError("claude-code takes no base URL, since your sign-in would be sent there")
-    program = shutil.which(options.program or "claude")
+    # `Path` would turn `./claude` into `claude`, which is the one on PATH.
+    program = shutil.which(os.path.expanduser(options.program or "claude"))  # noqa: PTH111
     if program is None:
         where = f"at {options.program}" if options.program else "on PATH"
         raise InputError(f"there is no Claude Code {where}; name it with --agentteams-program")

@@ -92,10 +92,13 @@ def test_a_missing_program_or_a_base_url_is_refused(lab):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
-def test_a_version_that_keeps_its_own_tools_is_stopped(lab):
+@pytest.mark.parametrize("is_from_home", [False, True])
+def test_a_version_that_keeps_its_own_tools_is_stopped(lab, monkeypatch, is_from_home):
+    monkeypatch.setenv("HOME", str(lab.folder))
     program = lab.folder / "program"
     init = {"type": "system", "subtype": "init", "tools": ["Bash", "mcp__team__read"]}
     program.write_text(f"#!/bin/sh\necho '{json.dumps(init)}'\nexec cat\n")
     program.chmod(0o755)
+    named = "~/program" if is_from_home else str(program)
     with pytest.raises(InputError, match=r"kept tools of its own \(Bash\)"):
-        lab.run(record=True, model="claude-code", program=str(program), base_url=None)
+        lab.run(record=True, model="claude-code", program=named, base_url=None)
