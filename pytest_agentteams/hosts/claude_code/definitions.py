@@ -1,12 +1,11 @@
 """What the frontmatter of a skill or an agent file means to the host."""
 
 import re
-from collections.abc import Iterable, Mapping, Set
-from functools import lru_cache
+from collections.abc import Mapping, Set
 from typing import Any, NamedTuple
 
 from ...errors import InputError
-from ...skills.files.frontmatter import Frontmatter, read_frontmatter, read_mapping
+from ...skills.files.frontmatter import Frontmatter, read_mapping
 
 BUILT_IN_TYPES = ("claude", "claude-code-guide", "general-purpose", "statusline-setup")
 READ_ONLY_TYPES = ("Explore", "Plan")  # in name only: as teammates they can write
@@ -37,15 +36,6 @@ def is_manual(keys: Mapping[str, Any], truths: Set[str] = TRUTHS) -> bool:
     return str(keys.get("disable-model-invocation")).lower() in truths
 
 
-def agent_types(files: Iterable[str]) -> dict[str, AgentType]:
-    """Those built in, and those that the texts of agent files define. The last wins a clash."""
-    types = dict.fromkeys((*BUILT_IN_TYPES, *READ_ONLY_TYPES), AgentType())
-    for keys in map(_keys_in, files):
-        if keys.get("name") and keys.get("description"):
-            types[str(keys["name"])] = agent_type(keys)
-    return types
-
-
 def agent_type(keys: Mapping[str, Any]) -> AgentType:
     """What the frontmatter of an agent file gives."""
     model, tools = str(keys.get("model") or ""), tool_names(keys.get("tools", "*"))
@@ -66,11 +56,6 @@ def keys_of(front: Frontmatter) -> Mapping[str, Any]:
         return read_mapping(_PLAIN_VALUE.sub(r"\1: >-\n  \2", front.source))
     except InputError:
         return {}
-
-
-@lru_cache(maxsize=256)
-def _keys_in(text: str) -> Mapping[str, Any]:
-    return keys_of(read_frontmatter(text))
 
 
 def tool_entries(listed: object) -> list[str]:
