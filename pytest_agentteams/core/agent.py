@@ -147,11 +147,11 @@ class Agent:
 
     @property
     def has_new_mail(self) -> bool:
-        return self._taken < len(self._seat.context)
+        return self._taken < len(self.mail)
 
     def new_mail(self) -> Sequence[Mail]:
         """The mail that has been delivered since this was last called."""
-        mail = self._seat.context
+        mail = self.mail
         fresh, self._taken = mail[self._taken :], len(mail)
         return fresh
 
