@@ -211,6 +211,9 @@ class SupervisionSteps:
             yield from self.remind(record)
         else:
             if card.owner:
+                if not self.moves.can_wait:
+                    # A notice that the owner stopped may not show mail that will wake it again.
+                    yield from self.moves.interrupt(card.owner)
                 yield from self.board.change(record, self.moves.take_back)
             self.write_off_worker(record)
 

@@ -93,3 +93,9 @@ def test_a_member_that_a_peer_woke_counts_against_the_cap():
     scenario = build("woken", Document(keys), Settings())
     for seed in range(60):
         assert play(scenario, scenario.hosts[0], at_random(seed)).verdict == "pass", seed
+
+
+def test_a_failed_owner_is_stopped_before_its_task_is_taken_back():
+    """Mail that was waiting wakes it again, and the notice of its failure does not say so."""
+    run = run_scenario("lost-wake-avoided", host="claude-code", explore=200, seed=7)
+    assert run.verdict == "pass"
