@@ -55,6 +55,11 @@ def test_a_subagents_last_word_comes_back_as_its_result(tmp_path):
     assert [mail.text for mail in read if mail.frame] == ["DONE parser", "DONE docs"]
 
 
+def test_a_subagents_result_passes_a_gate(tmp_path):
+    expect = {"order": ["DONE from impl before work on docs"]}
+    assert found(with_subagents(tmp_path, [ORDER, RETRY, END], expect=expect)) == []
+
+
 def test_each_round_of_a_review_has_a_fresh_subagent(tmp_path):
     bound = {"max": 2, "then": "give-up"}
     lead = [

@@ -88,10 +88,11 @@ class OutOfOrder(ProtocolRule):
         match event:
             case ev.Called() if event.refusal is None:
                 yield event.tool, actor, None
-            case ev.MailSent() if event.mail.kind is MailKind.MESSAGE:
-                word, _, task = event.mail.text.partition("\n")[0].partition(" ")
-                if word.isupper():
-                    yield word, actor, task
+            case ev.MailSent():
+                for line in _lines_with_words(event.mail):
+                    word, _, task = line.partition(" ")
+                    if word.isupper():
+                        yield word, actor, task
             case ev.TaskChanged():
                 for kind in _moves_on_board(event):
                     yield kind, event.task.owner or actor, self.team.work_of(event.task.id)
@@ -113,6 +114,13 @@ class OutOfOrder(ProtocolRule):
 
 
 _PLAIN = {ev.Asked: "ask", ev.Left: "dismiss", ev.Finished: "finish", ev.GaveUp: "give-up"}
+
+
+def _lines_with_words(mail: ev.Mail) -> list[str]:
+    """A message has its word in its first line. A subagent's result has one in each."""
+    if mail.kind is MailKind.MESSAGE:
+        return mail.text.split("\n")[:1]
+    return mail.text.split("\n") if mail.form == "task_notification" else []
 
 
 def _moves_on_board(change: ev.TaskChanged) -> tuple[str, ...]:
