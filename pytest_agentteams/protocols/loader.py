@@ -16,6 +16,7 @@ from ..hosts.profile import Profile
 from ..policy.cast import Part
 from ..project.settings import Settings
 from ..rules.protocol import STYLE, notes
+from ..rules.protocol.order import OrderExpected
 from ..rules.rule import Rule
 from ..scenario.fakes import python_model
 from ..scenario.library import name_of
@@ -26,8 +27,9 @@ from .format import ProtocolFile
 from .grammar import Grammar
 from .model import Protocol, Reaction, is_one_of
 from .player.actions import STRAY_FILE, STRAY_FILE_TEXT
+from .player.defaults import HABITS
 from .player.loop import Player, Rulebook
-from .vocabulary import TEAMMATE
+from .vocabulary import TEAMMATE, is_word
 
 MAX_TASKS = 100
 MAX_RULES = 500
@@ -95,6 +97,8 @@ def build_protocol(
     scenario = build(name, as_scenario, settings, own_rules, members=[*team, *roles])
     _check_hosts(scenario, team, document)
     _check_subagents(spec, scenario, [*team, *(_role(key, team) for key in roles)], document)
+    if not python:  # a generator may send any word
+        _check_words_of_gates(scenario, rules, document)
     plan = scenario.plan
     outputs = {job.name: plan.outputs(job) for job in plan.jobs.values() if job.writes}
     cited = CitedRules(rules, read_cited_files(spec.skill, document), document)
@@ -189,6 +193,19 @@ def _check_subagents(
     for host in scenario.hosts if spec.subagents else ():
         if not (host.moves and host.moves.has_subagents):
             raise document.error(["subagents"], f"subagents are not simulated on {host.name}")
+
+
+def _check_words_of_gates(
+    scenario: Scenario, rules: Sequence[Reaction], document: Document
+) -> None:
+    """A gate before a word that nobody sends would hold in every run, and test nothing."""
+    moves = [move for rule in (*rules, *HABITS) for move in rule.moves]
+    sent = dict.fromkeys(move.word for move in moves if move.word)
+    spelt = " ".join(str(move.call) for move in moves if move.call)
+    gates = [event for event in scenario.declarations if isinstance(event, OrderExpected)]
+    for word in (milestone.kind for gate in gates for milestone in gate.milestones):
+        if is_word(word) and word not in sent and word not in spelt:
+            raise document.error(["expect", "order"], unknown("message word", word, sent))
 
 
 def _python_parts(python: Mapping[str, Any], document: Document) -> Iterator[tuple[str, Part]]:

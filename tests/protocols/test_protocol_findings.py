@@ -18,6 +18,7 @@ from protocol_lab import (
     the,
 )
 
+from pytest_agentteams.errors import InputError
 from pytest_agentteams.report.terminal import explain_run
 from pytest_agentteams.yamlfile import parse_yaml
 
@@ -255,3 +256,8 @@ def test_a_teammate_that_fails_as_it_leaves_is_asked_again(tmp_path):
         {"when": "all gone", "do": "finish"},
     ]
     assert play(tmp_path, host=HOSTS[2], lead=[START, WAKE, RETRY, *ending]).errors == []
+
+
+def test_a_gate_on_a_word_that_nobody_sends_is_a_mistake(tmp_path):
+    with pytest.raises(InputError, match="unknown message word 'FAILD'.*FAILED"):
+        play(tmp_path, lead=SOUND_LEAD, expect={"order": ["DONE before FAILD"]})
