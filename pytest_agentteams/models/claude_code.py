@@ -25,6 +25,7 @@ from threading import Thread
 from typing import Any
 
 from ..core.paths import ROOT
+from ..credentials import masked
 from ..errors import InputError
 from ..wire.anthropic_messages import usage_of
 from ..wire.chat import (
@@ -153,7 +154,7 @@ class Session(ExitStack):
             except Empty:
                 raise ProviderError(f"Claude Code gave no reply in {PATIENCE} seconds") from None
             if event is None:
-                raise ProviderError(f"Claude Code ended unexpectedly: {self._other_output}")
+                raise ProviderError(f"Claude Code ended unexpectedly: {masked(self._other_output)}")
             if isinstance(event, ToolCall):
                 return Reply(calls=[event], usage=self._unreported())
             if event.get("type") == "result":
@@ -185,11 +186,11 @@ class Session(ExitStack):
             raise HaltError("the budget of model calls ran out")
         if result["is_error"] and "/login" in text:
             remedy = "run `claude`, type /login, and record again"
-            raise InputError(f"Claude Code is not signed in; {remedy} (it says: {text})")
+            raise InputError(f"Claude Code is not signed in; {remedy} (it says: {masked(text)})")
         if result.get("stop_reason") == "refusal":
             return Reply(finish=Finish.REFUSAL, usage=self._unreported())
         if result["is_error"]:
-            raise ProviderError(f"Claude Code failed: {text or result['subtype']}")
+            raise ProviderError(f"Claude Code failed: {masked(text) or result['subtype']}")
         self._used = usage_of(result["usage"])
         usage = self._unreported()
         self._used = self._reported = Usage(0, 0)

@@ -317,3 +317,7 @@ def test_the_human_can_answer_while_the_team_works():
 
     run_scenario(plan={"a": {"by": "impl"}}, lead=lead, rules={"team-stalled": "off"}, explore=100)
     assert answers == {(text, heard) for text in ("Yes.", "No.") for heard in (True, False)}
+
+
+def test_the_lead_stops_a_failed_owner_that_the_host_might_revive():
+    assert run_scenario("lost-wake-avoided", host="claude-code", explore=60, seed=7).errors == []

@@ -44,8 +44,10 @@ def test_each_side_of_a_change(repo, call, good, bad):
 def test_the_table_leads_back_to_the_older_release_that_was_observed():
     derived = FORMATS[1].catalogue
     assert derived.tools.keys() == LEGACY_CATALOGUE.tools.keys()
+    # These were seen in the newest release, and nothing says when they came.
+    undated = {"shell_id", "allow_large", "context", "-o", "dangerouslyDisableSandbox"}
     for name, tool in LEGACY_CATALOGUE.tools.items():
-        assert derived.tools[name].params.keys() - {"shell_id"} == tool.params.keys()
+        assert derived.tools[name].params.keys() - undated == tool.params.keys() - undated
 
 
 def test_a_version_that_was_not_observed_is_named_as_such_and_sorted_by_number(repo):
