@@ -15,7 +15,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import unified_diff
-from itertools import groupby, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 from ..errors import InputError
@@ -101,8 +101,11 @@ def fixes_in(report: Report) -> Mapping[Path, list[Fix]]:
     A skill can link to a file that the settings exclude, which is read but never changed.
     """
     found: dict[Path, dict[Fix, None]] = defaultdict(dict)
-    for _, group in groupby(report.results, key=lambda result: result.path):
-        versions = [result for result in group if "text" in result.evidence]
+    by_host: dict[tuple[Path, str], list[SkillResult]] = defaultdict(list)
+    for result in report.results:
+        if "text" in result.evidence:
+            by_host[result.path, str(result.host).partition("@")[0]].append(result)
+    for versions in by_host.values():
         votes = Counter(fix for result in versions for fix in _fixes_of(result))
         for (path, fix), count in votes.items():
             if count == len(versions):

@@ -12,6 +12,7 @@ from ..rules.base import CitedLine, Finding, Severity
 from ..rules.ledger import Outcome
 from ..rules.levels import at_levels
 from ..rules.protocol.loops import NeverFires
+from ..rules.protocol.order import OutOfOrder
 from ..rules.protocol.stalls import Stall
 from ..scenario.run import Failure, Run
 from ..scenario.usercode import SimulatedTime
@@ -112,6 +113,8 @@ def _summed_up(
     run = survey.tally.close(run)
     _keep_only_told(run, stories)
     run.findings += others
+    if scenario.expect.order and OutOfOrder.name in run.unexercised and not survey.replayed:
+        run.findings += at_levels([_idle_gate(top)], scenario.judge.levels)
     told = [found for story in stories if story.run is not run for found in story.findings]
     assert run.search is not None
     run.search.findings, run.search.failures = told, stories
@@ -123,6 +126,13 @@ def _summed_up(
     met = {finding.rule for finding in run.all_findings}
     run.missing = {rule: why for rule, why in run.missing.items() if rule not in met}
     return run
+
+
+def _idle_gate(place: CitedLine) -> Finding:
+    message = "nothing that `expect.order` names happens in any run, so it tests nothing"
+    return Finding(
+        NeverFires.name, NeverFires.severity, LEAD, 0, message, (), NeverFires.fix, place
+    )
 
 
 def _keep_only_told(shown: Run, stories: Sequence[Failure]) -> None:

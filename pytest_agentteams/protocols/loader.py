@@ -133,7 +133,7 @@ def _roles(spec: ProtocolFile, team: Sequence[str], document: Document) -> dict[
             raise document.error([key], unknown("key or role", key, [*spec.known_keys(), *known]))
         if not (is_generator or isinstance(value, list)):
             raise document.error([key], f"{key} should be a list of rules, or FILE.py:FUNCTION")
-    if not roles:
+    if not any(roles.values()):
         raise document.error([], "the protocol has no rules; put them under `lead` and other roles")
     return roles
 

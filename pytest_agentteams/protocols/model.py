@@ -115,6 +115,13 @@ class Protocol:
         return frozenset(move.call.tool for rule in self.rules for move in rule.moves if move.call)
 
     @cached_property
+    def completes_unasked(self) -> bool:
+        """Whether the Lead completes what is done: nobody else sees the board, and no rule says."""
+        if any(rule.role == LEAD and rule.can("complete") for rule in self.rules):
+            return False
+        return all(map(self.is_subagent, self.team))
+
+    @cached_property
     def says_finish(self) -> bool:
         return any(rule.can("finish") for rule in self.rules)
 

@@ -40,6 +40,9 @@ class Board:
     def call(self, actor, tool, args):
         if tool == "TaskCreate":
             args = {key: args[key] for key in args if key in SCHEMAS[tool]}
+            for key in ("activeForm", "metadata"):
+                if not isinstance(args.get(key), SCHEMAS[tool][key]):
+                    args.pop(key, None)
         if not fits(tool, args):
             return REFUSED
         result = getattr(self, tool.removeprefix("Task").lower())(actor, args)

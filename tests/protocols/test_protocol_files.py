@@ -56,6 +56,7 @@ def load(tmp_path):
         ("host: dsh", "host: dsh\nteam: [impl]", 6, "unknown member 'writer'"),
         ("host: dsh", "host: dsh\nlimit: {members: 1}", 3, "did you mean 'limits'"),
         ("host: dsh", "host: dsh\nexpect: {order: [yes, wrk]}", 3, "did you mean 'work'"),
+        (GOOD[GOOD.index("lead:") :], "lead: []", 1, "has no rules"),
         ("host: dsh\n", "", 1, "the key 'host' is missing"),
         ("SKILL.md", "SKIL.md", 1, "SKIL.md: cannot read the file"),
     ],

@@ -259,5 +259,17 @@ def test_a_teammate_that_fails_as_it_leaves_is_asked_again(tmp_path):
 
 
 def test_a_gate_on_a_word_that_nobody_sends_is_a_mistake(tmp_path):
-    with pytest.raises(InputError, match="unknown message word 'FAILD'.*FAILED"):
+    with pytest.raises(InputError, match=r"unknown message word 'FAILD'.*FAILED"):
         play(tmp_path, lead=SOUND_LEAD, expect={"order": ["DONE before FAILD"]})
+
+
+def test_a_gate_that_no_run_comes_to_is_not_passed_in_silence(tmp_path):
+    run = play(tmp_path, 60, lead=SOUND_LEAD, expect={"order": ["yes", "review"]})
+    assert any("`expect.order`" in finding.message for finding in run.found("never-fires"))
+
+
+def test_a_lead_with_subagents_alone_keeps_its_own_board(tmp_path):
+    lead = [{"when": "start", "do": "file"}, {"when": "ready", "do": "order owner"}, RETRY, END]
+    run = play(tmp_path, 60, host="claude-code", subagents=["impl", "writer"], lead=lead)
+    assert run.errors == []
+    assert len(run.calls("lead TaskUpdate completed")) == 2

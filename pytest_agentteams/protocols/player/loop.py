@@ -240,6 +240,8 @@ class Player(Actions):
             beliefs.reported_well.add(task)
         if task and word == DONE:
             beliefs.closed.add(task)
+            if self.protocol.is_subagent(str(sender)) and self.protocol.completes_unasked:
+                yield from self._complete(task)
         if word in self.protocol.good_news or word in self.protocol.bad_news:
             beliefs.orders.pop((str(sender), str(task)), None)
         yield from self._react(message)

@@ -170,6 +170,13 @@ def test_each_passage_is_held_to_its_own_host(repo, main):
     assert [finding.line for finding in repo.findings(hosts=["codex"])] == [19]
 
 
+@pytest.mark.parametrize("main", ["claude-code", "codex"])
+def test_a_passage_is_fixed_by_its_own_host_alone(repo, main):
+    path = repo.skill(TWO_HOSTS, host=main)
+    repo.run("--fix")
+    assert 'SendMessage({to: "ada", summary: "Go", message: "Go."})' in path.read_text()
+
+
 def test_one_block_can_serve_both_hosts(repo):
     block = code('close_agent({target: "a"})', 'TaskOutput({task_id: "a"})')
     repo.skill(f"For Codex, and then for Claude Code:\n\n{block}", host="claude-code")
