@@ -14,11 +14,11 @@ from pytest_agentteams.scenario.play import play
 
 pytestmark = STARTS_THE_RUNTIME
 SCENARIOS = [one for path in library() if DSH in (one := load(path, Settings())).hosts]
-NEVER_LOGGED = (ev.JobPlanned, ev.RoleDeclared, ev.SoloRequested)
+NEVER_LOGGED = (ev.JobPlanned, ev.RoleDeclared, ev.SoloRequested, ev.Reviewed)
 
 
 def as_logged(events):
-    """A log has no plan, and hides what a command wrote."""
+    """A log has no plan, has a review's verdict only as prose, and hides what a command wrote."""
     commands = {event.step for event in events if isinstance(event, ev.CommandRan)}
     for event in events:
         if isinstance(event, ev.CommandRan):
