@@ -22,6 +22,13 @@ def pytester(_all_imported, pytester):
     return pytester
 
 
+@pytest.fixture
+def own_coverage(monkeypatch):
+    """For a test that runs coverage, whose data must not mix with that of this suite's run."""
+    for name in ("COVERAGE_FILE", "COVERAGE_PROCESS_CONFIG"):
+        monkeypatch.delenv(name, raising=False)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """Recordings, logs and skills by other people, which are kept beside the repository."""

@@ -98,9 +98,7 @@ def test_the_marker_takes_a_skill(pytester, lead):
     ],
     ids=["coverage", "pytest-cov-xdist"],
 )
-def test_coverage_shows_the_passages_that_were_exercised(pytester, lead, command, monkeypatch):
-    for name in ("COVERAGE_FILE", "COVERAGE_PROCESS_CONFIG"):  # of a run that measures this suite
-        monkeypatch.delenv(name, raising=False)
+def test_coverage_shows_the_passages_that_were_exercised(pytester, lead, command, own_coverage):
     pytester.makepyprojecttoml("[tool.coverage.run]\nplugins = ['pytest_agentteams.pins.coverage']")
     scenarios = ["--agentteams-scenario=clean-run", "--agentteams-scenario=drift-undone"]
     assert pytester.run(sys.executable, "-m", *command, *scenarios, SKILL).ret == 0

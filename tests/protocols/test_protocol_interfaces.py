@@ -80,7 +80,7 @@ def test_the_marker_and_team_run_take_a_protocol(pytester):
     pytester.runpytest("test_it.py").assert_outcomes(passed=2)
 
 
-def test_coverage_counts_the_cited_passages(pytester):
+def test_coverage_counts_the_cited_passages(pytester, own_coverage):
     write_protocol(pytester.path, tasks=ONE_TASK, lead=[START, END])
     with (pytester.path / "SKILL.md").open("a") as skill:
         skill.write("\n\nNo rule cites this.\n")
