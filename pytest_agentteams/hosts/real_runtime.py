@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from queue import SimpleQueue
 from tempfile import mkdtemp
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from ..core.chooser import Chooser
 from ..core.faults import FAULTS
@@ -83,6 +83,26 @@ class Held(NamedTuple):
 
     def drop(self) -> None:
         self.answer.put(_DROPPED)
+
+
+class HeldRequests(dict[str, Held]):
+    """Each caller's held request. One that gets no answer is dropped, to free its server thread."""
+
+    def add(self, caller: str, held: Held) -> None:
+        """A caller that asks again has given up on its earlier request."""
+        self.drop(caller)
+        self[caller] = held
+
+    def drop(self, caller: str) -> None:
+        if held := self.pop(caller, None):
+            held.drop()
+
+    def drop_all(self, unread: SimpleQueue[Any]) -> None:
+        """Drop these, and the requests among what is still `unread`."""
+        late = [unread.get() for _ in range(unread.qsize())]
+        for held in (*self.values(), *late):
+            if isinstance(held, Held):
+                held.drop()
 
 
 class RealHost(Host, ABC):

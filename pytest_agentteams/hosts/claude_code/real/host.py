@@ -296,7 +296,7 @@ class RealClaudeCode(RealHost):
         if seat.running:
             self.end_turn(seat, why)
         self.clock.cancel(name)
-        self._stepper.drop(name)
+        self._stepper.requests.drop(name)
         self._present.discard(name)
         seat.inbox.clear()
         self.emit(ev.Left(name))

@@ -24,7 +24,7 @@ from ....errors import InputError, NotStageableError
 from ....wire.chat import Json, Reply, ReplyOrFailure, Request, ToolCall, ToolResult
 from ....wire.endpoint import Endpoint, Response
 from ....wire.loopback import serve
-from ...real_runtime import USAGE, Held, RealOptions
+from ...real_runtime import USAGE, Held, HeldRequests, RealOptions
 from ..config import ClaudeCodeConfig
 from ..names import member_at
 from .home import REPORT_PATH, RUNNER_PATH, Home
@@ -72,7 +72,7 @@ class Stepper:
         if problem := config_problem(config):
             raise NotStageableError(problem)
         self.hooks = HookGate(setup, config)
-        self.requests: dict[str, Held] = {}  # by member, or by a subagent's id
+        self.requests = HeldRequests()  # by member, or by a subagent's id
         self.is_open = True
         self._options = options
         self._process: Process | None = None
@@ -83,7 +83,7 @@ class Stepper:
             folder = stack.enter_context(TemporaryDirectory(prefix="agentteams-"))
             routes = {REPORT_PATH: self._report, RUNNER_PATH: self.hooks.hear}
             url = stack.enter_context(serve(_HookEndpoint(self._hold, routes=routes)))
-            stack.callback(self._drop_requests)
+            stack.callback(self.requests.drop_all, self._received)
             self.home = Home(Path(folder).resolve(), url, setup.plugins, config)
             self.home.write_settings(self.hooks.settings())
             self._cleanup = stack.pop_all()
@@ -163,10 +163,6 @@ class Stepper:
         if member == LEAD and any(row.get("hookErrors") for row in self.home.lead_stops()[-1:]):
             self.wait(lambda: LEAD in self.requests, POLLED)
 
-    def drop(self, member: str) -> None:
-        if held := self.requests.pop(member, None):
-            held.drop()
-
     def _watch_for_stop(self, member: str) -> Callable[[], bool]:
         """A test of whether the member's turn has ended in this step."""
         if member != LEAD:
@@ -212,8 +208,7 @@ class Stepper:
         if isinstance(received, Held):
             caller = received.request.headers.get(_CALLER)
             member = member_at(caller.partition("@")[0]) if caller else LEAD
-            self.drop(member)
-            self.requests[member] = received
+            self.requests.add(member, received)
         else:
             self._reports.append(received)
             if received["hook_event_name"] == "PermissionRequest":
@@ -231,9 +226,3 @@ class Stepper:
     def _report(self, report: Json) -> Json:
         self._received.put(report)
         return {}
-
-    def _drop_requests(self) -> None:
-        late = [self._received.get() for _ in range(self._received.qsize())]
-        for held in (*self.requests.values(), *late):
-            if isinstance(held, Held):
-                held.drop()

@@ -20,7 +20,7 @@ from ....logs.reader import Json
 from ....wire.chat import ReplyOrFailure, Request
 from ....wire.endpoint import Endpoint
 from ....wire.loopback import serve
-from ...real_runtime import Held, RealOptions
+from ...real_runtime import Held, HeldRequests, RealOptions
 from ..host import Dsh
 from .patches import LEAD_SESSION, write_patches
 from .process import EXITED, Process
@@ -50,7 +50,7 @@ class Stepper:
     """A running runtime, with the means to let it take one step and to see what it did."""
 
     def __init__(self, limits: Mapping[str, int], options: RealOptions) -> None:
-        self.requests: dict[str, Held] = {}  # by session
+        self.requests = HeldRequests()  # by session
         self._rows: list[Row] = []
         self._gates: dict[tuple[str, str], Gate] = {}
         self._opened: set[tuple[str, str]] = set()
@@ -72,7 +72,7 @@ class Stepper:
         self.workspace.mkdir()
         logs = options.new_log_folder(folder)
         url = stack.enter_context(serve(Endpoint(self._hold)))
-        stack.callback(self._drop_requests)
+        stack.callback(self.requests.drop_all, self._received)
         patches = write_patches(folder, limits, options.patches, url, logs)
         stderr = stack.enter_context(TemporaryFile())  # noqa: SIM115
         self._process = Process(self.home, patches, stderr, self._received.put)
@@ -136,16 +136,6 @@ class Stepper:
     def _hold(self, request: Request) -> ReplyOrFailure:
         return Held.until_answered(request, self._received.put)
 
-    def _drop(self, session: str) -> None:
-        if held := self.requests.pop(session, None):
-            held.drop()
-
-    def _drop_requests(self) -> None:
-        late = [self._received.get() for _ in range(self._received.qsize())]
-        for held in (*self.requests.values(), *late):
-            if isinstance(held, Held):
-                held.drop()
-
     def _ask(self, method: str, params: Json) -> None:
         self._heard.discard(method)
         self._process.send(method, params, id=method)
@@ -162,8 +152,7 @@ class Stepper:
             raise self.fail(f"did not settle, and was silent for {PATIENCE} s") from None
         if isinstance(received, Held):
             session = received.request.headers.get(_CALLER, "")
-            self._drop(session)
-            self.requests[session] = received
+            self.requests.add(session, received)
         elif "error" in received:
             raise self.fail(f"refused {received['id']}: {received['error']['message']}")
         elif received.get("method") == EXITED:
@@ -195,6 +184,6 @@ class Stepper:
     def _note_row(self, row: Row) -> None:
         self._rows.append(row)
         if row.type == "turn/end":
-            self._drop(row.session)
+            self.requests.drop(row.session)
         elif row.type == "agent/inbox/spliced":
             self._unread[row.session] += len(row.data["inserted"]) - row.data.get("removedCount", 0)
