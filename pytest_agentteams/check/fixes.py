@@ -15,9 +15,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import unified_diff
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
+from ..credentials import masked
 from ..errors import InputError
 from ..files import as_plain_text, read_exactly, shown, write_text
 from ..project.discovery import Discovery
@@ -27,6 +28,7 @@ from . import gate
 from .results import Options, Report, SkillResult
 
 MAX_PASSES = 20
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")  # as Git counts them
 _LINE_END = re.compile(r"\r\n?|\n")
 
 Fix = tuple[Edit, ...]  # the edits of one finding, which are made together or not at all
@@ -41,15 +43,43 @@ class Draft:
     text: str
     fixes: int = 0
 
-    def diff(self) -> str:
-        """In the form that `git apply` and `patch -p1` take."""
+    def diff(self) -> tuple[str, int]:
+        """A patch for `git apply` or `patch -p1`, and the number of hunks that it leaves out.
+
+        A mask would spoil the patch, so a credential is kept out in other ways: by less context,
+        and failing that by leaving out its hunk.
+        """
+        secret = _lines_with_credentials(self.saved) | _lines_with_credentials(self.text)
+        for context in (3, 1):  # Git takes no patch without any
+            hunks = _hunks(self.saved, self.text, context)
+            safe = [hunk for hunk in hunks if secret.isdisjoint(line[1:] for line in hunk)]
+            if safe == hunks:
+                break
         name = shown(self.path)
-        before, after = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (self.saved, self.text))
-        lines = unified_diff(before, after, f"a/{name}", f"b/{name}")
-        return "".join(
+        header = f"--- a/{name}\n+++ b/{name}\n" if safe else ""
+        body = "".join(
             line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
-            for line in lines
+            for hunk in safe
+            for line in hunk
         )
+        return header + body, len(hunks) - len(safe)
+
+
+def _hunks(before: str, after: str, context: int) -> list[list[str]]:
+    hunks: list[list[str]] = []
+    lines = unified_diff(_LINE.findall(before), _LINE.findall(after), n=context)
+    for line in islice(lines, 2, None):  # after the files' names
+        if line.startswith("@@"):
+            hunks.append([])
+        hunks[-1].append(line)
+    return hunks
+
+
+def _lines_with_credentials(text: str) -> set[str]:
+    """The text is searched whole, since a private key has many lines."""
+    hidden = masked(text, lambda credential: re.sub(r"[^\n]", "\0", credential))
+    pairs = zip(_LINE.findall(text), _LINE.findall(hidden), strict=True)
+    return {line for line, with_masks in pairs if line != with_masks}
 
 
 @dataclass

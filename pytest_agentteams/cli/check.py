@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import InputError
+from ..files import shown
 from ..text import count, printable
 from .status import CLEAN, FAILED
 
@@ -103,10 +104,16 @@ def _tally(outcome: "Outcome") -> str:
 def _show_diff(outcome: "Outcome") -> None:
     """A patch needs the file's very bytes, but a terminal must not obey them."""
     for draft in outcome.drafts:
+        patch, left_out = draft.diff()
         if sys.stdout.isatty():
-            click.echo("\n".join(map(printable, draft.diff().expandtabs().splitlines())))
+            for line in patch.expandtabs().splitlines():
+                click.echo(printable(line))
         else:
-            click.echo(draft.diff().encode(errors="surrogateescape"), nl=False)
+            click.echo(patch.encode(errors="surrogateescape"), nl=False)
+        if left_out:
+            why = "which would show what looks like a credential; --fix makes every change"
+            note = f"{shown(draft.path)}: the diff leaves out {count(left_out, 'change')}, {why}."
+            click.echo(printable(note), err=True)
     click.echo(f"Would make {_tally(outcome)}.", err=True)
     if outcome.report.failed:
         click.echo("The check would still fail; run it without --diff to see why.", err=True)

@@ -251,6 +251,26 @@ def test_the_command_offers_shows_and_makes_the_same_fixes(repo):
     assert (repo.run("--diff").exit_code, repo.run("--diff").stdout) == (0, "")
 
 
+@pytest.mark.parametrize(
+    ("lines", "is_left_out"),
+    [
+        (["password: hunter", "", f"`{OLD}`"], False),
+        (["password: hunter", f"`{OLD}`"], True),
+        ([f"`{OLD}` with password: hunter"], True),
+        (["-----BEGIN PRIVATE KEY-----", "hunter", "-----END PRIVATE KEY-----", "", OLD], False),
+    ],
+)
+def test_a_diff_shows_no_credential_and_still_applies(repo, lines, is_left_out):
+    path = repo.skill("\n".join([*lines, *"\n" * 5, f"Then `{OLD}`."]), host="claude-code")
+    repo.commit()
+    diff = repo.run("--diff")
+    assert "hunter" not in diff.output
+    assert ("leaves out 1 change" in diff.stderr) == is_left_out
+    subprocess.run(["git", "apply"], input=diff.stdout_bytes, check=True, capture_output=True)
+    text = path.read_text()
+    assert (text.count(OLD), text.count("hunter")) == (is_left_out, 1)
+
+
 def test_what_is_left_still_fails(repo):
     repo.skill(fenced(f'TeamCreate(team_name="crew")\n{OLD}'), host="claude-code")
     done = repo.run("--fix")
