@@ -7,7 +7,7 @@ There are three signs, since no one of them finds every key:
 - its randomness: a long run of letters and digits that does not read as words.
 
 Ids that logs are full of (UUIDs, the 17 hex digits of an agent) are let through, unless their place
-gives them away. A password that is a plain word, in a plain sentence, cannot be told from the rest.
+gives them away. A plain word in mid-sentence, as in "log in with hunter first", is not found.
 Every pattern takes linear time, because the text is not ours.
 """
 
@@ -21,17 +21,28 @@ _VENDORS = (
     r"|do[opr]_v1_|shp[a-z]{2}_|sq0[a-z]{3}-|dckr_pat_|lin_api_|ntn_|sbp_|tok_|whsec_|key-|pplx-"
     r"|SG\.|hv[sbr]\.|ya29\.|dp\.[a-z]{2}\.|AGE-SECRET-KEY-|GOCSPX-"
 )
+_UUID_FORM = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+
+# Labels, from the most telling to the least. Each takes in those before it.
 _PASSWORD = (
-    r"(?:pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<=_)pass(?![a-z])"
-    r"|(?<![a-z])(?-i:PASS)(?==)|密码|パスワード|비밀번호)"
+    r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])pwd?|(?<=_)pass(?![a-z])"
+    r"|(?<![a-z])(?-i:PASS)(?==)|(?-i:(?<=[a-z])(?:Pass|Pwd?))|密码|パスワード|비밀번호)"
 )
 _SECRET = (
-    rf"(?:{_PASSWORD}|secret|token|credentials?|cookie|(?<![a-z])(?:auth|authorization|key|sig|pat)"
-    r"|(?:api|access|account|private|secret)key|signature|session_?id)"
+    rf"(?:{_PASSWORD}|secret|token|credentials?|cookie|[_-](?:key|auth)|(?-i:(?<=[a-z])Key)"
+    r"|(?:api|access|account|private|secret|licen[cs]e) ?key)"
 )
-_VALUE = r"""(?P<secret>"[^"\n]+"?|'[^'\n]+'?|[^\s"'&;,]+)"""
+_MAYBE_SECRET = rf"(?:{_SECRET}|(?<![a-z])(?:auth|authorization|key|sig|pat)|signature|session_?id)"
+
+_GAP = r"[ \t]{0,40}+"
+_LABEL_END = rf"""[\\"'`*\]]{{0,4}}+{_GAP}"""  # what closes a label in JSON, code or Markdown
+_COLON = rf"{_LABEL_END}[:\uff1a]\*{{0,2}}{_GAP}"
+_QUOTED = r"""\\?"[^"\n]+"?|'[^'\n]+'?|`[^`\s][^`\n]*`"""
+_VALUE = rf"""(?P<secret>{_QUOTED}|[^\s"'&;,]+)"""
 # A value that has a digit or a sign among its letters, and so is no word of a sentence.
 _ODD_VALUE = r"""["'`]?(?P<secret>(?=[^\s"']{0,64}[\d!@#$%^+])[^\s"'`]{6,})"""
+# A value after which its sentence does not go on.
+_LAST_VALUE = r"""["'`]?(?P<secret>[^\s"'`,;)}]{4,200}+)(?![ \t]{1,40}\w)"""
 
 _FORMS = (
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",
@@ -49,15 +60,19 @@ _PLACES = (
     r"(?:hooks\.slack\.com/\w{1,20}|/api/webhooks)/(?P<secret>[\w/-]+)",
     r"\b(?:bearer|basic) +(?P<secret>(?=\S{0,64}(?:[\d=]|(?-i:[a-z][A-Z])))[\w.~+/=-]{8,})",
     r"authorization: {0,3}\w{1,20} +(?P<secret>[\w.~+/=-]{8,})",
-    rf"""{_SECRET}(?:[_-]\w{{1,60}})?["']? {{0,3}}(?::=|=>?) {{0,3}}{_VALUE}""",
-    rf"<[\w-]{{0,30}}{_SECRET}>(?P<secret>[^<\n]{{1,200}})</",
-    rf"""{_SECRET}["'] {{0,3}}: {{0,3}}{_VALUE}""",
-    rf"(?:{_PASSWORD}|[_-](?:key|token|secret)|apikey|cookie)[*`]{{0,2}}[:\uff1a](?:\*\*)? {{0,3}}"
-    + _VALUE,
+    rf"{_MAYBE_SECRET}(?:[_-]\w{{1,60}})?(?:: ?str)?{_LABEL_END}(?::=|=>?){_GAP}{_VALUE}",
+    rf"<[\w-]{{0,30}}{_MAYBE_SECRET}>(?P<secret>[^<\n]{{1,200}})</",
+    rf"""{_MAYBE_SECRET}\\?["']{_GAP}:{_GAP}{_VALUE}""",
+    rf"(?:{_SECRET}|(?:{_PASSWORD}|secret)(?:_\w{{1,60}}| for \S{{1,60}}?)){_COLON}{_VALUE}",
+    rf"(?:{_MAYBE_SECRET}|\bpass){_COLON}{_LAST_VALUE}",
+    rf"{_SECRET} is:? (?P<secret>{_QUOTED})",
+    rf"(?:{_PASSWORD} is:?|(?-i:_(?:PASSWORD|SECRET|TOKEN|KEY))) {_LAST_VALUE}",
+    rf"\| ?[*`]{{0,2}}{_PASSWORD}{_LABEL_END}\|{_GAP}(?P<secret>[^\s|]{{1,200}}){_GAP}\|",
+    rf"{_MAYBE_SECRET}(?![a-z])[^\n/]{{1,40}}?(?P<secret>{_UUID_FORM})",
     rf"-pass(?:in|out)? pass:{_VALUE}",
     rf"\becho {_VALUE} ?\| ?(?:sudo -S|[^\n|;&]{{0,100}}--password-stdin)",
-    rf"--[\w-]{{0,30}}{_SECRET} +(?!-){_VALUE}",
-    rf"{_SECRET}(?::| is| to)?[ :] {{0,3}}{_ODD_VALUE}",
+    rf"--[\w-]{{0,30}}{_MAYBE_SECRET} +(?!-){_VALUE}",
+    rf"{_MAYBE_SECRET}(?:{_COLON}|(?: is| to)?[ :] {{0,3}}){_ODD_VALUE}",
     r"(?<!\S)(?:-u|--user)[ =]?[^\s:]{1,100}:(?P<secret>\S+)",
     rf"\b(?:mysql\w{{0,9}}|sshpass|login|redis-cli)\b[^\n|;&]{{0,100}}? -[pa] ?{_VALUE}",
 )
@@ -66,7 +81,7 @@ _PATTERNS = [
     *(re.compile(place, re.IGNORECASE) for place in _PLACES),
 ]
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_UUID = re.compile(_UUID_FORM, re.IGNORECASE)
 _UNBROKEN = re.compile(r"[A-Za-z0-9]{16,}")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{20,}={0,2}")
 _PART = re.compile(r"[^/]+")

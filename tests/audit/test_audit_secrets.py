@@ -13,7 +13,7 @@ from pytest_agentteams.audit import audit_logs
 from pytest_agentteams.audit.redact import Redactor
 from pytest_agentteams.cli import main
 from pytest_agentteams.core import events as ev
-from pytest_agentteams.credentials import credentials_in
+from pytest_agentteams.credentials import credentials_in, masked
 from pytest_agentteams.errors import InputError
 
 BASE62 = string.ascii_letters + string.digits
@@ -68,6 +68,16 @@ KEYS = [
     ("密码\uff1a{}", "swordfish"),
     ("openssl enc -pass pass:{}", "swordfish"),
     ("echo {} | sudo -S true", "swordfish"),
+]
+UUID = "0b9e4f52-7c1d-4e8a-9f36-5d2a8c7b1e40"
+# Forms in which only the label tells that the value is a secret.
+LABELS = [
+    *("Password : {}", "password:\t{}", "PASSWORD     = {}", "pw={}", "passcode: {} for now"),
+    *("secret: {} for now", "token: {}", "API key: {}", "accessToken: {}", "dbPass={}"),
+    *("licenseKey: {}", "X-Auth: {}", "key: {}", "pass: {}", "SECRET_KEY_BASE: {}"),
+    *("**API key:** {}", "`token`: `{}`", '\\"token\\":\\"{}\\"', 'env["API_KEY"] = "{}"'),
+    *('password: str = "{}"', "ENV DB_PASSWORD {}", "| Password | {} |"),
+    *("password for staging: {}", "The password is {}.", 'the token is "{}" for now'),
 ]
 
 
@@ -141,6 +151,17 @@ def test_a_key_is_masked_even_with_the_text_shown(tmp_path, team, form, secret):
     assert "[masked-1]" in shown
     assert secret[:8] not in shown
     assert secret[-8:] not in shown
+
+
+@pytest.mark.parametrize("form", LABELS)
+def test_a_word_a_short_key_and_a_uuid_are_masked_after_a_label(form):
+    for secret in ("hunter", "a1b2", UUID):
+        assert secret[-4:] not in masked(form.format(secret))
+
+
+@pytest.mark.parametrize("form", ["the token for staging is {} now", "secret_id: {}"])
+def test_a_uuid_is_masked_a_few_words_after_a_label(form):
+    assert masked(form.format(UUID)) == form.format("[masked]")
 
 
 @teams
@@ -233,6 +254,9 @@ def test_only_a_commands_program_is_shown(command, shown):
         "reports/2024-01-15T10-30-00Z-run/README.md",
         "0b9e4f52-7c1d-4e8a-9f36-5d2a8c7b1e40/subagents/agent-aada-0f12ab34cd56ef78.jsonl",
         "auth: add password reset and token refresh",
+        "Key: the password is stored in the vault",
+        "first pass: read the files, max_tokens: 4000, hotkey: ctrl",
+        f"projects/-app-auth/{UUID}.jsonl",
         "Move to sk-learn-pipelines with hf_hub_download",
         "mcp__claude_ai_Linear__list_issues",
         "claude-sonnet-4-5-20250929",
