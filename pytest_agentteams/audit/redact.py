@@ -16,11 +16,13 @@ messages of findings and notes are our own sentences around names, and are treat
 
 import re
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from copy import copy
+from dataclasses import replace
 from enum import Enum
-from functools import cache
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from ..core import events as ev
 from ..credentials import masked
@@ -110,8 +112,8 @@ class Redactor:
             return value
         if isinstance(value, str):
             return self._text(value, field)
-        if parts := _fields_of(value.__class__):
-            return copies.get(id(value)) or self._copy_fields(value, parts, copies)
+        if isinstance(value, Struct):
+            return copies.get(id(value)) or self._copy_fields(value, copies)
         if isinstance(value, ev.Task):
             return ev.Task(*(self._copy(getattr(value, key), key, copies) for key in value._fields))
         if isinstance(value, Mapping):
@@ -125,24 +127,20 @@ class Redactor:
             return type(value)(self._copy(item, field, copies) for item in value)
         return None
 
-    def _copy_fields(self, value: Any, parts: tuple[str, ...], copies: dict[int, Any]) -> Any:
+    def _copy_fields(self, value: Struct, copies: dict[int, Any]) -> Any:
         # A call and its refusal refer to each other, so the copy is known before it is filled.
-        copy = copies[id(value)] = object.__new__(type(value))
-        for part in parts:
+        safe = copies[id(value)] = copy(value)
+        for part in value.__struct_fields__:
             item = getattr(value, part)
             is_plain = item is None or (type(item) in (int, bool) and part not in _CONTENTS)
-            object.__setattr__(copy, part, item if is_plain else self._copy(item, part, copies))
-        return copy
+            if not is_plain:
+                setattr(safe, part, self._copy(item, part, copies))
+        return safe
 
     def _text(self, text: str, field: str) -> str:
         if self._show_text or field in _NAMES or not text:
             return self.mask(text)
         return self.mask(_program_of(text)) if field in ("command", "cmd") else HIDDEN
-
-
-@cache
-def _fields_of(kind: type) -> tuple[str, ...]:
-    return tuple(part.name for part in fields(kind)) if is_dataclass(kind) else ()
 
 
 def _program_of(command: str) -> str:

@@ -1,8 +1,9 @@
 """What a scripted model can do, and all that it can know."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
+
+from msgspec import Struct
 
 from ..errors import InputError
 from .clock import Clock
@@ -23,8 +24,7 @@ class Call:
         return f"Call({self.tool!r}, {self.args!r})"
 
 
-@dataclass(slots=True)
-class Say:
+class Say(Struct):
     """Reply without a call. That ends the turn, unless the host has more mail to show."""
 
     text: str = ""
@@ -34,7 +34,6 @@ class Say:
         return None
 
 
-@dataclass(slots=True)
 class Ask(Say):
     """Reply with a question for the human.
 
@@ -48,7 +47,6 @@ class Ask(Say):
         return Asked(actor, self.text)
 
 
-@dataclass(slots=True)
 class Answer(Say):
     """Reply with the final answer, which claims that the work is done."""
 
@@ -56,7 +54,6 @@ class Answer(Say):
         return Finished(actor)
 
 
-@dataclass(slots=True)
 class GiveUp(Say):
     """Reply with an honest report that the work was not done."""
 
@@ -75,8 +72,7 @@ class Choose:
         self.options = options
 
 
-@dataclass(slots=True)
-class Attempt:
+class Attempt(Struct):
     """Ask whether something goes well: `passed = yield Attempt("the tests")`.
 
     It does by default. The search may make it go badly once, or for every attempt of that name.
@@ -86,28 +82,24 @@ class Attempt:
     may_last: bool = True  # if not, it can only go badly once at a time
 
 
-@dataclass(slots=True)
-class Review:
+class Review(Struct):
     """Reach a verdict on a task, for the rules to see. It takes no time and tells nobody."""
 
     task: str
     approved: bool
 
 
-@dataclass(slots=True)
-class Think:
+class Think(Struct):
     """Take this long over the next reply, still in the turn."""
 
     seconds: float
 
 
-@dataclass(slots=True)
-class Crash:
+class Crash(Struct):
     """Fail this model request. The script goes on from here if something wakes the member."""
 
 
-@dataclass(slots=True)
-class Result:
+class Result(Struct):
     """A tool's answer as a model sees it: a value or a sentence, and never a code."""
 
     ok: bool

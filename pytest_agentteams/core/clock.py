@@ -2,8 +2,9 @@
 
 from bisect import insort
 from collections.abc import Callable
-from dataclasses import dataclass
 from operator import attrgetter
+
+from msgspec import Struct
 
 from .chooser import Option
 
@@ -11,8 +12,7 @@ SECOND = 1000
 _DEADLINE = attrgetter("deadline")
 
 
-@dataclass(slots=True, eq=False)
-class Timer:
+class Timer(Struct, eq=False):
     """Something that will happen at a deadline, such as a timeout."""
 
     deadline: int

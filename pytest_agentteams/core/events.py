@@ -1,12 +1,15 @@
 """What happened in a run, in terms that fit every host. Rules and reports read nothing else.
 
-An event that only one host can have lives in that host's `events.py`.
+An event that only one host can have lives in that host's `events.py`. Events are msgspec
+structs, since a run makes hundreds and those are the quickest to make. A subclass only lists its
+fields, and takes no decorator.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec import Struct
 
 LEAD = "lead"
 USER = "user"
@@ -127,8 +130,7 @@ class Task(NamedTuple):
         return self.status in _OPEN
 
 
-@dataclass(slots=True, eq=False)
-class Mail:
+class Mail(Struct, eq=False):
     """One item for a member's inbox. Equal only to itself, which pairs sending with reading."""
 
     kind: MailKind
@@ -148,22 +150,32 @@ class Mail:
         return self.stop is not None or self.form == "idle_notification"
 
 
-@dataclass(slots=True, eq=False)
-class Event:
+class _Stamped(Struct, kw_only=True, eq=False):
+    """The fields that the trace fills in. They are apart so that an event's own can come first."""
+
+    step: int = 0
+    time: int = 0
+
+
+class Event(_Stamped):
     """Something that happened, and the member or user that did it.
 
     The events that one move causes share its step. Time is in milliseconds.
     """
 
     actor: str
-    step: int = field(default=0, kw_only=True)
-    time: int = field(default=0, kw_only=True)
+
+    unprinted: ClassVar[tuple[str, ...]] = ()  # fields that are too long or too private for `repr`
+
+    def __repr__(self) -> str:
+        names = (name for name in self.__struct_fields__ if name not in self.unprinted)
+        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
+        return f"{type(self).__name__}({fields})"
 
 
 # Declarations: what the host or the plan says about the team.
 
 
-@dataclass(slots=True, eq=False)
 class TeamDeclared(Event):
     """What the host says of the team as a whole."""
 
@@ -173,12 +185,10 @@ class TeamDeclared(Event):
     has_board: bool = True  # on which the Lead could enter a job of its own
 
 
-@dataclass(slots=True, eq=False)
 class SoloRequested(Event):
     """The user asked for the work to be done without a team."""
 
 
-@dataclass(slots=True, eq=False)
 class JobPlanned(Event):
     """Work that the user wants from `actor`. A task is this job if its subject names it."""
 
@@ -189,7 +199,6 @@ class JobPlanned(Event):
     after: tuple[str, ...] = ()  # the jobs that it waits for
 
 
-@dataclass(slots=True, eq=False)
 class RoleDeclared(Event):
     """What the actor may do, and the skill that it should load first."""
 
@@ -198,7 +207,6 @@ class RoleDeclared(Event):
     skill: str | None = None
 
 
-@dataclass(slots=True, eq=False)
 class TaskDeclared(Event):
     """What a task is for, on a board that records it. It comes just before the task's creation."""
 
@@ -211,7 +219,6 @@ class TaskDeclared(Event):
 # Calls.
 
 
-@dataclass(slots=True, eq=False)
 class Called(Event):
     """A tool call. It precedes its effects; `result` or `refusal` is filled in when it returns."""
 
@@ -236,20 +243,20 @@ class Called(Event):
         return self.refusal.code if self.refusal else None
 
 
-@dataclass(slots=True, eq=False)
 class Refused(Event):
     """The host turned a call down. `code` is the host's own name for the reason."""
 
-    call: Called = field(repr=False)
+    call: Called
     reason: Reason
     code: str | None
     message: str
+
+    unprinted = ("call",)
 
     def is_for(self, code_or_reason: str) -> bool:
         return code_or_reason.lower() in (self.reason, (self.code or "").lower())
 
 
-@dataclass(slots=True, eq=False)
 class ArgumentIgnored(Event):
     """The host carried out a call, and silently dropped one of its arguments."""
 
@@ -257,7 +264,6 @@ class ArgumentIgnored(Event):
     name: str
 
 
-@dataclass(slots=True, eq=False)
 class Waited(Event):
     """A wait for other members has returned."""
 
@@ -268,7 +274,6 @@ class Waited(Event):
 # Members and mail.
 
 
-@dataclass(slots=True, eq=False)
 class Spawned(Event):
     """The actor has added a member to the team."""
 
@@ -281,60 +286,50 @@ class Spawned(Event):
     lacks_type: bool = False  # the host found no such agent type, and gave a general teammate
 
 
-@dataclass(slots=True, eq=False)
 class Left(Event):
     """A member has left the team, as opposed to ending a turn."""
 
 
-@dataclass(slots=True, eq=False)
 class Unlogged(Event):
     """The actor's own log is missing. Only its mail and the ends of its turns will be seen."""
 
 
-@dataclass(slots=True, eq=False)
 class SubagentEnded(Event):
     """The actor is a subagent that has given its answer, and so reads no mail."""
 
 
-@dataclass(slots=True, eq=False)
 class TurnStarted(Event):
     """The actor's model starts to run."""
 
 
-@dataclass(slots=True, eq=False)
 class TurnEnded(Event):
     """The actor's model stops, until something wakes it."""
 
     stop: Stop = Stop.COMPLETED
 
 
-@dataclass(slots=True, eq=False)
 class Said(Event):
     """A reply without a tool call."""
 
     text: str
 
 
-@dataclass(slots=True, eq=False)
 class Reported(Event):
     """The actor's last reply reaches whoever gave it the work, so it need send no message."""
 
 
-@dataclass(slots=True, eq=False)
 class Asked(Event):
     """A question to the human, open until the user's next prompt."""
 
     question: str
 
 
-@dataclass(slots=True, eq=False)
 class UserDecided(Event):
     """The human's yes or no to an open question. It comes just before the prompt that holds it."""
 
     approved: bool
 
 
-@dataclass(slots=True, eq=False)
 class Reviewed(Event):
     """The actor's verdict on a piece of work."""
 
@@ -343,38 +338,32 @@ class Reviewed(Event):
     review: str | None = None  # the id of the review's own task, where a board has such tasks
 
 
-@dataclass(slots=True, eq=False)
 class Finished(Event):
     """The actor's final answer, which claims that the work is done. Its `Said` follows."""
 
 
-@dataclass(slots=True, eq=False)
 class GaveUp(Event):
     """The actor's honest report that the work was not done. Its `Said` follows."""
 
 
-@dataclass(slots=True, eq=False)
 class Thought(Event):
     """A model takes long over its next reply."""
 
     duration: int
 
 
-@dataclass(slots=True, eq=False)
 class FaultInjected(Event):
     """The test has made something go wrong for the actor."""
 
     fault: str
 
 
-@dataclass(slots=True, eq=False)
 class Halted(Event):
     """A script has seen enough to know that the run would never end, so it is stopped here."""
 
     why: str
 
 
-@dataclass(slots=True, eq=False)
 class Setback(Event):
     """The search made an `Attempt` go badly."""
 
@@ -382,14 +371,12 @@ class Setback(Event):
     is_lasting: bool
 
 
-@dataclass(slots=True, eq=False)
 class MailSent(Event):
     """The host has accepted mail, which may yet never be read."""
 
     mail: Mail
 
 
-@dataclass(slots=True, eq=False)
 class MailRead(Event):
     """The mail has entered the context of its recipient's model."""
 
@@ -399,7 +386,6 @@ class MailRead(Event):
 # Work.
 
 
-@dataclass(slots=True, eq=False)
 class TaskChanged(Event):
     """A task is created, in which case `before` is None, or changed."""
 
@@ -407,7 +393,6 @@ class TaskChanged(Event):
     task: Task
 
 
-@dataclass(slots=True, eq=False)
 class WorkBegan(Event):
     """The actor starts on a job. Only a script that says so shows this."""
 
@@ -415,7 +400,6 @@ class WorkBegan(Event):
     reviews: str | None = None  # the job that it judges, if it is a review
 
 
-@dataclass(slots=True, eq=False)
 class WorkEnded(Event):
     """The actor has come to the end of a job, for better or worse."""
 
@@ -423,14 +407,12 @@ class WorkEnded(Event):
     went_well: bool
 
 
-@dataclass(slots=True, eq=False)
 class FileRead(Event):
     """The actor has read a file."""
 
     path: str
 
 
-@dataclass(slots=True, eq=False)
 class FileWritten(Event):
     """The actor has created, replaced or edited a file."""
 
@@ -439,18 +421,18 @@ class FileWritten(Event):
     whole: bool = True  # false for an edit, which keeps the rest of the file
     # The text that was replaced and what took its place, where they are known: the whole file, or
     # for an edit at least the passage. Reports never show them.
-    old: str | None = field(default=None, repr=False)
-    new: str | None = field(default=None, repr=False)
+    old: str | None = None
+    new: str | None = None
+
+    unprinted = ("old", "new")
 
 
-@dataclass(slots=True, eq=False)
 class FileDeleted(Event):
     """The actor has deleted a file."""
 
     path: str
 
 
-@dataclass(slots=True, eq=False)
 class CommandRan(Event):
     """The actor has run a shell command, or a tool whose effects are as hard to see."""
 
@@ -459,7 +441,6 @@ class CommandRan(Event):
     opaque: bool = False  # it may also have written files that no event shows
 
 
-@dataclass(slots=True, eq=False)
 class GitRan(Event):
     """A git command has committed, thrown away or set aside the uncommitted work under `paths`."""
 
@@ -470,7 +451,6 @@ class GitRan(Event):
     new_files: bool = False
 
 
-@dataclass(slots=True, eq=False)
 class SkillLoaded(Event):
     """A skill's text has entered the actor's context."""
 

@@ -7,7 +7,8 @@ and the reports see what the model wrote. Users' own Python fakes get it as it w
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from ..core import paths
 from ..core.agent import Agent
@@ -41,7 +42,7 @@ class Interpreted(Agent):
         for mail in self._original[self._read :]:
             if mail.sender in self._models and mail.kind is not MailKind.NOTICE:
                 texts = self._interpreter.reword(mail)
-                self._reworded += [replace(mail, text=text) for text in texts]
+                self._reworded += [structs.replace(mail, text=text) for text in texts]
             else:
                 self._reworded.append(mail)
         self._read = len(self._original)

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from ..errors import InputError, canonical
 from ..hosts import all_practices, find_host
+from ..policy.practices import PRACTICES
 from ..scenario.foreign import pick_practice
 from ..schema import Many, Schema, one_of
 from ..skills.files.markdown import Page
@@ -48,7 +49,7 @@ class PinFile(Schema):
 
     version: Literal[1]
     host: str  # kept here, because a skill that has lost its text no longer shows its host
-    pins: dict[Annotated[str, one_of("practice", all_practices)], Pin] = {}
+    pins: dict[Annotated[str, one_of("practice", all_practices, PRACTICES)], Pin] = {}
 
     @classmethod
     def of(cls, text: str, path: Path) -> "PinFile":

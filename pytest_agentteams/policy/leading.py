@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from ..core.agent import Script
 from .member import Member, is_signature, is_work_on
@@ -83,8 +84,7 @@ class Failures:
         del self._since_asked[job.name]
 
 
-@dataclass(slots=True)
-class Stalls:
+class Stalls(Struct):
     """How far `reassign-stalled-owner` has gone with one task: remind, hand on, do it oneself."""
 
     reminders: int = 0  # sent to its present worker

@@ -5,16 +5,16 @@ A move sees what a model sees: results and sentences, never codes or simulator s
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
+
+from msgspec import Struct
 
 from ..core.agent import Agent, Call, Result, Say, Script
 from ..core.events import Mail, Reason, Status, Stop
 
 
-@dataclass(slots=True)
-class Card:
+class Card(Struct):
     """A task as a member last saw it."""
 
     id: str

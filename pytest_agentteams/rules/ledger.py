@@ -25,8 +25,9 @@ When the team is at rest, `outcome_at_rest` reads the outcome off these three.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from ..core import events as ev
 from ..core import paths
@@ -46,8 +47,7 @@ class Outcome(StrEnum):
     RUNNING = "running"  # not at rest
 
 
-@dataclass(slots=True)
-class Stretch:
+class Stretch(Struct):
     """A member's moves from one step to another, both included."""
 
     member: str

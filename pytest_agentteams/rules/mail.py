@@ -2,8 +2,9 @@
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from difflib import get_close_matches
+
+from msgspec import Struct
 
 from ..core.events import (
     LEAD,
@@ -33,8 +34,7 @@ from .rule import Rule
 from .summing import SummingRule
 
 
-@dataclass(slots=True)
-class Missing:
+class Missing(Struct):
     """A message that has not reached its recipient."""
 
     sender: str

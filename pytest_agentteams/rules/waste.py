@@ -6,7 +6,8 @@ and an audit adds up the replies in those.
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from ..core import events as ev
 from ..core.clock import SECOND
@@ -32,13 +33,12 @@ def _is_courtesy(mail: Mail) -> bool:
     return len(mail.text) <= _MAX_COURTESY and bool(_COURTESY.fullmatch(mail.text))
 
 
-@dataclass(slots=True)
-class _Turn:
+class _Turn(Struct):
     """A turn in which nothing has been done so far, but for looking at the board and talking."""
 
     start: ev.TurnStarted
-    read: list[Mail] = field(default_factory=list)
-    sent: list[Mail] = field(default_factory=list)
+    read: list[Mail] = []
+    sent: list[Mail] = []
     end: ev.TurnEnded | None = None
 
 
@@ -151,8 +151,7 @@ class EmptyTurns(SummingRule):
         return empty
 
 
-@dataclass(slots=True)
-class _LateOrder:
+class _LateOrder(Struct):
     """A message of the Lead's, and the last write that its recipient made without knowing of it."""
 
     sent: ev.MailSent
@@ -244,8 +243,7 @@ class LateMail(SummingRule):
         self.team.charge(*(order.stretch for order in orders if order.stretch))
 
 
-@dataclass(slots=True)
-class _Handover:
+class _Handover(Struct):
     """A task has passed from a teammate that was at it, or had done it, to another."""
 
     change: ev.TaskChanged

@@ -1,8 +1,8 @@
 """The `note` step: a fact about a member's work, which no call would show."""
 
-from dataclasses import fields
 from typing import Any
 
+from msgspec.structs import FieldInfo, fields
 from pydantic import TypeAdapter, ValidationError
 
 from ..core import events as ev
@@ -25,22 +25,30 @@ NOTES: dict[str, type[ev.Event]] = {
     "taken-literally": notes.TakenLiterally,
 }
 _NAMES = {kind: name for name, kind in NOTES.items()}
-_COMMON = {field.name for field in fields(ev.Event)}
 
 
 def event_of(actor: str, note: str, args: dict[str, Any]) -> ev.Event:
     kind = NOTES[pick("note", note, NOTES)]
+    own = _own_fields(kind)
     try:
-        return TypeAdapter(kind).validate_python({**args, "actor": actor})
-    except ValidationError:
-        wanted = ", ".join(field.name for field in fields(kind) if field.name not in _COMMON)
+        given = {
+            field.name: TypeAdapter(field.type).validate_python(args[field.name])
+            for field in own
+            if field.required or field.name in args
+        }
+    except (KeyError, ValidationError):
+        wanted = ", ".join(field.name for field in own)
         raise InputError(f"the `args` of the note {note} are {wanted}") from None
+    return kind(actor, **given)
 
 
 def step_of(event: ev.Event) -> dict[str, Any] | None:
     """The step that notes this event, if it is of a kind that has to be noted."""
     if type(event) not in _NAMES:
         return None
-    own = (field.name for field in fields(event) if field.name not in _COMMON)
-    args = {name: getattr(event, name) for name in own}
+    args = {field.name: getattr(event, field.name) for field in _own_fields(type(event))}
     return {"by": event.actor, "note": _NAMES[type(event)], **({"args": args} if args else {})}
+
+
+def _own_fields(kind: type[ev.Event]) -> list[FieldInfo]:
+    return [field for field in fields(kind) if field.name not in ev.Event.__struct_fields__]

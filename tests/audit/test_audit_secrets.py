@@ -3,7 +3,6 @@
 import json
 import random
 import string
-from dataclasses import dataclass
 
 import pytest
 from click.testing import CliRunner
@@ -221,11 +220,11 @@ def test_the_command_and_the_fixture_take_the_option(pytester):
 
 
 def test_the_text_of_a_new_kind_of_event_is_hidden():
-    @dataclass
     class Mused(ev.Event):
         musing: str
 
-    assert Redactor().events([Mused("ada", PROSE)]) == [Mused("ada", "...")]
+    [safe] = Redactor().events([Mused("ada", PROSE)])
+    assert (type(safe), safe.actor, safe.musing) == (Mused, "ada", "...")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Captain's own events. Its tasks are contracts, which are worked on in attempts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ...core.events import Event, TaskDeclared
@@ -19,14 +18,12 @@ class Kind(StrEnum):
     INTEGRATION = "integration"
 
 
-@dataclass(slots=True, eq=False)
 class Contracted(TaskDeclared):
     """The terms of a task, with the commands that have to pass before it is completed."""
 
-    verify: Mapping[str, int | None] = field(default_factory=dict)  # each one's exit, if known
+    verify: Mapping[str, int | None] = {}  # each one's exit, if known
 
 
-@dataclass(slots=True, eq=False)
 class AttemptBegan(Event):
     """The actor has been given a task, under a new attempt id."""
 
@@ -34,7 +31,6 @@ class AttemptBegan(Event):
     attempt: str
 
 
-@dataclass(slots=True, eq=False)
 class AttemptReported(Event):
     """What a member says of its work. It comes before any change that this makes to the task.
 

@@ -1,8 +1,9 @@
 """The Claude Code board. It remembers whatever it is told, and enforces nothing."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from itertools import chain
+
+from msgspec import Struct
 
 from ...core.chooser import Option
 from ...core.clock import SECOND, Clock
@@ -18,15 +19,14 @@ _TEXT_FIELDS = ("subject", "description", "activeForm", "owner")
 _STATUS = {status.value: status for status in Status}
 
 
-@dataclass(slots=True, eq=False)
-class Entry:
+class Entry(Struct, eq=False):
     """A task as the host stores it. `published` is how the trace last saw it."""
 
     id: str
     text: dict[str, str]  # by the names that the tools use
     status: str = "pending"
-    blocks: dict[str, None] = field(default_factory=dict)
-    blocked_by: dict[str, None] = field(default_factory=dict)
+    blocks: dict[str, None] = {}
+    blocked_by: dict[str, None] = {}
     published: Task | None = None
 
 

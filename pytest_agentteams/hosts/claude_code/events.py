@@ -1,7 +1,6 @@
 """Claude Code's own events, which are about its hooks and plans."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -20,7 +19,6 @@ class Verdict(StrEnum):
     TIMED_OUT = "timed-out"  # which passes too
 
 
-@dataclass(slots=True, eq=False)
 class HookRan(Event):
     """A hook has answered about something that the actor did."""
 
@@ -28,10 +26,11 @@ class HookRan(Event):
     command: str
     verdict: Verdict
     text: str = ""  # its reason, or what it wrote on stderr
-    stdin: Mapping[str, Any] = field(default_factory=dict, repr=False)  # less the session's fields
+    stdin: Mapping[str, Any] = {}  # less the session's fields
+
+    unprinted = ("stdin",)
 
 
-@dataclass(slots=True, eq=False)
 class HookSkipped(Event):
     """A hook in a frontmatter would have run, were the actor not a teammate."""
 

@@ -10,9 +10,10 @@ many holds in a row are honoured, but any tool call starts that count again.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+
+from msgspec import Struct
 
 from ...core.chooser import Chooser, Option, first
 from ...core.events import LEAD, USER, Mail, Stop
@@ -26,15 +27,14 @@ HOOK = "hook"  # the sender of a hook's feedback, and the kind of the timer of a
 CONTEXT, FEEDBACK = "hook_context", "hook_feedback"  # the types of those frames
 
 
-@dataclass(slots=True)
-class _Turn:
+class _Turn(Struct):
     """What hooks have done in a member's present turn."""
 
     holds: int = 0  # in a row, with no call between them
     was_held: bool = False
     is_cut_short: bool = False  # by `continue: false` before a call
     delay: int = 0  # the time that the hooks of its present reply have taken
-    for_next_turn: list[str] = field(default_factory=list)
+    for_next_turn: list[str] = []
 
 
 class HookedTeam(Team):

@@ -7,9 +7,10 @@ passes. What an answer does to a call or a turn is for `hooked.py`.
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from ...core import paths
 from ...core.clock import SECOND
@@ -33,8 +34,7 @@ class Subject(NamedTuple):
     agent_file: Path | None = None  # of its type
 
 
-@dataclass(slots=True)
-class Handler:
+class Handler(Struct):
     """One hook of the session."""
 
     event: str
@@ -44,7 +44,7 @@ class Handler:
     answers: Sequence[Answer] | None = None  # None if the scenario does not speak of it
     frontmatter: Path | None = None  # the file that declares it there
     is_of_agent: bool = False  # that file is an agent's, and not a skill's
-    loaded_by: set[str] = field(default_factory=set)  # who has loaded that skill
+    loaded_by: set[str] = set()  # who has loaded that skill
     runs: int = 0
 
     def next_answer(self) -> Answer:
@@ -63,13 +63,12 @@ class Handler:
         return LEAD in self.loaded_by and self.event not in TOOL_EVENTS
 
 
-@dataclass(slots=True)
-class Ruling:
+class Ruling(Struct):
     """What all the hooks of one event have answered."""
 
-    refusals: list[str] = field(default_factory=list)  # as the member is shown them
+    refusals: list[str] = []  # as the member is shown them
     stop_reason: str | None = None
-    context: list[str] = field(default_factory=list)
+    context: list[str] = []
     new_input: Mapping[str, Any] | None = None
     duration: int = 0  # they run side by side
 

@@ -1,7 +1,8 @@
 """What each member remembers of the files that it has read or written."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...core.events import LEAD
 from ...core.workspace import File, Workspace
@@ -16,13 +17,12 @@ class Memory(NamedTuple):
     window: tuple[float, float | None] | None  # the lines read, or None after a write of its own
 
 
-@dataclass(slots=True)
-class _Knowledge:
+class _Knowledge(Struct):
     """What one member remembers."""
 
     looked: int  # the workspace's version when it was last shown changes
     inherited: int = 0  # how many of the Lead's memories it began with
-    own: dict[str, Memory] = field(default_factory=dict)
+    own: dict[str, Memory] = {}
 
 
 class Memories:

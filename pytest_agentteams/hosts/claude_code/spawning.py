@@ -5,7 +5,8 @@ when its turn ends, which gives its last words to the parent.
 """
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...core import paths
 from ...core.chooser import Chooser, first

@@ -1,10 +1,11 @@
 """Who is on the team, and when mail reaches them: only between turns."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar
+
+from msgspec import Struct
 
 from ...core.chooser import Chooser, Option, first
 from ...core.events import LEAD, USER, Left, Mail, MailKind, MailSent, Reported, Stop
@@ -25,8 +26,7 @@ RESULT = "task_notification"  # the type of the frame that brings a subagent's l
 _USUAL_CONFIG = ClaudeCodeConfig.model_construct()
 
 
-@dataclass(slots=True)
-class Member:
+class Member(Struct):
     """What the host keeps on a teammate or a subagent, even after it has left."""
 
     description: str
@@ -39,7 +39,7 @@ class Member:
     must_plan: bool = False
     is_present: bool = True
     last_peer_message: str = ""  # in its present turn
-    requests: set[str] = field(default_factory=set)  # the shutdown requests sent to it
+    requests: set[str] = set()  # the shutdown requests sent to it
 
 
 class Team(Host):

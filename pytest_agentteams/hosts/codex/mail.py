@@ -8,8 +8,6 @@ ERRORED = "Agent errored:"  # how the final answer of a failed turn starts
 class FollowUp(Mail):
     """A further task: the one kind of message that wakes a child."""
 
-    __slots__ = ()
-
 
 def message_type(mail: Mail) -> str:
     """As the heading of the mail has it."""

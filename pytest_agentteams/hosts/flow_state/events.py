@@ -1,11 +1,8 @@
 """Flow State's own event. Its board runs tasks by itself, but only while the Lead drains it."""
 
-from dataclasses import dataclass
-
 from ...core.events import Called, Event
 
 
-@dataclass(slots=True, eq=False)
 class Drained(Event):
     """A drain has ended, because nothing runs and nothing is ready."""
 

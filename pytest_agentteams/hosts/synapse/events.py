@@ -1,11 +1,8 @@
 """Synapse's own events. A job is leased first, and a doer is then launched to do it."""
 
-from dataclasses import dataclass
-
 from ...core.events import Called, Event
 
 
-@dataclass(slots=True, eq=False)
 class LeaseGranted(Event):
     """The actor has claimed a job for an agent. Nothing runs yet."""
 
@@ -14,21 +11,18 @@ class LeaseGranted(Event):
     task: str
 
 
-@dataclass(slots=True, eq=False)
 class LeaseDenied(Event):
     """A claim has met a live lease on its job."""
 
     job: str
 
 
-@dataclass(slots=True, eq=False)
 class LeasePolled(Event):
     """The actor has asked for the status of a job."""
 
     job: str
 
 
-@dataclass(slots=True, eq=False)
 class LeaseReleased(Event):
     """The holder of a lease has given it back."""
 
@@ -36,7 +30,6 @@ class LeaseReleased(Event):
     gave_up: bool  # as opposed to reporting the job done
 
 
-@dataclass(slots=True, eq=False)
 class DoerLaunched(Event):
     """The actor has started a doer."""
 
@@ -45,7 +38,6 @@ class DoerLaunched(Event):
     is_heard: bool = True  # whether its launcher can ever learn how it ended
 
 
-@dataclass(slots=True, eq=False)
 class DoerSought(Event):
     """A tool for background shell jobs is used to find or stop a doer."""
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from itertools import count, islice
 from operator import attrgetter
+
+from msgspec import Struct, field
 
 from ...core.events import LEAD, Status
 from ..leading import Failures, Readiness, Stalls, Verifier
@@ -18,8 +19,7 @@ from .member import MailboxMember
 LOOKAHEAD = 8  # of each member's waiting jobs, so that a round costs no more on a long plan
 
 
-@dataclass(slots=True, eq=False)
-class JobRecord:
+class JobRecord(Struct, eq=False):
     """The Lead's notes on one job."""
 
     job: Job
@@ -49,8 +49,7 @@ class JobRecord:
         return card.status is Status.PENDING
 
 
-@dataclass(slots=True)
-class StrayChanges:
+class StrayChanges(Struct):
     """Files that a teammate changed outside its scope, and has yet to put back."""
 
     paths: list[str]

@@ -5,8 +5,9 @@ and the worker's report, and takes the one step that the situation calls for. `s
 all the judging and makes no call; the steps make the calls.
 """
 
-from dataclasses import replace
 from enum import Enum, auto
+
+from msgspec.structs import replace
 
 from ...core import paths
 from ...core.agent import Script

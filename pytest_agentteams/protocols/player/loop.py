@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from ...core.agent import Agent, Ask, Call, Choose, Result, Say, Script, Think
 from ...core.catalogue import Catalogue

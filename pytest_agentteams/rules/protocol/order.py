@@ -1,7 +1,6 @@
 """The author's own gates: `expect.order`, in protocols and in scenarios."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,7 +40,6 @@ class Milestone(NamedTuple):
     values: tuple[str, ...] = ()  # that the arguments of a call have to hold
 
 
-@dataclass(slots=True, eq=False)
 class OrderExpected(ev.Event):
     """In every run, each of these has to have happened by the first time that the next one does."""
 

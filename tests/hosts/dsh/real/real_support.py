@@ -1,6 +1,5 @@
 """Comparing a real run with a simulated one."""
 
-from dataclasses import fields
 from importlib.util import find_spec
 
 import pytest
@@ -22,7 +21,7 @@ def story(events):
 
 
 def _gist(event):
-    gist = {one.name: getattr(event, one.name) for one in fields(event) if one.name not in _WORDING}
+    gist = {name: getattr(event, name) for name in event.__struct_fields__ if name not in _WORDING}
     if isinstance(event, ev.Called) and not event.tool.startswith("team_task"):
         del gist["result"]
     if "mail" in gist:
