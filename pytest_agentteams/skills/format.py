@@ -61,6 +61,7 @@ class Loader(NamedTuple):
     fatal_flaws: Callable[[Path, Frontmatter], Iterable[Flaw]] = _nothing  # it drops the skill
     minor_flaws: Callable[[Frontmatter], Iterable[Flaw]] = _nothing  # it loses part of it
     name_clash: str = ""  # what it does with a skill whose name is not its folder's
+    has_aliases: bool = False  # the name loads such a skill too, unless a folder has that name
     max_body: int | None = None  # in bytes; it cuts the middle out of a longer skill
     roots: tuple[str, ...] = ()  # where a project keeps NAME/SKILL.md; the first wins a clash
     flat_roots: tuple[str, ...] = ()  # where NAME.md is a skill

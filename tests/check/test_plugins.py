@@ -214,6 +214,11 @@ def test_odd_values_in_a_manifest_declare_nothing(plugin, odd):
         (spawn(name="worker-{n}") + send("checker"), ["unknown-recipient?"]),
         (spawn(name="{role}") + send("checker"), []),
         (send("checker"), []),
+        (spawn() + send("north") + send("south"), []),
+        (
+            spawn(name="east") + send("east") + send("north") + send("south"),
+            ["unknown-recipient?"] * 2,
+        ),
     ],
 )
 def test_names_have_to_fit(plugin, body, rules):

@@ -16,6 +16,8 @@ def findings(repo, body):
     [
         '```\nTaskCreate:\n  subject: "a"\n  description: |\n    Input: x\n\n    Owner: y\n```',
         '```\nSendMessage(to: "ada"):\n  "Please read it."\n```',
+        '```\nAgent(name="ada", description="Docs")\nprompt: "Write them."\n```',
+        '```\n1. TaskList()  → see the board\n2. TaskUpdate(owner: "ada")  → hand one out\n```',
         "Deny `Edit(path:src/**)` in the settings.",
         '```js\nit("works", async () => {\n  await assignTask(team, "Sort");\n});\n```',
         "`TaskCreate` returns:\n\n- `subject`: the title\n- `description`: the rest\n- `id`: 1",

@@ -74,6 +74,7 @@ WRONG_ON_CLAUDE_CODE = {
         A task goes `pending` → `in_progress` → `review` → `completed`.
         Tasks are pending, in_progress, completed or failed.
         Task states:¶¶- `pending`: new¶- `in_progress`: taken¶- `stuck`: needs help
+        Tasks:¶¶```¶fields:¶  round: 2¶  status: pending | in_progress | stale¶```
         Mark the task as `failed` with `TaskUpdate`.
     """,
     "wrong-address": """
@@ -142,6 +143,10 @@ RIGHT_ON_CLAUDE_CODE = """
     Tell each teammate to exit, with a `shutdown_request`.
     Assign it: `TaskUpdate(taskId="3", owner="kim")`
     1. Give the user a summary.¶2. Wait for every `shutdown_response`.
+    Treat a blocked task as not claimable, though the board does not lock it.
+    | Need | If absent |¶|-|-|¶| Broadcast | Fall back to single messages |
+    Spawns join the implicit team, whose roster is `~/.claude/teams/<name>/config.json`.
+    Tasks:¶¶```¶metadata:¶  round: 2¶  status: pending | in_progress | stale¶```
 """
 WRONG_ON_DSH = {
     "false-belief": """
@@ -196,6 +201,14 @@ def test_a_feature_is_no_mistake_on_a_version_that_has_it(repo):
 def test_a_finding_points_at_its_own_line_of_a_wrapped_sentence(repo):
     repo.skill("Before you **begin**,\nswitch to\n`delegate mode`.", host="claude-code")
     assert [finding.line for finding in repo.findings()] == [9]
+
+
+def test_asking_to_shut_down_is_short_for_a_request_that_the_project_teaches(repo):
+    where = {"host": "claude-code", "folder": ".claude/skills"}
+    repo.skill("Ask all teammates to shut down.", **where)
+    assert repo.rules() == ["text-shutdown?"]
+    repo.skill("End each teammate with a `shutdown_request`.", name="ending", **where)
+    assert repo.rules() == []
 
 
 def test_the_board_flag_is_asked_for_once_until_something_names_it(repo):

@@ -59,7 +59,7 @@ def test_dsh_loads(repo, front, rules):
     ("front", "rules"),
     [
         ("description: Leads: well", ["frontmatter?"]),
-        ("name: other\ndescription: a", ["name-mismatch?"]),
+        ("name: other\ndescription: a", []),
         ("description: a\ndisableModelInvocation: true", []),
         ("description: a\nallowed-tools: TeamCreate(*), Bash(git:*)", ["removed-tool?"]),
     ],
@@ -263,3 +263,13 @@ def test_blocks_know_their_lines_and_headings(tmp_path):
         ("h", 14, 14, ("One", "Three")),
         ("c", 16, 16, ("One", "Three")),
     ]
+
+
+def test_on_claude_code_another_name_is_an_alias_until_it_is_relied_on_or_taken(repo):
+    text = "---\nname: crew\ndescription: Leads.\n---\nEach teammate uses `SendMessage`.\n"
+    repo.write(".claude/skills/lead/SKILL.md", text + '\nFirst call `Skill(skill="crew")`.')
+    assert repo.rules() == ["name-mismatch?"]
+    repo.write(".claude/skills/lead/SKILL.md", text)
+    assert repo.rules() == []
+    repo.write(".claude/skills/crew/SKILL.md", text)
+    assert "name-mismatch?" in repo.rules()

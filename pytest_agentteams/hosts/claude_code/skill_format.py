@@ -94,7 +94,8 @@ def _loader(max_listing: int, truths: Set[str]) -> Loader:
     return Loader(
         partial(_listing, truths),
         minor_flaws=partial(_minor_flaws, max_listing),
-        name_clash="this host goes by the folder",
+        name_clash="this host goes by the folder first",
+        has_aliases=True,
         roots=(".claude/skills",),
         flat_roots=(".claude/commands",),
         home=".claude/skills",

@@ -10,6 +10,7 @@ from ..view import ToolCall
 from .base import CallCheck, listed
 
 _TEXT = r"[ \t]*+:|\s*+(?:→|->|=>)?\s*+[\"“'>]"
+_STEP = r"\s*+(?:\d++[.)]|[-*])\s"
 
 
 class MissingArgument(CallCheck):
@@ -29,14 +30,15 @@ class MissingArgument(CallCheck):
         required = [name for name, param in tool.params.items() if param.required]
         required += call.skill.format.also_required(tool.name, use.args)
         missing = [name for name in required if name not in given]
-        if not missing or not given or call.is_cut or call.is_partly_known:
-            return
-        if call.is_in_old_form or (missing == [tool.text] and _text_follows(use)):
+        if _text_follows(use, tool.text):
+            missing = [name for name in missing if name != tool.text]
+        if not missing or not given or call.is_cut or call.is_partly_known or call.is_in_old_form:
             return
         is_signature = all(value == Opaque(key) for key, value in use.args.items())
         is_mostly_there = 2 * len(missing) <= len(required)
+        is_outline = len(use.args) == 1 and re.match(_STEP, use.prefix)
         is_in_full = use.is_statement or (is_mostly_there and len(use.args) > 1)
-        if is_in_full and not is_signature:
+        if is_in_full and not (is_signature or is_outline):
             message = f"`{use.name}` is refused without {listed(missing)}"
             fix = f"add {listed(missing)}, or `...` if the call is cut short on purpose"
             is_harmless = {f"{tool.name}.{name}" for name in missing} <= call.skill.format.harmless
@@ -45,6 +47,6 @@ class MissingArgument(CallCheck):
             )
 
 
-def _text_follows(use: Use) -> bool:
-    """Whether the message or prompt stands after the call, behind a colon or in quotes."""
-    return bool(re.compile(_TEXT).match(use.block.text, use.end))
+def _text_follows(use: Use, key: str) -> bool:
+    """Whether the message or prompt stands after the call: behind a colon or its key, or quoted."""
+    return bool(re.compile(rf"{_TEXT}|\s*+{key} ?[:=]").match(use.block.text, use.end))

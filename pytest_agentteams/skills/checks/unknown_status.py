@@ -6,10 +6,10 @@ from itertools import groupby
 
 from ...core.events import Intent
 from ...rules.base import Severity
-from ..files.markdown import CELL, Block, Page
+from ..files.markdown import CELL, Block, Page, indent_of
 from ..findings import SkillFinding
 from ..format import SkillFormat
-from ..prose.sentences import Sentence, mentions, sentences, sentences_of
+from ..prose.sentences import MAX_SENTENCE, Sentence, mentions, sentences, sentences_of
 from ..view import Declared
 from .base import PageCheck, listed
 from .claims import speaks_of_teams
@@ -67,7 +67,22 @@ def _statuses(host: SkillFormat) -> list[str]:
 
 
 def _is_about_the_board(sentence: Sentence) -> bool:
-    return "task" in sentence.setting and not re.search(_KEPT_ELSEWHERE, sentence.setting)
+    around = f"{_enclosing_lines(sentence)} {sentence.setting}"
+    return "task" in sentence.setting and not re.search(_KEPT_ELSEWHERE, around)
+
+
+def _enclosing_lines(sentence: Sentence) -> str:
+    """In code, the lines above that a sentence is indented under, such as `metadata: {`."""
+    block = sentence.block
+    if block.kind != "code":
+        return ""
+    start, end = block.line_around(sentence.start)
+    *above, own = block.text[max(0, start - MAX_SENTENCE) : end].lower().split("\n")
+    enclosing = [own]
+    for line in reversed(above):
+        if line.strip() and indent_of(line) < indent_of(enclosing[-1]):
+            enclosing.append(line)
+    return " ".join(enclosing[1:])
 
 
 def _is_the_boards(words: Sequence[str], real: Sequence[str]) -> bool:

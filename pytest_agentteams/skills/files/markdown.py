@@ -160,6 +160,10 @@ def blank(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda found: " " * len(found[0]), text)
 
 
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t>"))
+
+
 def in_force(text: str) -> str:
     """The text with spaces in place of what is commented out or struck through."""
     return blank(_STRUCK, blank(COMMENT, text))

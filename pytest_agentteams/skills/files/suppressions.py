@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...errors import canonical
-from .markdown import Block, Page, per_page
+from .markdown import Block, Page, indent_of, per_page
 
 _COMMENT = re.compile(
     r"(?:<!--|#|//)[ \t]*+agentteams:[ \t]*+ignore\b[ \t]*+"
@@ -51,14 +51,10 @@ def _reach(block: Block, following: Block | None, match: re.Match[str], page: Pa
     start = block.line_around(match.start())[0]
     if block.kind != "code" or block.text[start : match.start()].strip():
         return range(line, line + 1)
-    last, indent = line + 1, _indent(page.lines[line - 1])
-    while last < block.last and _indent(page.lines[last]) > indent:
+    last, indent = line + 1, indent_of(page.lines[line - 1])
+    while last < block.last and indent_of(page.lines[last]) > indent:
         last += 1
     return range(line, last + 1)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip(" \t>"))
 
 
 def _suppression(page: Page, line: int, covers: range, match: re.Match[str]) -> Suppression:

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from ....core.events import Intent
-from ....errors import InputError
 from ....skills.bundle import Kind
 from ....skills.files.markdown import Page, per_page
 from ....skills.files.repository import Repository
@@ -126,13 +124,14 @@ def names_in(text: str) -> set[str]:
 
 @lru_cache(maxsize=8)
 def names_given_in(bundle: Declarations, repository: Repository) -> frozenset[str]:
-    """`names_in` each file that spawns, among a bundle's files and those in its skills' folders."""
+    """`names_in` each file of a bundle that spawns."""
+    spawning = (body for body in bodies_in(bundle, repository) if re.search(_SPAWN, body))
+    return frozenset().union(*map(names_in, spawning))
+
+
+def bodies_in(bundle: Declarations, repository: Repository) -> Iterator[str]:
+    """The text of a bundle's files, and of those in its skills' folders."""
     paths = set(bundle.files)
     for path, kind in bundle.files.items():
         paths.update(repository.markdown_in(path.parent) if kind is Kind.SKILL else ())
-    names = set()
-    for path in paths:
-        with suppress(InputError):
-            body = repository.front(path).body
-            names |= names_in(body) if re.search(_SPAWN, body) else set()
-    return frozenset(names)
+    return (repository.front(path).body for path in paths)

@@ -23,7 +23,8 @@ class UnknownRecipient(Check):
 
     The host answers that there is no such member, and delivers nothing. It is an error where the
     name is one slip from a teammate's, or is the agent type of a teammate that has another name.
-    Nothing is reported where no spawn is spelt out, or where a name is left to the model.
+    Nothing is reported where no spawn is spelt out, or where a name is left to the model. Nor
+    is it for samples of syntax: more names than spawns, with no message to any that is spawned.
     """
 
     name = "unknown-recipient"
@@ -46,12 +47,15 @@ class UnknownRecipient(Check):
             patterns.discard("*")
             is_left_open = any(_is_open(spawn.args["name"]) for spawn in spawns)
         by_type = {str(spawn.args.get("subagent_type")): spawn.subject for spawn in spawns}
+        are_samples = _are_samples(strangers, skill)
         for call in strangers:
             to = str(call.use.subject)
             if is_left_open or any(fnmatchcase(to.lower(), pattern) for pattern in patterns):
                 continue
             slips = [name for name in sorted(skill.spawned or others) if is_typo(to, name)]
             meant = by_type.get(to) or next(iter(slips), None)
+            if are_samples and not meant:
+                continue
             known = sorted(skill.spawned)[:5]
             fix = (
                 f"send it to {listed([meant] if meant else known, 'or')}" if meant or known else ""
@@ -65,6 +69,13 @@ def _is_to_stranger(call: ToolCall, spawned: Set[str]) -> bool:
     if not re.fullmatch(r"[\w:-]+", to) or to in spawned or to in RESERVED:
         return False
     return not re.search(_STANDS_FOR_ANY, to) and not any(WrongAddress().judge(call))
+
+
+def _are_samples(strangers: list[ToolCall], skill: SkillView) -> bool:
+    """Whether the messages and the spawns are separate illustrations, and not one team's."""
+    recipients = {call.use.subject for call in skill.calls(Intent.SEND)}
+    names = {call.use.subject for call in strangers}
+    return 0 < len(skill.spawned) < len(names) and recipients.isdisjoint(skill.spawned)
 
 
 def _is_open(name: object) -> bool:

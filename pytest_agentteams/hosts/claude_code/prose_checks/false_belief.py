@@ -29,7 +29,7 @@ _ADVISORY = Claim(
     ),
     unless=(
         r"hook|advisory|\b(?:if|when) (?:you|it|a \w+|the \w+) (?:cannot|can't)|\bbd\b|beads"
-        r"|issue|circular|cycle"
+        r"|issue|circular|cycle|(?:not|n't) (?:\w+ or )?(?:lock|enforce)"
     ),
     message="blockers are only advice: the host lets a blocked task be started and completed",
     fix="tell teammates to check `blockedBy` before they start",

@@ -44,7 +44,7 @@ class RemovedFeature(ClaimCheck):
                 r"|type\W{1,3}broadcast"
             ),
             unless=(
-                r"\b(?:no|not|never|cannot|can't|avoid)\b|individually"
+                r"\b(?:no|not|never|cannot|can't|avoid)\b|individually|fall ?back"
                 r"|\bone (?:sendmessage|message) (?:per|to each)"
                 r"|websocket|channel|udp|numpy|tensor|transaction|\.sh\b|sendmessage ?\("
                 r"|^\W*\"type\""

@@ -21,7 +21,7 @@ _PLACEHOLDER = Claim(
 _CHOOSES_A_NAME = (
     "teamcreate|teamdelete|team_name=|team_name:|team-name|team name|{team}|<team>|<name>|$arg"
 )
-_KNOWS_THE_NAME = "teams/session-|tasks/session-|session-<|session-{|task_list_id"
+_KNOWS_THE_NAME = "teams/session-|tasks/session-|session-<|session-{|task_list_id|implicit team"
 
 
 class TeamFolder(PageCheck):

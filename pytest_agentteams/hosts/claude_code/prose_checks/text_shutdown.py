@@ -11,7 +11,9 @@ from ....skills.findings import SkillFinding
 from ....skills.prose.sentences import LEAD, MEMBER
 from ....skills.view import SkillView, ToolCall
 from ..catalogue import LEAD_ADDRESS
+from ..plugin_checks.names import bodies_in, declarations
 
+_REQUESTS = "shutdown_re|shutdown request|requestshutdown|taskstop"
 _LEAVE = r"(?:shut ?down|exit|terminate|quit|sign off|log off|stand down|end your session)"
 _ASKS_TO_LEAVE = (
     rf"(?:^|[.,;:!—-] ?|\b(?:please|now|can|may|and|to) ){_LEAVE}(?: now| gracefully| please)?\W*"
@@ -32,7 +34,7 @@ _TELLS_TO_LEAVE = Claim(
 
 
 class TextShutdown(Check):
-    """Teammates are told in plain text to leave, and the skill has no `shutdown_request`.
+    """Teammates are told in plain text to leave, and nothing teaches `shutdown_request`.
 
     A teammate cannot end itself. It answers, goes idle and stays, so a Lead that waits for it to
     exit waits for ever.
@@ -43,12 +45,21 @@ class TextShutdown(Check):
     fix = 'send `message: {type: "shutdown_request"}`'
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
-        if skill_mentions(skill, "shutdown_re|shutdown request|requestshutdown|taskstop"):
+        if skill_mentions(skill, _REQUESTS):
             return
         places = [call.place("message") for call in skill.calls(Intent.SEND) if _dismisses(call)]
-        places += [place for page in team_pages(skill) for place in _TELLS_TO_LEAVE.places(page)]
+        orders = [place for page in team_pages(skill) for place in _TELLS_TO_LEAVE.places(page)]
+        if orders and not _is_taught_nearby(skill):
+            places += orders
         for place in places:
             yield self.finding(place, "plain text does not end a teammate")
+
+
+def _is_taught_nearby(skill: SkillView) -> bool:
+    """If its plugin or project teaches the request, "ask them to shut down" is short for that."""
+    bundle = declarations(skill)
+    bodies = bodies_in(bundle, skill.repository) if bundle else ()
+    return any(re.search(_REQUESTS, body.lower()) for body in bodies)
 
 
 def _dismisses(call: ToolCall) -> bool:
