@@ -30,6 +30,9 @@ WRONG_ON_CLAUDE_CODE = {
         The lead reviews and approves each teammate's plan.
         Require plan approval for a teammate that touches the schema.
         Teammates default to Haiku.
+        The board offers atomic task claiming.
+        A task with a blocker is held back automatically.
+        Add each step with `TaskCreate`, setting `blockedBy` to the step before.
         Teammates do not inherit the lead's model.
         An `Explore` teammate is read-only.
         Teammates inherit your conversation history.
@@ -42,6 +45,8 @@ WRONG_ON_CLAUDE_CODE = {
     """,
     "removed-feature": """
         Switch to delegate mode before you begin.
+        In delegation mode the lead can only hand out work.
+        Form the team, and then use the Agent tool with `team_name`.
         Send a broadcast when the schema changes.
         | Type | For |¶|-|-|¶| `broadcast` | News for all |
         Spawn risky teammates with `mode: "plan"`.
@@ -117,6 +122,9 @@ RIGHT_ON_CLAUDE_CODE = """
     Teammates do not inherit your conversation history.
     Teammates must not message each other.
     Delegate mode was removed.
+    Pick a delegation mode in the config file.
+    Teammate tool access follows the agent file.
+    Call `TaskCreate` with a subject, and then `TaskUpdate` with `addBlockedBy`.
     There is no broadcast.
     On older versions, use a broadcast.
     ## Anti-patterns¶¶- Sending a broadcast for each step
@@ -203,6 +211,26 @@ def test_a_finding_points_at_its_own_line_of_a_wrapped_sentence(repo):
     assert [finding.line for finding in repo.findings()] == [9]
 
 
+@pytest.mark.parametrize(
+    ("prompt", "rules"),
+    [
+        ("Once ada has finished, proofread it.", ["missing-wake?"]),
+        ("Wait for task 2 to complete, and proofread it.", ["missing-wake?"]),
+        ("Once ada has finished, she will message you.", []),
+        ("Once the build has finished, proofread it.", []),
+    ],
+)
+def test_a_prompt_that_waits_for_a_peer_needs_a_message(repo, prompt, rules):
+    peer = SPAWN.replace("kim", "ada").format("Write the guide.")
+    assert repo.judge(f"{peer}\n{SPAWN.format(prompt)}", host="claude-code") == rules
+
+
+def test_a_board_that_is_used_only_in_words_needs_its_flag_too(repo):
+    text = "---\ndescription: Leads.\n---\nTeammates take work from the shared task list.\n"
+    repo.write(".claude/skills/lead/SKILL.md", text)
+    assert repo.rules() == ["board-flag?"]
+
+
 def test_asking_to_shut_down_is_short_for_a_request_that_the_project_teaches(repo):
     where = {"host": "claude-code", "folder": ".claude/skills"}
     repo.skill("Ask all teammates to shut down.", **where)
@@ -232,6 +260,12 @@ def test_the_board_flag_is_asked_for_once_until_something_names_it(repo):
         ("1. Form a team through TeamCreate.", ""),
         ("Clean up the team with `TeamDelete`.", ""),
         ("1. Teams are formed with `TeamCreate`.", "?"),
+        ("`TeamCreate` with a short name.", ""),
+        ("TeamCreate with a name is common.", "?"),
+        ("Steps: TeamCreate → spawn → collect", ""),
+        ("Renames: TeamCreate → nothing", "?"),
+        ("```\n1. Collect the reports\n2. TeamDelete to finish\n```", ""),
+        ("Call the `Teammate` tool to form the team.", ""),
     ],
 )
 def test_a_mention_of_a_removed_tool_is_judged_by_its_own_sentence(repo, body, rules):
@@ -248,6 +282,8 @@ def test_a_mention_of_a_removed_tool_is_judged_by_its_own_sentence(repo, body, r
         ```¶Use TaskCreate tool with:¶- subject: "Docs"¶- owner: "kim"¶```
         ```¶TaskCreate tool with:¶  subject: "Docs"¶  owner: "kim"¶```
         Call TaskCreate with subject: "Docs", owner: "kim".
+        ```¶TaskCreate: subject="Docs", description="All", owner="kim"¶```
+        ```¶TaskCreate: { subject: "Docs", description: "All", owner: "kim" }¶```
     """),
 )
 def test_arguments_in_a_list_or_a_sentence_are_read_as_a_call(repo, body):

@@ -7,8 +7,8 @@ from ...rules.base import Severity
 from ..files.markdown import Page, per_page
 from ..findings import Place, SkillFinding
 from ..format import SkillFormat
-from ..prose.sentences import mentions, sentences
-from ..view import Declared, SkillView
+from ..prose.sentences import Sentence, mentions, sentences, sentences_of
+from ..view import Declared, SkillView, ToolCall
 from .base import PageCheck
 
 _OF_TEAMS = (
@@ -67,3 +67,12 @@ def team_pages(skill: SkillView) -> list[Page]:
 
 def skill_mentions(skill: SkillView, topic: str) -> bool:
     return any(mentions(page, topic) for page in skill.pages)
+
+
+def prompt_sentences(spawn: ToolCall) -> list[Sentence]:
+    """Those of the prompt that a spawn spells out."""
+    arguments = spawn.use.arguments
+    assert arguments is not None
+    prompt_start = arguments.offsets.get(spawn.tool.text, spawn.use.end)
+    span = next((span for span in arguments.texts if span[0] > prompt_start), None)
+    return sentences_of(spawn.page, spawn.use.block, *span) if span else []

@@ -1,13 +1,15 @@
 """The check `missing-wake`."""
 
+import re
 from collections.abc import Iterator
 
+from ...core.events import Intent
 from ...rules.base import Severity
-from ..findings import SkillFinding
+from ..findings import Place, SkillFinding
 from ..prose.sentences import MEMBER
-from ..view import SkillView
+from ..view import SkillView, ToolCall
 from .base import Check
-from .claims import Claim, team_pages
+from .claims import Claim, prompt_sentences, team_pages
 
 _UNAIDED = (
     r"(?:automatically|by (?:itself|themselves)|on (?:its|their) own|unprompted"
@@ -23,6 +25,11 @@ _BLOCKER = (
 )
 _OTHER_AGENCY = (
     r"\bhook|teammateidle|\bci\b|script|sendmessage|send_message|\b(?:on|by|a|the) messag"
+)
+_IS_TOLD = r"messag|signal|notif|\bci\b|\bpr\b|install|\blead"
+_AFTER = (
+    r"\b(?:after|once|wait (?:for|until)) (?:the )?(?:{}) (?:and [\w#-]+ )?"
+    r"(?:to |is |are |has |have )?(?:complete|finish|done)"
 )
 
 _STARTS_UNAIDED = Claim(
@@ -66,7 +73,7 @@ _WAITS_FOR_BLOCKER = Claim(
         r"|dependenc(?:y|ies))"
         r"|\bblocked\b[^.;]{0,30}, (?:just )?wait\b"
     ),
-    unless=r"messag|signal|notif|\bci\b|\bpr\b|install|\blead",
+    unless=_IS_TOLD,
     message="a teammate is to wait for its blocker, and no message ends that wait",
 )
 # Any order to message whoever comes next, or to spawn it only then, ends such a wait.
@@ -104,6 +111,16 @@ class MissingWake(Check):
                 for place in claim.places(page):
                     yield self.finding(place, claim.message)
         waits = [place for page in pages for place in _WAITS_FOR_BLOCKER.places(page)]
+        waits += [place for spawn in skill.calls(Intent.SPAWN) for place in _waits_in(spawn)]
         if waits and not any(any(_HANDS_ON.places(page)) for page in pages):
             for place in waits:
                 yield self.finding(place, _WAITS_FOR_BLOCKER.message)
+
+
+def _waits_in(spawn: ToolCall) -> Iterator[Place]:
+    """Where a teammate's prompt has it start only when another, or another's task, is done."""
+    peers = sorted(spawn.skill.spawned - {spawn.use.subject})
+    awaited = "|".join([*(re.escape(peer.lower()) for peer in peers), r"tasks? #?\d+"])
+    for sentence in prompt_sentences(spawn):
+        if not sentence.has(_IS_TOLD) and (place := sentence.asserts(_AFTER.format(awaited))):
+            yield place

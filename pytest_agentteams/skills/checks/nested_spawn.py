@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ...core.events import Intent
 from ...rules.base import Severity
 from ..findings import Place, SkillFinding
-from ..prose.sentences import LEAD, sentences_of
+from ..prose.sentences import LEAD
 from ..view import SkillView, ToolCall
 from .base import Check
-from .claims import Claim, team_pages
+from .claims import Claim, prompt_sentences, team_pages
 
 _SPAWN = r"\b(?:spawn|create|launch|start|recruit|hire|form|assemble|spin up|bring in)s?"
 _TEAMMATES = (
@@ -51,13 +51,7 @@ class NestedSpawn(Check):
 
 
 def _orders_in_prompt(spawn: ToolCall) -> Iterator[Place]:
-    arguments = spawn.use.arguments
-    assert arguments is not None
-    prompt_start = arguments.offsets.get(spawn.tool.text, spawn.use.end)
-    span = next((span for span in arguments.texts if span[0] > prompt_start), None)
-    if span is None:
-        return
-    for sentence in sentences_of(spawn.page, spawn.use.block, *span):
+    for sentence in prompt_sentences(spawn):
         if "team" in sentence.text or "named" in sentence.text:
             place = sentence.asserts(_SPAWNS_TEAMMATES)
             if place and not sentence.has(rf"{LEAD} (?:\w+ )?{_SPAWN}"):

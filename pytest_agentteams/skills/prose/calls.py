@@ -36,12 +36,13 @@ from .syntax import ArgumentReader, Arguments, Opaque, bare, is_literal, whole_v
 MAX_NESTING = 3  # a call in a prompt in a call
 
 NAME = re.compile(r"(?<![\w./$@-])[A-Za-z]\w*+(?![/-]\w|\.\w)", re.ASCII)
-_BRACKET = re.compile(r"(?=\()|[ \t]*+(?=\(\s*+\{|\(\w++[=]|\{)")
+_BRACKET = re.compile(r"(?=\()|[ \t]*+(?=\(\s*+\{|\(\w++[=]|\{)|: (?=\{ ?\"?\w++\"?:)")
 _PAIRS = re.compile(
     r"(?:[ \t]++|(?: tool)?(?: call)?(?: with)?:?[ \t]*+\\?\n(?:\n?[ \t]*+- |[ \t]++))"
-    r"(?=[A-Za-z_]\w*+(?:=|: ))"
+    r"(?=[A-Za-z_]\w*+(?:=|: ))|: (?=[A-Za-z_]\w*+=)"
 )
 _WITH_PAIRS = re.compile(r"(?: tool)? with:? (?=[A-Za-z_]\w*+(?:=|: [\"'\[]))")
+_TOOL = LazyPattern(r"[`*]*+ tool\b")
 _REMARK = LazyPattern(r"\(?\s*+\w++:")
 _DEFINES = re.compile(r"\b(?:def|function|class|new|func|fn|interface|type)\s+$")
 _JOINER = LazyPattern(r"`[^`.;。│]{0,16}+`")
@@ -56,6 +57,10 @@ _OBJECT = LazyPattern(r"^[ \t]*+(?=\{)", re.MULTILINE)
 _STARTS_LINE = LazyPattern(
     r"\s*+(?:\d+[.)]\s*|[-*>]\s+|(?:const |let )?\w+ = |await |[\w-]+:\s+)*+"
 )
+_NUMBERED = LazyPattern(r"\s*+\d++[.)]\s++[*`]*+")
+_AFTER_STEP = LazyPattern(r"[*_`\s]*(?:$|(?:with|to|for)\b)")
+_WITH_ARGUMENTS = LazyPattern(r"[*_`]*+ with(?: [^\s│]++){1,4}")
+_STARTS_CHAIN = LazyPattern(r"[*_`]*+ (?:→|->) .+ (?:→|->) ")
 _INSTRUMENT = LazyPattern(r"\b(?:using|with|through|by (?:calling|running|invoking))$")
 _STATEMENT = LazyPattern(
     r"(?i)\b(?:is|are|was|were|had|has|compar\w+|confus\w+|contrast\w*|\w+ed)\b"
@@ -115,15 +120,25 @@ class Use:
             return True
         before, after = self.context.sentence(self.start, self.end)
         before = before.rstrip("*_` ").removesuffix(" the")
-        opens_step = self.block.numbers and not self.block.text[: self.start].strip("*_`")
-        if opens_step and re.match(r"[*_`\s]*(?:$|(?:with|to|for)\b)", after):
+        if self._opens_step and _AFTER_STEP.match(after):
             return True
+        opens_clause = not before.strip("*_` ") or before.endswith(":")
+        if opens_clause and (_WITH_ARGUMENTS.fullmatch(after) or _STARTS_CHAIN.match(after)):
+            return not _STATEMENT.search(after)
         if _INSTRUMENT.search(before) and (self.block.numbers or is_order(before)):
             return not _STATEMENT.search(before)
         if before.endswith(" via") and _STATEMENT.search(before) and not is_order(before):
             return False  # "Teams were made via X" describes
         verbs = list(wording.COMMANDS.finditer(before))
         return any(verb.end() == len(before) for verb in verbs)
+
+    @property
+    def _opens_step(self) -> bool:
+        """Whether it comes first in an item of a numbered list, which may be in a fence."""
+        if self.block.kind == "code":
+            return bool(_NUMBERED.fullmatch(self.prefix))
+        is_first = not self.block.text[: self.start].strip("*_`")
+        return bool(self.block.numbers and is_first)
 
     @property
     def prefix(self) -> str:
@@ -178,11 +193,17 @@ class CallFinder:
             at = self._read_arguments(use, min(end, span[1]) if span else end)
             if use.arguments is None and span in (None, match.span()) and not parent:
                 use.arguments = self._read_sentence(use) or self._read_items(use)
-            if (meaning.is_sure or self._fits(use)) and not self._is_own_function(use):
+            is_tool = meaning.is_sure or self._fits(use) or self._is_called_a_tool(use)
+            if is_tool and not self._is_own_function(use):
                 yield use
             if use.arguments and depth < MAX_NESTING:
                 for start, stop in use.arguments.texts:
                     yield from self._named(start, stop, use, depth + 1)
+
+    def _is_called_a_tool(self, use: Use) -> bool:
+        """A removed tool's name of one word, as in "the `Teammate` tool"."""
+        is_marked = use.prefix.endswith(("`", "the ", "The "))
+        return use.meaning.is_removed and is_marked and bool(_TOOL.match(self._text, use.end))
 
     def _is_own_function(self, use: Use) -> bool:
         """A name that the host lacks, called in a program as no tool is: with no keys."""

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from ....errors import InputError
 from ....rules.base import Severity
 from ....skills.checks.base import Check
-from ....skills.checks.claims import skill_mentions, team_pages
+from ....skills.checks.claims import Claim, skill_mentions, team_pages
 from ....skills.files.repository import Repository
 from ....skills.findings import Place, SkillFinding
 from ....skills.view import SkillView
@@ -18,6 +18,10 @@ from ..releases import BOARD_FLAG
 FLAG = "CLAUDE_CODE_ENABLE_TODO_TOOLS"
 _BOARD = ("TaskCreate", "TaskUpdate", "TaskList", "TaskGet")
 _SET_UP_FILES = ("README.md", "CLAUDE.md", "AGENTS.md", "settings.json", ".claude/settings.json")
+_USES_BOARD = Claim(
+    topic="shared task",
+    says=r"\b(?:via|through|from|on|to|use|using|check|monitor) (?:the |a )?shared task ",
+)
 
 _first_told: WeakKeyDictionary[Repository, Path] = WeakKeyDictionary()
 
@@ -51,6 +55,8 @@ def _board_uses(skill: SkillView) -> Iterator[Place]:
         for use in skill.uses[page]:
             if use.name in _BOARD and use.is_meant:
                 yield Place.at_line(page, use.line())
+    for page in team_pages(skill):
+        yield from _USES_BOARD.places(page)
 
 
 @lru_cache(maxsize=256)

@@ -25,6 +25,7 @@ _ADVISORY = Claim(
         r"|\benforced (?:by|via|through|with) (?:the )?(?:board|system|host|runtime|task"
         r"|(?:add)?blockedby|dependenc)"
         r"|blockedby\W{0,2} to (?:enforce|prevent|guarantee)"
+        r"|\b(?:waits?|held(?: back)?) automatically|\bautomatically (?:waits?|held)\b"
         r"|(?:无法|不能)被?(?:认领|领取|开始)|(?:開始|着手)でき(?:ない|ません)|시작할 수 없"
     ),
     unless=(
@@ -39,12 +40,24 @@ _LOCKING = Claim(
     says=(
         r"\b(?:uses?|with|by|via|through|has) (?:file[ -]?)?lock(?:s|ing)\b"
         r"|\b(?:file[ -]?)?lock(?:s|ing) (?:\w+ )?(?:prevents?|ensures?|guarantees?)"
-        r"|\b(?:is|are) atomic\b|\batomically claim|\bclaims? (?:\w+ ){0,2}atomically"
+        r"|\b(?:is|are) atomic\b|\batomic(?:ally)? (?:task )?claim"
+        r"|\bclaims? (?:\w+ ){0,2}atomically"
         r"|\bonly one (?:\w+ ){1,2}(?:succeeds|wins|can claim|will succeed)"
     ),
     unless=r"\bbd\b|beads|flock|mkdir|sqlite|script|\.lock|lock ?file|hook",
     message="a claim locks nothing: two teammates that claim one task both succeed",
     fix="have the Lead assign each task",
+)
+_CREATES_WITH_LINKS = Claim(
+    topic="taskcreate",
+    says=(
+        r"\btaskcreate\b(?! ?[({])(?:(?! then | after)[^;│→(]){0,60}?"
+        r"\b(?:with|set(?:ting)?|pass(?:ing)?|including)\b[^;│→]{0,60}?"
+        r"\b(?:(?:add)?blockedby|an owner)\b(?! ?[:=])"
+    ),
+    unless=r"taskupdate|\bdrop|\bignor",
+    message="`TaskCreate` drops blockers and owners without a word",
+    fix="create the task, and then set them with `TaskUpdate`",
 )
 _FILE_LOCKS = Claim(
     topic="file lock|file-lock|are locked",
@@ -150,6 +163,7 @@ class ClaudeCodeBeliefs(FalseBelief):
     claims = (
         _ADVISORY,
         _LOCKING,
+        _CREATES_WITH_LINKS,
         _FILE_LOCKS,
         _PLAN_APPROVAL,
         _DEFAULT_MODEL,

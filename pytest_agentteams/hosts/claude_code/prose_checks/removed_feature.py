@@ -2,7 +2,7 @@
 
 from ....skills.checks.claims import Claim, ClaimCheck
 from ....skills.format import SkillFormat
-from ....skills.prose.sentences import MEMBER
+from ....skills.prose.sentences import LEAD, MEMBER
 from ..catalogue import SPAWNS
 from ..releases import BROADCAST, DELEGATE_MODE
 
@@ -25,12 +25,13 @@ class RemovedFeature(ClaimCheck):
     fix = "do without it, or check against the version that you run"
     claims = (
         Claim(
-            topic="delegate",
+            topic="delegate|delegation mode",
             about=(
-                r"shift|\b(?:lead|use|enable|enter|switch|turn|toggle|run|in|restricts?)\b(?!-)"
+                rf"delegate|shift\W{{1,3}}tab|{LEAD} (?:cannot|can't|can only|is restricted)",
+                r"shift|\b(?:lead(?:er)?|use|enable|enter|switch|turn|toggle|run|in|restricts?)\b(?!-)"
                 r"|[^ -~]|^delegate mode",
             ),
-            says=r"\bdelegate[ -]mode\b|delegate ?(?:模式|モード|모드)",
+            says=r"\bdelegat(?:e|ion)[ -]mode\b|delegate ?(?:模式|モード|모드)",
             message="this version has no delegate mode",
             fix="tell the Lead not to edit, or deny it the tools in a hook",
             is_false_on=lambda host: DELEGATE_MODE not in host.features,
@@ -73,7 +74,7 @@ class RemovedFeature(ClaimCheck):
                 r"|name (?:\+|and) team_name",
             ),
             says=r"(?:\bwithout (?:an? |the )?)?(?<![\w{<\[$./-])team_name\b(?![}>]|\"? ?[:=])",
-            unless=rf"{_KNOWS_BETTER}|hook|state_|teamcreate|payload|stdin",
+            unless=rf"{_KNOWS_BETTER}|hook|state_|payload|stdin|teamcreate(?!.*\b(?:task|agent)\b)",
             message="`team_name` is ignored: it is `name` that makes a teammate",
             fix="give each spawn a `name`; there is one team, and it is implicit",
             is_false_on=lambda host: not _spawn_takes(host, "team_name"),
