@@ -59,13 +59,17 @@ def roles_of(spawns: Iterable[ev.Spawned], protocol: Protocol) -> dict[str, str 
     found: dict[str, str | None] = {}
     for spawn in spawns:
         labels = [spawn.member, spawn.agent_type.rpartition(":")[2]]
-        fits = [
-            [role for role in roles if test(label.lower(), role.lower())]
-            for test in (_is_same, _shares_a_stem, _means_the_same)
-            for label in labels
-        ]
-        found[spawn.member] = next((fit[0] for fit in [*fits, roles] if len(fit) == 1), None)
+        found[spawn.member] = _role_for(labels, roles)
     return found
+
+
+def _role_for(labels: Sequence[str], roles: Sequence[str]) -> str | None:
+    for fits in (_is_same, _shares_a_stem, _means_the_same):
+        for label in labels:
+            fitting = [role for role in roles if fits(label.lower(), role.lower())]
+            if len(fitting) == 1:
+                return fitting[0]
+    return roles[0] if len(roles) == 1 else None
 
 
 def _is_same(label: str, role: str) -> bool:
@@ -94,15 +98,14 @@ class Cues:
         self.unlogged: set[str] = set()
         self.roles = roles_of((e for e in events if isinstance(e, ev.Spawned)), protocol)
         awaited = (when for rule in protocol.rules for when in (*rule.when, rule.after) if when)
-        self._words = [
-            *dict.fromkeys(filter(is_word, (w.name.removeprefix("all ") for w in awaited)))
-        ]
+        names = dict.fromkeys(when.name.removeprefix("all ") for when in awaited)
+        self._words = [name for name in names if is_word(name)]
         self._turns: defaultdict[str, Turn] = defaultdict(Turn)
         self._running: set[str] = set()
         self._spawned: list[str] = []
         self._gone: list[str] = []
         self._open: dict[str, ev.Task] = {}
-        self._owned: defaultdict[str | None, dict[str, ev.Task]] = defaultdict(dict)  # open tasks
+        self._held: defaultdict[str | None, set[str]] = defaultdict(set)  # in progress, by owner
         self._dependents: defaultdict[str, set[str]] = defaultdict(set)
         self._has_completed: set[str] = set()  # in their present turn
         self._has_reported: set[str] = set()  # since they were last written to
@@ -170,8 +173,7 @@ class Cues:
     def _conditions(self, sender: str) -> Iterator[tuple[str, bool]]:
         if sender == LEAD or sender in self.unlogged:
             return
-        tasks = self._owned[sender].values()
-        is_holding = any(task.status is Status.IN_PROGRESS for task in tasks)
+        is_holding = bool(self._held[sender])
         yield "holding", is_holding and sender not in self._has_reported
         yield "idle", sender not in self._running
         if is_holding or not self._open:  # otherwise, which task the event is about is not known
@@ -231,11 +233,13 @@ class Cues:
     def _changed(self, event: ev.TaskChanged) -> None:
         before, task, actor = event.before, event.task, event.actor
         if before:
-            self._owned[before.owner].pop(task.id, None)
+            self._held[before.owner].discard(task.id)
         self._open.pop(task.id, None)
         if task.is_open:
-            self._open[task.id] = self._owned[task.owner][task.id] = task
+            self._open[task.id] = task
             self._for_lead.pop("all done", None)
+        if task.status is Status.IN_PROGRESS:
+            self._held[task.owner].add(task.id)
         for blocker in task.blockers:
             self._dependents[blocker].add(task.id)
         for verb in _board_moves(event):

@@ -72,11 +72,8 @@ class RuleUse:
     @property
     def title(self) -> str:
         place = self.rule.place
-        return (
-            f"{shown(place.path)}:{place.line}: {self.rule.role}: {self.rule}"
-            if place
-            else f"{self.rule.role}: {self.rule}"
-        )
+        where = f"{shown(place.path)}:{place.line}: " if place else ""
+        return f"{where}{self.rule.role}: {self.rule}"
 
 
 class Obedience:
@@ -88,15 +85,15 @@ class Obedience:
         self.roles = {mask(member): role for member, role in comparison.run.roles.items()}
 
     def lines(self, place: Callable[[int], object]) -> Iterator[str]:
-        cast = ", ".join(f"{name} as {role or 'no role'}" for name, role in self.roles.items())
-        yield printable(f"protocol: {cast or 'no teammates'}")
+        matches = ", ".join(f"{name} as {role or 'no role'}" for name, role in self.roles.items())
+        yield printable(f"protocol: {matches or 'no teammates'}")
         for use in self.uses:
             times = f" (followed {count(use.followed, 'time')})" if use.followed else ""
             why = f" ({use.unknown})" if use.status == "cannot be shown" else ""
             yield printable(f"  {use.status:15}  {use.title}{times}{why}")
             for step, message in use.departures[:MAX_DEPARTURES]:
                 yield printable(f"{place(step)}: warning: left the protocol: {message}")
-            if use.departures[MAX_DEPARTURES:]:
+            if len(use.departures) > MAX_DEPARTURES:
                 yield f"  and {len(use.departures) - MAX_DEPARTURES:,} more"
 
     def record(self, place: Callable[[int], Record]) -> Record:
@@ -123,10 +120,13 @@ class _Comparison:
         self._cues: defaultdict[str, list[Cue]] = defaultdict(list)  # by name
         for cue in self.run.cues:
             self._cues[cue.name].append(cue)
+        # Each member's first and last act of each verb and target, which stand for all between.
         self._firsts: dict[str, dict[tuple[str, str | None], Act]] = defaultdict(dict)
+        self._lasts: dict[str, dict[tuple[str, str | None], Act]] = defaultdict(dict)
         for member, acts in self.run.acts.items():
             for act in acts:
                 self._firsts[member].setdefault((act.verb, act.target), act)
+                self._lasts[member][act.verb, act.target] = act
 
     def use_of(self, rule: Reaction) -> RuleUse:
         use = RuleUse(rule, unknown=self._blind_spot(rule))
@@ -154,9 +154,7 @@ class _Comparison:
             missing = [
                 f"`{move}`" for move, made in zip(rule.do, seen[0], strict=True) if made is False
             ]
-            source = (
-                f" from {cue.senders[0]}" if len(cue.senders) == 1 and not _is_state(cue) else ""
-            )
+            source = f" from {cue.senders[0]}" if _has_one_sender(cue) else ""
             message = f"{cue.member} met `{cue.name}`{source}, and did not {' or '.join(missing)}"
             use.departures.append(Departure(cue.step, self._mask(message)))
         else:
@@ -208,15 +206,10 @@ class _Comparison:
 
     def _had_its_chance(self, cue: Cue) -> bool:
         history = self._history
-        if _has_the_whole_run(cue):
-            return (
-                history.lead_gap is None
-                and (history.is_over or history.has_ended)
-                and cue.turn.is_over
-            )
-        return (
-            cue.turn.is_over and (history.lead_gap if cue.member == LEAD else history.gap) is None
-        )
+        if _has_the_whole_run(cue) and not (history.is_over or history.has_ended):
+            return False
+        gap = history.lead_gap if cue.member == LEAD else history.gap
+        return cue.turn.is_over and gap is None
 
     def _was_made(self, move: Move, cue: Cue) -> bool | None:
         """None if the log cannot tell, or if there was nothing to do."""
@@ -242,16 +235,11 @@ class _Comparison:
 
     def _targets(self, move: Move, cue: Cue) -> list[str] | None:
         """The members that a move is aimed at. None if any will do."""
-        is_about_sender = len(cue.senders) == 1 and cue.member == LEAD and not _is_state(cue)
-        if (
-            move.verb in _AIMED
-            and move.target == "owner"
-            and is_about_sender
-            and not is_word(cue.name)
-        ):
-            return list(cue.senders)
-        if move.verb not in _AIMED or move.target in (None, "owner", "next"):
+        if move.verb not in _AIMED or move.target in (None, "next"):
             return None
+        if move.target == "owner":
+            is_the_sender = cue.member == LEAD and _has_one_sender(cue) and not is_word(cue.name)
+            return list(cue.senders) if is_the_sender else None
         if move.target == "sender":
             return list(cue.senders[:1])
         return [name for name in (LEAD, *self.run.roles) if self._plays(name, str(move.target))]
@@ -261,7 +249,8 @@ class _Comparison:
         earlier = list(self._firsts[cue.member].values()) if move.verb in _LASTING else []
         if _has_the_whole_run(cue):
             since = 0 if cue.name == "start" else cue.step
-            return [*earlier, *(act for act in self.run.acts[cue.member] if act.step >= since)]
+            lasts = self._lasts[cue.member].values()
+            return [*earlier, *(act for act in lasts if act.step >= since)]
         # A report may come just before the completion that shows the work to be done.
         since = 0 if cue.name in ("done", "ready") else cue.step
         earlier = [act for act in earlier if act.step < cue.step]
@@ -270,6 +259,10 @@ class _Comparison:
 
 def _is_state(cue: Cue) -> bool:
     return cue.name.startswith("all ") or cue.name == "start"
+
+
+def _has_one_sender(cue: Cue) -> bool:
+    return len(cue.senders) == 1 and not _is_state(cue)
 
 
 def _has_the_whole_run(cue: Cue) -> bool:

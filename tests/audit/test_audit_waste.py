@@ -5,6 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 from log_writers import ClaudeLog, claude_team, dsh_team
+from work_done import lines_run_by
 
 from pytest_agentteams.audit import audit_logs
 from pytest_agentteams.cli import main
@@ -337,6 +338,39 @@ def test_a_run_that_leaves_it_is_cited(tmp_path, uses):
     [departure] = rules[3]["departures"]
     assert departure["message"].endswith("met `done`, and did not `tell lead DONE`")
     assert b'"completed"' in log.lines[KEY][departure["line"] - 1]
+
+
+def assigned_at_once(log, size):
+    tasks = [log.create("Parser") for _ in range(size)]
+    for task in tasks:
+        log.update("lead", task, owner="impl")
+    return tasks
+
+
+def filed_one_by_one(log, size):
+    return (log.create("Parser") for _ in range(size))
+
+
+@pytest.mark.parametrize("tasks", [assigned_at_once, filed_one_by_one])
+def test_four_times_the_tasks_take_four_times_the_work(tmp_path, uses, tasks):
+    def work_for(size):
+        log = ClaudeLog(tmp_path / str(size))
+        log.spawn("impl")
+        for task in tasks(log, size):
+            log.update("impl", task, claims=True, status="in_progress")
+            if tasks is filed_one_by_one:
+                log.update("impl", task, status="completed")
+            log.stop("impl")
+            log.wake("lead")
+            log.send("lead", "impl", f"Go on from {task}.")
+            log.stop("lead")
+            log.wake("impl")
+        args = log.save(), "--protocol", tmp_path / "crew.protocol.yaml"
+        return lines_run_by(lambda: run(*args))
+
+    work_for(1)  # fills the caches
+    fixed = work_for(2)
+    assert work_for(202) - fixed < 4.15 * (work_for(52) - fixed)
 
 
 def test_a_missing_log_proves_no_departure(tmp_path, uses):

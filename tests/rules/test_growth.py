@@ -1,8 +1,7 @@
 """Judging takes time in proportion to the events, whatever piles up in them."""
 
-import sys
-
 import pytest
+from work_done import lines_run_by
 
 from pytest_agentteams import events as ev
 from pytest_agentteams.rules import STYLES, general_rules
@@ -81,25 +80,11 @@ def two_chains_on_one_file(number):
 
 
 def lines_run(shape, size):
-    """Lines of Python are counted, since a clock would make the test flaky."""
     events = [event for number in range(size) for event in shape(number)] + [ev.TurnEnded("lead")]
     for step, event in enumerate(events):
         event.step = step
     judge = Judge(general_rules().values(), styles=STYLES)
-    lines = 0
-
-    def count(frame, kind, arg):
-        nonlocal lines
-        lines += 1
-        return count
-
-    outer = sys.gettrace()
-    sys.settrace(count)
-    try:
-        judge(events, at_rest=True)
-    finally:
-        sys.settrace(outer)
-    return lines
+    return lines_run_by(lambda: judge(events, at_rest=True))
 
 
 @pytest.mark.parametrize(
