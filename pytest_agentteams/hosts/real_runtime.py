@@ -18,6 +18,7 @@ from ..core.chooser import Chooser
 from ..core.faults import FAULTS
 from ..core.host import Host, Seat, Setup
 from ..errors import InputError, NotStageableError
+from ..files import expand_home
 from ..wire.chat import HttpError, ReplyOrFailure, Request, ToolSpec, Usage
 from .profile import Profile
 
@@ -54,7 +55,7 @@ class RealOptions:
 
 
 def _existing(given: str | os.PathLike[str], what: str) -> Path:
-    path = Path(given).expanduser()
+    path = expand_home(os.fspath(given))
     if not path.is_file():
         raise InputError(f"there is no such {what}", path)
     return path.resolve()

@@ -211,6 +211,7 @@ def _replay_options(item: pytest.Item, run: Run) -> Iterator[str]:
     option = item.config.option
     yield from (f"--agentteams-host={label}" for label in option.agentteams_host or ())
     yield from (f"--agentteams-skill={path}" for path in option.agentteams_skill or ())
+    yield from (f"--agentteams-plugin={path}" for path in option.agentteams_plugin or ())
     if run.profile.is_real:
         yield "--agentteams-runtime=real"
         if option.agentteams_program:
@@ -222,9 +223,8 @@ def _selector(item: pytest.Item) -> str:
     if in_library(item.path):
         return f"--agentteams-scenario={item.name.partition('[')[0]}"
     path = os.path.relpath(item.path, item.config.invocation_params.dir)
-    return (
-        f"{path}::{item.nodeid.partition('::')[2]}" if isinstance(item, pytest.Function) else path
-    )
+    test = item.nodeid.partition("::")[2]
+    return f"{path}::{test}" if isinstance(item, pytest.Function) else path
 
 
 def _save(item: pytest.Item, run: Run, findings: Sequence[Finding], folder: str) -> str:

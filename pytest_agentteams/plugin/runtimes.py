@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ..errors import InputError, NotStageableError
+from ..files import expand_home
 from ..hosts import find_host, host_names, parts_of, real_runtime_of
 from ..hosts.parts import RealRuntime
 from ..hosts.profile import Profile
@@ -85,7 +86,7 @@ def _real_options(config: pytest.Config) -> RealOptions:
     here, option = config.invocation_params.dir, config.option
 
     def located(given: str) -> Path:
-        return here / Path(given).expanduser()
+        return here / expand_home(given)
 
     return RealOptions.of(
         program=option.agentteams_program and located(option.agentteams_program),

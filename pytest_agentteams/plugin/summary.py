@@ -146,11 +146,11 @@ def _passing(phase: Literal["setup", "call", "teardown"]) -> pytest.TestReport:
 
 def report_paths(config: pytest.Config) -> dict[str, Path]:
     """Where each report that was asked for goes, by its format."""
+    from ..files import expand_home
+
     given = options.given(config)
     here = config.invocation_params.dir
-    return {
-        name: here / Path(given[name]).expanduser() for name in ("json", "html") if name in given
-    }
+    return {name: here / expand_home(given[name]) for name in ("json", "html") if name in given}
 
 
 def check_report_paths(config: pytest.Config) -> None:

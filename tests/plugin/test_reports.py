@@ -116,6 +116,22 @@ def test_each_failure_of_a_search_has_a_timeline(pytester):
     assert len(page_runs()) == len(run["failures"]) > 1
 
 
+def test_a_replay_command_keeps_the_plugin(pytester):
+    pytester.makefile(".md", **{"crew/commands/go": "Go."})
+    frail = "host: claude-code\nfaults: [crashed-member]\nexpect: {outcome: delivered}"
+    pytester.makefile(".scenario.yaml", frail=PASSING + frail)
+    result = pytester.runpytest("--agentteams-explore=20", "--agentteams-plugin=crew")
+    result.stdout.fnmatch_lines(["Replay: pytest * --agentteams-plugin=crew *"])
+
+
+def test_a_tilde_that_is_nobodys_home_stays_in_a_path(pytester):
+    pytester.makefile(".scenario.yaml", good=PASSING)
+    assert pytester.runpytest("--agentteams-json=~report.json").ret == 0
+    assert Path("~report.json").is_file()
+    result = pytester.runpytest("--agentteams-runtime=real", "--agentteams-program=~nobody-at-all")
+    result.stderr.fnmatch_lines(["*there is no such program"])
+
+
 @pytest.mark.parametrize("option", ["--agentteams-json", "--agentteams-html"])
 @pytest.mark.parametrize(
     ("name", "text"),
