@@ -89,9 +89,8 @@ def _rules() -> Iterator[Entry]:
     owners = {rule.name: host.name for host in all_hosts().values() for rule in host.rules()}
     for name, rule in all_rules().items():
         summary, *details = _paragraphs(rule)
-        details.append(
-            f"Severity: {rule.severity}{f', in the style {rule.style}' if rule.style else ''}."
-        )
+        style = f", in the style {rule.style}" if rule.style else ""
+        details.append(f"Severity: {rule.severity}{style}.")
         details += [f"Only on {owners[name]}."] if name in owners else []
         details += [f"Cannot see: {rule.blind_spots}"] if rule.blind_spots else []
         details += [f"Fix: {rule.fix}."] if rule.fix else []
@@ -168,10 +167,14 @@ def _entries(meanings: Mapping[str, str]) -> Iterator[Entry]:
     return (Entry(name, meaning) for name, meaning in meanings.items())
 
 
+def _for_whom(meaning: str, is_for_lead: bool) -> str:
+    return f"{meaning} Only for the Lead." if is_for_lead else meaning
+
+
 def _events() -> Iterator[Entry]:
     for name, meaning in vocabulary.EVENTS.items():
         is_for_lead = name in vocabulary.LEAD_EVENTS or name.startswith("all ")
-        yield Entry(name, meaning + " Only for the Lead." * is_for_lead, (), [canonical(name)])
+        yield Entry(name, _for_whom(meaning, is_for_lead), (), [canonical(name)])
     yield Entry("WORD", "A message with that word, which is your own and in capitals.")
     yield Entry("all WORD", "Every spawned member has sent that word. Only for the Lead.")
     yield Entry(
@@ -184,7 +187,7 @@ def _events() -> Iterator[Entry]:
 def _moves() -> Iterator[Entry]:
     for name, verb in vocabulary.VERBS.items():
         form = name + _AFTER_VERB[verb.takes]
-        yield Entry(form, verb.doc + " Only for the Lead." * verb.is_for_lead, (), [name])
+        yield Entry(form, _for_whom(verb.doc, verb.is_for_lead), (), [name])
 
 
 def _targets() -> Iterator[Entry]:
@@ -206,7 +209,7 @@ def _protocol_defaults() -> Iterator[Entry]:
         for rule in rules:
             name = f"{rule.role} on {' or '.join(map(str, rule.when))}"
             if rule.condition:
-                name += f", if {'not ' * rule.is_negated}{rule.condition}"
+                name += f", if {'not ' if rule.is_negated else ''}{rule.condition}"
             moves = f"`{', '.join(map(str, rule.do))}`"
             if rule.limit:
                 moves += f" {rule.limit} times, then `{', '.join(map(str, rule.past_limit))}`"

@@ -4,7 +4,7 @@
 judges that, and keeps only what `redact` lets through. `bill` adds up the tokens and the
 time, and `summary` does so over many teams. `text` lays it out for a terminal.
 
-`save` makes a finding a scenario, which `restage` plays. `obedience` holds a run against a
+`save` makes a finding a scenario, which `replay` plays. `obedience` holds a run against a
 protocol, once `cues` has put it in the protocol's terms.
 """
 

@@ -36,12 +36,7 @@ class Bill:
     def __init__(self, history: History, mask: Callable[[str], str]) -> None:
         self._mask = mask
         self._replies: defaultdict[str, list[BilledReply]] = defaultdict(list)  # by member
-        self.replies = [
-            replace(reply, member=mask(reply.member), model=mask(reply.model))
-            if (mask(reply.member), mask(reply.model)) != (reply.member, reply.model)
-            else reply
-            for reply in history.replies.values()
-        ]
+        self.replies = [self._masked(reply) for reply in history.replies.values()]
         counts: defaultdict[tuple[str, str], list[Tokens]] = defaultdict(list)
         for reply in self.replies:
             self._replies[reply.member].append(reply)
@@ -52,9 +47,8 @@ class Bill:
         events = history.events
         self.work = _work(history)
         self.duration = events[-1].time
-        self.team_duration = _time_of(history.ended_at, events) - _time_of(
-            history.formed_at, events
-        )
+        formed, ended = _time_of(history.formed_at, events), _time_of(history.ended_at, events)
+        self.team_duration = ended - formed
         delays = _mail_delays(events)
         self.messages_read = len(delays)
         self.messages_read_late = sum(delay.duration > LONG_UNREAD for delay in delays)
@@ -67,6 +61,12 @@ class Bill:
         idle_turns = list(_idle_turns(events))
         self.idle_turns = len(idle_turns)  # of the Lead, which only answered idle notices
         self.idle_tokens = self.cost_of(idle_turns)
+
+    def _masked(self, reply: BilledReply) -> BilledReply:
+        member, model = self._mask(reply.member), self._mask(reply.model)
+        if (member, model) == (reply.member, reply.model):
+            return reply  # as nearly all are, and a copy of each would be slow
+        return replace(reply, member=member, model=model)
 
     def of_member(self, member: str) -> Tokens:
         return Tokens.sum(tokens for (name, _), tokens in self.by_member.items() if name == member)
@@ -88,7 +88,7 @@ class Bill:
         ]
         return {
             "work": self.work,
-            "tokens": self.tokens._asdict() | {"total": self.tokens.total},
+            "tokens": self.tokens.record(),
             "output_at_first_row": sum(reply.output_at_first_row for reply in self.replies),
             "by_member": by_member,
             "duration_ms": self.duration,
@@ -107,14 +107,14 @@ def _work(history: History) -> str:
     """Whether the work finished, as far as the board and the roster tell."""
     statuses = Counter(history.statuses.values())
     done, total = statuses[Status.COMPLETED], statuses.total() - statuses[Status.DELETED]
-    ending = "the team ended" if history.has_ended else ""
+    ending = ", and the team ended" if history.has_ended else ""
     if not total:
-        return f"no tasks on a board{ending and ', and '}{ending}"
+        return f"no tasks on a board{ending}"
     if done == total:
         verdict = "finished"
     else:
         verdict = "not seen to finish" if history.gap is not None else "not finished"
-    return f"{verdict}: {done} of {count(total, 'task')} completed{ending and ', and '}{ending}"
+    return f"{verdict}: {done} of {count(total, 'task')} completed{ending}"
 
 
 def _time_of(step: int | None, events: list[ev.Event]) -> int:

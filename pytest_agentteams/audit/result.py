@@ -32,8 +32,6 @@ if TYPE_CHECKING:
     from .obedience import Obedience
 
 _MAY_BE_WAITING = "work is open, and the Lead's last reply seems to ask the user a question"
-
-
 # Whatever the teammates' logs lack, the Lead's own shows all that these ask of it.
 _PROVEN_BY_THE_LEADS_LOG = {"cap-retry", "duplicate-message", "duplicate-spawn", "stolen-task"}
 
@@ -73,7 +71,6 @@ class Audit:
 
         self.name = redactor.mask(history.name)
         self.path = shown(redactor.path(history.log))
-        self.began = history.began  # milliseconds since 1970, at the first step
         self.notes = [redactor.mask(note) for note in history.notes]
         self.bill = Bill(history, redactor.mask)
         self.members = _usage(history, self.bill, redactor)
@@ -112,11 +109,11 @@ class Audit:
         wasted = self.wasted(*findings).total
         if not wasted:
             return ""
-        spender, *others = {stretch.member for stretch in self._stretches(findings)}
-        name = self._redactor.mask(spender)
-        whole, whose = (
-            (self.bill.tokens, "all") if others else (self.bill.of_member(name), f"{name}'s")
-        )
+        spenders = {stretch.member for stretch in self._stretches(findings)}
+        whole, whose = self.bill.tokens, "all"
+        if len(spenders) == 1:
+            name = self._redactor.mask(spenders.pop())
+            whole, whose = self.bill.of_member(name), f"{name}'s"
         return printable(f"; {wasted:,} tokens wasted, {share(wasted, whole.total)} of {whose}")
 
     def _stretches(self, findings: Iterable[Finding]) -> Iterator[Stretch]:
@@ -164,11 +161,10 @@ class Audit:
     def explain(self) -> str:
         """The verdict, the bill, the findings by rule, and lanes for the first errors."""
         title = f"{self.name} on {self.host.label}: {self.verdict} ({self.outcome})"
-        logged = {name: usage for name, usage in self.members.items() if name not in self.unlogged}
         sections = [
             [printable(title), printable(self.path)],
             bill_lines(self.bill, self.places),
-            member_table(logged, self.bill),
+            self._member_table(),
             [printable(f"note: {note}") for note in self.notes],
             *(
                 finding_lines(findings, lambda found: self.place(found) or self.path, self._cost)
@@ -181,6 +177,10 @@ class Audit:
         if self.errors:
             paragraphs += error_lanes(self.errors, self.events, self.host.catalogue)
         return "\n\n".join(filter(None, paragraphs))
+
+    def _member_table(self) -> Iterator[str]:
+        logged = {name: usage for name, usage in self.members.items() if name not in self.unlogged}
+        return member_table(logged, self.bill)
 
     def record(self) -> Record:
         """An entry for `runs` in the JSON report."""
@@ -220,12 +220,11 @@ class Audit:
         from ..report.html import Costs, timeline_data  # most audits write no page
 
         bill = self.bill
-        logged = {name: usage for name, usage in self.members.items() if name not in self.unlogged}
-        tokens = bill.tokens.total and count(bill.tokens.total, "token")
-        totals = [tokens, bill.duration and duration(bill.duration), bill.work]
+        tokens = count(bill.tokens.total, "token") if bill.tokens.total else ""
+        time = duration(bill.duration) if bill.duration else ""
         costs = Costs(
-            " · ".join(total for total in totals if total),
-            [*bill_lines(bill, self.places), "", *member_table(logged, bill)],
+            " · ".join(filter(None, [tokens, time, bill.work])),
+            [*bill_lines(bill, self.places), "", *self._member_table()],
             [(reply.step, reply.member, reply.tokens.total) for reply in bill.replies],
             {finding: self.wasted(finding).total for finding in self.findings},
         )
@@ -284,10 +283,8 @@ def _applies(rule: str, history: History) -> bool:
 def _outcome(history: History, judgement: Judgement) -> Outcome | OpenOutcome:
     outcome = judgement.outcome
     if history.has_ended:
-        closed = {ev.Status.COMPLETED, ev.Status.DELETED}
-        was_wiped = outcome is Outcome.DELIVERED and not closed.issuperset(
-            history.statuses.values()
-        )
+        left_open = set(history.statuses.values()) - {ev.Status.COMPLETED, ev.Status.DELETED}
+        was_wiped = outcome is Outcome.DELIVERED and left_open
         return OpenOutcome.ENDED if was_wiped or outcome is Outcome.RUNNING else outcome
     if outcome is Outcome.RUNNING and history.unlogged and not history.running:
         return OpenOutcome.UNKNOWN

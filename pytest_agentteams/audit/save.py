@@ -8,7 +8,7 @@ passes, with the finding, is it saved.
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import StringIO
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +25,7 @@ from ..scenario.loader import Scenario, build
 from ..scenario.play import play
 from ..scenario.verdict import Verdict
 from ..yamlfile import Document, parse_yaml
-from .restage import AGENT_FILE, UNKNOWN_TYPE, Move, Replay, Script, Step
+from .replay import AGENT_FILE, UNKNOWN_TYPE, LoggedMoves, Move, Replay, Step
 from .result import Audit
 
 MAX_MOVES = 400_000  # played in all, for one finding
@@ -44,15 +44,15 @@ def save_findings(audit: Audit, folder: Path, styles: Sequence[str] = ()) -> Ite
     """One scenario for each rule that fired. No file is replaced, and none is written twice."""
     if not audit.findings:
         return
-    script = Script(audit.events, find_host(audit.host.label), audit.host.lead_address)
+    logged = LoggedMoves(audit.events, find_host(audit.host.label), audit.host.lead_address)
     for rule, findings in audit.by_rule.items():
-        texts = (_scenario_text(audit, script, found, styles) for found in findings[:MAX_TRIES])
+        texts = (_scenario_text(audit, logged, found, styles) for found in findings[:MAX_TRIES])
         text = next(filter(None, texts), None)
         yield Saved(rule, _write(folder, rule, text) if text else None)
 
 
 def _scenario_text(
-    audit: Audit, script: Script, finding: Finding, styles: Sequence[str]
+    audit: Audit, logged: LoggedMoves, finding: Finding, styles: Sequence[str]
 ) -> str | None:
     head: dict[str, Any] = {
         "title": f"A real run that showed {finding.rule}",
@@ -60,10 +60,10 @@ def _scenario_text(
     }
     if styles:
         head["styles"] = list(styles)
-    steps = [move.step for move in script.moves]
-    setting = Document(head | _props(script, steps))
+    steps = [move.step for move in logged.moves]
+    setting = Document(head | _setup_for(logged, steps))
     scenario = build(finding.rule, setting, Settings(), by_hand=True)
-    actor = script.member(finding.actor)
+    actor = logged.member(finding.actor)
 
     def replay(moves: Sequence[Move]) -> Replay:
         return Replay(scenario, scenario.hosts[0], moves, finding.rule == "duplicate-message")
@@ -72,24 +72,24 @@ def _scenario_text(
         found = replay(moves).run.findings
         return any(other.rule == finding.rule and other.actor == actor for other in found)
 
-    moves = next(filter(shows, _starting_points(script, finding)), None)
+    moves = next(filter(shows, _starting_points(logged, finding)), None)
     if moves is None:
         return None
     played = replay(_shrunk(moves, shows))
     expect = {"findings": [finding.rule]}
     if others := sorted({other.rule for other in played.run.errors} - {finding.rule}):
         expect["may"] = others
-    text = _yaml(head | _props(script, played.steps), played.steps, expect)
+    text = _yaml(head | _setup_for(logged, played.steps), played.steps, expect)
     return text if len(played.steps) <= MAX_STEPS and _passes(text, finding.rule) else None
 
 
-def _starting_points(script: Script, finding: Finding) -> Iterator[list[Move]]:
+def _starting_points(logged: LoggedMoves, finding: Finding) -> Iterator[list[Move]]:
     """The members who moved at the steps that it cites, and then everyone."""
     cited = {finding.step, *(step for step, _ in finding.causes)}
-    cast = {move.step.get("by") for move in script.moves if move.origin in cited}
-    cast |= {None, LEAD, "user", script.member(finding.actor)}
-    yield [move for move in script.moves if move.step.get("by") in cast]
-    yield script.moves
+    movers = {move.step.get("by") for move in logged.moves if move.origin in cited}
+    movers |= {None, LEAD, "user", logged.member(finding.actor)}
+    yield [move for move in logged.moves if move.step.get("by") in movers]
+    yield logged.moves
 
 
 def _shrunk(moves: list[Move], shows: Callable[[list[Move]], bool]) -> list[Move]:
@@ -108,7 +108,7 @@ def _shrunk(moves: list[Move], shows: Callable[[list[Move]], bool]) -> list[Move
     return moves
 
 
-def _props(script: Script, steps: Sequence[Step]) -> dict[str, Any]:
+def _setup_for(logged: LoggedMoves, steps: Sequence[Step]) -> dict[str, Any]:
     """The files and commands that these steps use."""
     args = [step.get("args", {}) for step in steps]
     used = {str(given.get("file_path")).removeprefix(f"{ROOT}/") for given in args}
@@ -117,11 +117,11 @@ def _props(script: Script, steps: Sequence[Step]) -> dict[str, Any]:
     lines = dict.fromkeys(
         given[key] for given in args for key in ("command", "cmd") if key in given
     )
-    props = {
-        "files": {path: text for path, text in script.files.items() if path in used},
+    setup = {
+        "files": {path: text for path, text in logged.files.items() if path in used},
         "commands": {line: {} for line in lines if not line.startswith(("rm ", "cat "))},
     }
-    return {key: value for key, value in props.items() if value}
+    return {key: value for key, value in setup.items() if value}
 
 
 def _yaml(head: Mapping[str, Any], steps: Sequence[Step], expect: Mapping[str, Any]) -> str:
@@ -150,7 +150,8 @@ def _passes(text: str, rule: str) -> bool:
 
 @usable_paths()
 def _write(folder: Path, rule: str, text: str) -> Path:
-    paths = (folder / f"{rule}{f'-{n}' if n > 1 else ''}.scenario.yaml" for n in count(1))
+    names = chain([rule], (f"{rule}-{number}" for number in count(2)))
+    paths = (folder / f"{name}.scenario.yaml" for name in names)
     path = next(path for path in paths if not path.exists() or path.read_bytes() == text.encode())
     write_text(path, text)
     return path

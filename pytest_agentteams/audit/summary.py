@@ -12,7 +12,7 @@ from .result import Audit
 from .text import share, table, token_line
 
 MAX_CAUSES = 10
-_SILENT = ("never due", "cannot be shown")
+_UNUSED = ("never due", "cannot be shown")
 
 
 class Summary:
@@ -31,9 +31,7 @@ class Summary:
         self._teams: Counter[str] = Counter()  # by rule, as are the next two
         self._findings: Counter[str] = Counter()
         self._wasted: Counter[str] = Counter()
-        self._uses: dict[
-            str, Counter[str]
-        ] = {}  # by rule of the protocol, the teams of each status
+        self._uses: dict[str, Counter[str]] = {}  # by a protocol's rule: the teams of each status
 
     def add(self, audit: Audit) -> None:
         bill = audit.bill
@@ -51,7 +49,8 @@ class Summary:
             self.warnings += len(use.departures)
             teams = self._uses.setdefault(use.title, Counter())
             teams.update({"used": bool(use.followed), "not followed": bool(use.departures)})
-            teams[use.status] += use.status in _SILENT
+            if use.status in _UNUSED:
+                teams[use.status] += 1
         for rule, findings in audit.by_rule.items():
             self._teams[rule] += 1
             self._findings[rule] += len(findings)
@@ -91,7 +90,7 @@ class Summary:
         return {
             "teams": self.verdicts.total(),
             "ended": self._ended,
-            "tokens": self.tokens._asdict() | {"total": self.tokens.total},
+            "tokens": self.tokens.record(),
             "output_at_first_row": self._output_at_first_row,
             "idle_turns": self._idle_turns,
             "causes": [dict(zip(keys, cause, strict=True)) for cause in self.causes()],

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from ..core import events as ev
 from ..core.catalogue import Catalogue
+from ..core.clock import SECOND
 from ..logs.costs import Tokens
 from ..logs.reader import Place
 from ..report.lanes import Row, rows_of
 from ..report.terminal import MAX_STORIES, explain_findings, first_of_each_rule, headline
 from ..rules.base import Finding
+from ..rules.waste import LONG_UNREAD
 from ..text import count, duration, printable
 from .bill import Bill
 
@@ -62,7 +64,8 @@ def bill_lines(bill: Bill, places: Mapping[int, Place]) -> Iterator[str]:
         yield printable(f"  {'' if index else 'waits':6}  {length}: {wait.what}{where}")
     if bill.messages_read_late:
         messages = count(bill.messages_read, "message")
-        yield f"          {bill.messages_read_late} of {messages} lay unread for over 4 minutes"
+        late = f"lay unread for over {LONG_UNREAD // (60 * SECOND)} minutes"
+        yield f"          {bill.messages_read_late} of {messages} {late}"
 
 
 def member_table(members: Mapping[str, Sequence[object]], bill: Bill) -> Iterator[str]:
@@ -72,12 +75,12 @@ def member_table(members: Mapping[str, Sequence[object]], bill: Bill) -> Iterato
         models.setdefault(name, []).append((model, tokens))
     rows: list[Sequence[object]] = []
     for name, bills in models.items():
-        usage: Sequence[object] = members.get(name, "---")[:3]
+        usage = members[name][: len(_USAGE)] if name in members else ["-"] * len(_USAGE)
         if not bills:
-            rows.append([name, "-", *usage, *"----"])
+            rows.append([name, "-", *usage, *["-"] * len(_TOKENS)])
         for model, tokens in bills:
             rows.append([name, model or "-", *usage, *tokens])
-            usage = ("", "", "")
+            usage = [""] * len(_USAGE)  # it is the member's, so only its first row has it
     return table(("member", "model", *_USAGE, *_TOKENS), rows, names=2)
 
 

@@ -1,7 +1,7 @@
 """Logs get copied and ids can be chosen, so one id may turn up in several places."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -15,6 +15,14 @@ class _OnDisk(Protocol):
 
 
 Log = TypeVar("Log", bound=_OnDisk)
+
+
+def by_id(logs: Iterable[Log], id_of: Callable[[Log], str]) -> dict[str, list[Log]]:
+    """The copies of each session's log, in the order given."""
+    copies: dict[str, list[Log]] = {}
+    for log in logs:
+        copies.setdefault(id_of(log), []).append(log)
+    return copies
 
 
 def nearest(logs: Sequence[Log], path: Path, within: Path | None = None) -> Sequence[Log]:

@@ -23,6 +23,9 @@ class Tokens(NamedTuple):
     def total(self) -> int:
         return self.input + self.output
 
+    def record(self) -> dict[str, int]:
+        return self._asdict() | {"total": self.total}
+
     @classmethod
     def sum(cls, counts: Iterable["Tokens"]) -> "Tokens":
         return cls(*map(sum, zip(*counts, strict=True)))
@@ -34,7 +37,6 @@ class BilledReply:
 
     member: str
     step: int  # that of its first move, or else the next one after it began
-    time: int  # in milliseconds from the team's first step
     model: str
     tokens: Tokens
     # A reply is logged a block at a time, and its first row counts only the output so far.

@@ -22,7 +22,7 @@ from ..core.naming import ends_with_question
 from ..core.workspace import plain_rm
 from ..errors import InputError
 from ..files import shown
-from ..text import count
+from ..text import count, printable
 from .costs import BilledReply, Tokens
 from .reader import MAX_DEPTH, Place
 
@@ -76,6 +76,12 @@ class TeamLog(NamedTuple):
         return cls(files, refuse)
 
 
+def without_lead(session: str) -> str:
+    """Why the logs of a session's teammates cannot be used."""
+    whose = f"the log of its Lead, session {printable(session, 80)}"
+    return f"{whose}, is missing or is not JSON Lines"
+
+
 class History:
     """The events of one team, without tool results or files' contents."""
 
@@ -107,7 +113,7 @@ class History:
         self._spellings: dict[str, str] = {}  # of Windows paths, by lower case
         self._keeps_text = keeps_text
         self._time = 0
-        self._replies: dict[str, int] = {}  # the step at which each member's latest began
+        self._reply_steps: dict[str, int] = {}  # at which each member's latest reply began
         self._unplaced: dict[str, BilledReply] = {}  # those that have made no move yet
         self._present: set[str] = set()
         self._last_seen: dict[str, int] = {}
@@ -151,19 +157,18 @@ class History:
 
     def call(self, call: ev.Called, place: Place, time: int) -> None:
         self._begin_move(call.actor, place, time)
-        call.reply = self._replies.setdefault(call.actor, self.step)
+        call.reply = self._reply_steps.setdefault(call.actor, self.step)
         self.emit(call)
 
     def begin_reply(self, actor: str) -> None:
         """A model answers. The calls that follow belong to this reply."""
-        self._replies.pop(actor, None)
+        self._reply_steps.pop(actor, None)
         if actor == LEAD:
             self.question = None
 
     def bill(
         self,
         reply: tuple[str, str],
-        time: int,
         model: str,
         tokens: Tokens,
         output_at_first_row: int,
@@ -178,15 +183,8 @@ class History:
         if earlier:
             earlier.tokens = tokens
         elif any(tokens):
-            since = max(time - (self.began or time), 0)
             billed = self.replies[reply] = BilledReply(
-                reply[0],
-                step or self.step + 1,
-                since,
-                intern(model),
-                tokens,
-                output_at_first_row,
-                key,
+                reply[0], step or self.step + 1, intern(model), tokens, output_at_first_row, key
             )
             if step is None:
                 self._unplaced[reply[0]] = billed

@@ -135,6 +135,18 @@ def decode(text: bytes | msgspec.Raw, shape: type[T]) -> T:
         raise ValueError("the JSON is nested too deeply") from None
 
 
+def parser_of(shape: type[T]) -> Parser[T]:
+    """As `decode`, but it gives None for a line that does not fit."""
+
+    def parse(line: bytes) -> T | None:
+        try:
+            return decode(line, shape)
+        except ValueError:
+            return None
+
+    return parse
+
+
 def _mended(text: bytes) -> bytes:
     """The same JSON, with any lone half of a surrogate pair replaced."""
     units = json.dumps(_loads(text), ensure_ascii=False).encode("utf-16", "surrogatepass")

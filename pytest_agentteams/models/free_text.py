@@ -5,7 +5,7 @@ then does what it would do for any unclear message.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -103,13 +103,13 @@ def paths_in(text: str, paths: Iterable[str]) -> list[str]:
     return [path for path in paths if PurePosixPath(path).name in named]
 
 
-def _names_in(text: str, names: Collection[str]) -> Iterator[str]:
+def _names_in(text: str, names: Collection[str]) -> list[str]:
     found = {}
     for name in names:
         match = re.search(rf"(?<![\w/-]){re.escape(name)}(?![\w/-]|\.\w)", text, re.IGNORECASE)
         if match:
             found[name] = match.start()
-    return iter(sorted(found, key=found.__getitem__))
+    return sorted(found, key=found.__getitem__)
 
 
 def _before_aside(text: str) -> str:

@@ -107,7 +107,8 @@ class _Interpreter(ABC):
         named = free_text.tasks_in(mail.text, self.ids, self.plan.jobs)
         known = [*named, *self.board, *self.plan.jobs]
         own = [name for name in known if self.is_task_of(mail.sender, name)]
-        return next(iter([*(name for name in named if name in own), *named, *own]), None)
+        candidates = [name for name in named if name in own] or named or own
+        return candidates[0] if candidates else None
 
     def files_in(self, mail: Mail, writer: str) -> list[str]:
         return free_text.paths_in(mail.text, self.written.get(writer, ()))

@@ -16,6 +16,7 @@ from ..policy.plan import Job
 from ..protocols.loader import ProtocolScenario
 from . import free_text
 
+_OUTCOMES = {"APPROVED", "REJECTED", "DONE", "FAILED"}
 _STILL_WAITING = re.compile(r"\b(a?wait(ing)?|stand(ing)? by|in progress|working)\b", re.IGNORECASE)
 
 
@@ -87,9 +88,9 @@ def _outcome(text: str, scenario: ProtocolScenario) -> str | None:
         for rule in protocol.rules:
             if any(move.word == word for move in rule.moves):
                 causes = {when.name.upper() for when in rule.when}
-                return min(causes & {"APPROVED", "REJECTED", "DONE", "FAILED"}, default=None)
+                return min(causes & _OUTCOMES, default=None)
     outcome = free_text.outcome_in(text)
-    return outcome if outcome in ("APPROVED", "REJECTED", "DONE", "FAILED") else None
+    return outcome if outcome in _OUTCOMES else None
 
 
 def _note_finish(events: list[ev.Event], jobs: Collection[str]) -> None:

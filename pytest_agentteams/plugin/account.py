@@ -116,15 +116,16 @@ def _idle_options(
         if spelt := [options.spelt(name) for name in names if name in given]:
             yield Omission("option", f"{' and '.join(spelt)} had no effect: {why}", weight)
 
+    has_trials = any("model" in run for run in runs)
     if not any(run.get("explored") for run in runs):
-        has_trials = any("model" in run for run in runs)  # which draw from the seed too
+        # Trials draw from the seed too.
         names = [name for name in options.SEARCH if not (name == "seed" and has_trials)]
         yield from idle(names, "nothing was explored", Weight.WARNING)
-    if "model" in given and not any("model" in run for run in runs):
+    if "model" in given and not has_trials:
         role = given.get("role", "lead")
         why = f"no selected scenario leaves the role {role!r} for a model to play"
         yield from idle(["model", "role"], why, Weight.ERROR)
-    elif not any("model" in run for run in runs):
+    elif not has_trials:
         yield from idle(options.MODEL, "no real model played", Weight.WARNING)
     if given.get("runtime") == "real" and not any(run["source"] == "real" for run in runs):
         yield from idle(["runtime"], "nothing ran on a real runtime", Weight.ERROR)

@@ -48,7 +48,8 @@ class Case:
             raise _failure("the agentteams marker takes one scenario, and then keywords")
         named = [mark.args[0] for mark in marks if mark.args]
         self._source: Source = self._keys.pop("scenario", named[-1] if named else None)
-        self._keys |= {"host": host} if host else {}
+        if host:
+            self._keys["host"] = host
         self._finding_marks = list(item.iter_markers("agentteams_finding"))
         self._expected = [rule for mark in self._finding_marks for rule in mark.args]
         self._skill_errors: list[str] = []

@@ -64,9 +64,8 @@ class Outcome:
 
 def shown_verdict(run: Record) -> str:
     """The word for a run in the summary and the page: pytest's, where it says more than ours."""
-    return str(
-        run["verdict"] if run["test_outcome"] in ("passed", "failed") else run["test_outcome"]
-    )
+    outcome: str = run["test_outcome"]
+    return str(run["verdict"]) if outcome in ("passed", "failed") else outcome
 
 
 def _status(report: pytest.TestReport | pytest.CollectReport) -> str:
@@ -90,8 +89,7 @@ def _reason(report: pytest.TestReport | pytest.CollectReport) -> str:
 
 def _shortened(reason: str) -> str:
     """Its first paragraph. An assertion quotes its values, so credentials are masked."""
-    from ..audit.redact import Redactor  # only a test that did not pass has a reason
+    from ..credentials import masked  # only a test that did not pass has a reason
 
     lines = reason.strip().partition("\n\n")[0].splitlines()[:MAX_REASON_LINES]
-    masked = Redactor().mask("\n".join(lines))
-    return "\n".join(printable(line, MAX_LINE) for line in masked.splitlines())
+    return "\n".join(printable(line, MAX_LINE) for line in masked("\n".join(lines)).splitlines())

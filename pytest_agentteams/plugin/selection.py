@@ -112,12 +112,8 @@ class Selection:
                 for path in self._context.discovery.contents(folder).playable:
                     way = [step for step in (path, *path.parents) if folder in step.parents]
                     is_hidden = any(step.name.startswith(".") for step in way)
-                    is_ours = real(path) in self._context.scenarios
-                    if (
-                        is_hidden
-                        and is_ours
-                        and not any(_is_ignored(session, step) for step in way)
-                    ):
+                    is_missed = is_hidden and real(path) in self._context.scenarios
+                    if is_missed and not any(_is_ignored(session, step) for step in way):
                         hidden.append(path)
         finally:
             patterns[:] = usual

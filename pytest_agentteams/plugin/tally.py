@@ -93,10 +93,8 @@ def _idle_rules(runs: Sequence[Record]) -> Iterator[str]:
 def _reasons(tests: Sequence[Outcome]) -> Iterator[str]:
     """Why runs are not passes, where no finding says so."""
     for test in tests:
-        is_plain = test.status == "passed" or (
-            test.status == "failed" and test.is_explained_by_runs
-        )
-        if test.played and not is_plain:
+        is_explained = test.status == "failed" and test.is_explained_by_runs
+        if test.played and test.status != "passed" and not is_explained:
             first_line = test.reason.partition("\n")[0]
             yield printable(f"{test.status}: {test.test}: {first_line}".removesuffix(": "))
         for run in test.played:

@@ -56,7 +56,9 @@ def play_trials(
     for mark in reversed(marks):  # so that the nearest wins
         if len(mark.args) > 1:
             raise InputError(f"{MODEL_MARKER} takes one model, and then keywords such as skill=")
-        keys |= dict(zip(["model"], mark.args, strict=False)) | dict(mark.kwargs)
+        if mark.args:
+            keys["model"] = mark.args[0]
+        keys |= mark.kwargs
     trial_options = _trial_options(item.config, keys, item.path.parent)
     token = context_of(item.config).token
     if token and not token.is_for(scenario, profile):

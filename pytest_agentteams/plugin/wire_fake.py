@@ -17,8 +17,8 @@ def fake_for(item: pytest.Item) -> FakeModel:
     """A fake whose scenarios are looked for from the test's file."""
 
     def scenario_of(source: str | None, keys: Mapping[str, Any]) -> Scenario:
-        project = context_of(item.config).discovery.project(item.path)
-        return compose(source, keys, item.path, item.config.rootpath, project.settings)
+        settings = context_of(item.config).settings_for(item.path)
+        return compose(source, keys, item.path, item.config.rootpath, settings)
 
     return FakeModel(scenario_of)
 

@@ -141,11 +141,12 @@ def _write_message(message: Message) -> Json:
         return {"role": "user", "content": message.text}
     if isinstance(message, ToolResult):
         return {"role": "tool", "tool_call_id": message.call_id, "content": message.text}
+    if message.original:
+        return message.original
     if not message.calls:
-        return message.original or {"role": "assistant", "content": message.text}
+        return {"role": "assistant", "content": message.text}
     calls = [_write_call(call, call.arguments) for call in message.calls]
-    written = {"role": "assistant", "content": message.text or None, "tool_calls": calls}
-    return message.original or written
+    return {"role": "assistant", "content": message.text or None, "tool_calls": calls}
 
 
 def _write_call(call: ToolCall, arguments: str) -> Json:

@@ -121,12 +121,12 @@ def _text(content: Any) -> str:
     return "\n".join(part["text"] for part in content if "text" in part)
 
 
-def _is_the_model_s(item: Json) -> bool:
+def _is_from_the_model(item: Json) -> bool:
     return item.get("role") == "assistant" or item.get("type") in ("function_call", "reasoning")
 
 
 def _read_items(items: Iterable[Json]) -> Iterator[Message]:
-    for is_reply, group in groupby(items, _is_the_model_s):
+    for is_reply, group in groupby(items, _is_from_the_model):
         if is_reply:
             yield _read_reply(list(group))
         else:

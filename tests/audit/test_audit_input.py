@@ -138,7 +138,7 @@ def test_the_limit_on_damage(tmp_path):
         audit_logs(log.save())
 
 
-@pytest.mark.parametrize(("module", "function"), [(dsh_logs, "json_object"), (dsh_logs, "decode")])
+@pytest.mark.parametrize(("module", "function"), [(dsh_logs, "json_object"), (reader, "decode")])
 def test_running_out_of_memory_is_a_message(tmp_path, monkeypatch, module, function):
     def exhaust(*args):
         raise MemoryError

@@ -17,11 +17,11 @@ from ...files import MEGABYTE, read_text, shown
 from ...rules.base import CitedLine, Finding
 from ...rules.protocol.notes import Followed
 from ...text import printable
+from ..data import Record
 from ..lanes import label_of
 from .wording import effect_of, fault_of, news_of, shortened
 
 Timeline = dict[str, Any]
-Record = dict[str, Any]
 
 MAX_NAME = 80
 MAX_LINE = 600

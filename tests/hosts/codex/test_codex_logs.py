@@ -333,3 +333,15 @@ def test_a_finding_is_saved_as_a_scenario(tmp_path, story):
     [path] = (tmp_path / "saved").iterdir()
     assert run_scenario(path).found(*STORIES[story])
     assert "ada" not in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("logged", "shown"), [("0.150.0", "0.150.0"), ("a-build", "0.177.4"), (None, "0.177.4")]
+)
+def test_the_host_has_the_logs_own_version_if_we_know_it(tmp_path, logged, shown):
+    team = Session()
+    team.rows["/root"][0]["payload"]["cli_version"] = logged
+    unread(team)
+    team.save(tmp_path)
+    [audit] = audit_logs(tmp_path)
+    assert audit.host.label == f"codex@{shown}"

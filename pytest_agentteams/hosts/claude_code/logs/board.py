@@ -21,9 +21,8 @@ def update(history: History, actor: str, args: Json, result: Json) -> str | None
     if "subject" in fields:
         task = task._replace(subject=str(args.get("subject"))[:MAX_EXCERPT])
     if "owner" in fields:  # without the argument, the caller got the task by starting it
-        task = task._replace(
-            owner=member_named(str(args["owner"])) or None if "owner" in args else actor
-        )
+        owner = member_named(str(args["owner"])) if "owner" in args else actor
+        task = task._replace(owner=owner or None)
     if args.get("status") in list(Status):
         task = task._replace(status=Status(args["status"]))
     if task != before:
@@ -46,7 +45,9 @@ def release(history: History, member: str) -> None:
 def look(history: History, result: Json) -> None:
     """A listing shows what teammates without logs have done, though not who did it or when."""
     listed = result.get("tasks") or [result.get("task")]
-    for task in listed if history.unlogged and isinstance(listed, list) else ():
+    if not (history.unlogged and isinstance(listed, list)):
+        return
+    for task in listed:
         match task:
             case {"id": str(task_id), "status": str(status)} if status in list(Status):
                 history.statuses[task_id] = Status(status)

@@ -9,6 +9,7 @@ from ....core.consent import is_consent
 from ....core.events import LEAD, USER, Intent, Mail, MailKind, Stop
 from ....logs.costs import SUBAGENTS
 from ....logs.history import MAX_EXCERPT, History
+from ....versions import numbers
 from ..definitions import READ_ONLY_TYPES
 from . import board, tools
 from .layout import Roster, Session
@@ -31,7 +32,7 @@ class Team:
         history.declared.needs_shutdown = True
         self._roster = roster
         self._is_legacy = "TeamCreate" in history.host.catalogue.tools
-        self._relays_text = tuple(map(int, history.host.version.split("."))) > _LAST_MUTE_NOTICES
+        self._relays_text = numbers(history.host.version) > _LAST_MUTE_NOTICES
         self._panes = {member_named(log.pane.name) for log in session.others if log.pane}
         # Outside a team that it has to create, the Lead's tasks are on a list of its own.
         self._has_board = not session.creates_teams
@@ -150,9 +151,7 @@ class Team:
             history.begin_reply(move.member)
         if move.tokens:
             reply = (move.member, move.id)
-            history.bill(
-                reply, move.time, move.model, move.tokens, move.output_at_first_row, move.key
-            )
+            history.bill(reply, move.model, move.tokens, move.output_at_first_row, move.key)
 
     def _reply(self, move: Reply) -> None:
         history, member = self.history, move.member

@@ -315,8 +315,11 @@ class RealClaudeCode(RealHost):
 
     def _await_lead_inbox(self) -> None:
         """Let the program take in the Lead's mail, so that no batch depends on when it looks."""
-        seconds = POLLED if self._may_be_withheld else _WAKE_TIME
-        self._stepper.wait(lambda: not self._home.unread(LEAD), seconds)
+        self._stepper.wait(lambda: not self._home.unread(LEAD), self._time_for_mail)
+
+    @property
+    def _time_for_mail(self) -> float:
+        return POLLED if self._may_be_withheld else _WAKE_TIME
 
     def _await_wakes(self, mover: str) -> None:
         """Offer the chooser the turn of each idle member that the program has woken."""
@@ -327,8 +330,8 @@ class RealClaudeCode(RealHost):
         for seat in idle:
             has_new_mail = not self._slept_through.issuperset(seat.inbox)
             if seat.name in self._present and has_new_mail:
-                seconds = POLLED if self._may_be_withheld else _WAKE_TIME
-                if not stepper.wait(partial(stepper.requests.__contains__, seat.name), seconds):
+                is_awake = partial(stepper.requests.__contains__, seat.name)
+                if not stepper.wait(is_awake, self._time_for_mail):
                     self._slept_through.update(seat.inbox)
                     has_waited = True
         if self.at_rest and not has_waited:  # the run may end here: is the program at rest too?

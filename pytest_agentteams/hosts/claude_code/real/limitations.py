@@ -84,7 +84,7 @@ def as_typed(prompt: str) -> str:
     """One line that the program takes for words: `!` runs a shell, `/` a command, `@` reads."""
     line = printable(" ".join(prompt.split()), _MAX_PROMPT).replace("@", "(at)")
     is_plain = line[:1].isalnum() and " " in line  # one word alone may be a command, as `exit` is
-    return f"{line if is_plain else f'The user says: {line}'}".rstrip("\\ ")
+    return (line if is_plain else f"The user says: {line}").rstrip("\\ ")
 
 
 def _is_configuration(path: str) -> bool:

@@ -4,14 +4,13 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from ....logs.copies import nearest
-from ....logs.history import History, LoggedHost, TeamLog
+from ....logs.copies import by_id, nearest
+from ....logs.history import History, LoggedHost, TeamLog, without_lead
 from ....logs.reader import Place, Reader, decode
-from ....text import printable
 from .. import catalogue
 from ..addresses import ROOT, member_at
 from . import rows
@@ -28,6 +27,7 @@ _IDLE_RULES = frozenset(
 )
 _HOST = LoggedHost("codex", catalogue.VERSION, catalogue.CATALOGUE, _IDLE_RULES, ROOT)
 _HEADER_LINES = 5
+_ID = attrgetter("meta.id")
 _V1 = "this team used Codex's v1 tools, and only the logs of v2 can be audited"
 
 
@@ -58,18 +58,19 @@ def _tree_of(file: Path) -> Path | None:
 def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
     rollouts = [Rollout(path, meta) for path in files if (meta := _meta(path, reader))]
     reader.sessions.update(rollout.path for rollout in rollouts)
-    leads = _by_id(rollout for rollout in rollouts if not rollout.meta.parent)
+    leads = [rollout for rollout in rollouts if not rollout.meta.parent]
+    copies = by_id(leads, _ID)
     children: defaultdict[Path, list[Rollout]] = defaultdict(list)  # by the Lead's file
     orphans: defaultdict[str, list[Path]] = defaultdict(list)  # by session
     for child in rollouts:
         if child.meta.parent:
             session = child.meta.session_id or child.meta.parent
-            found = nearest(leads.get(session, []), child.path, within=_tree_of(child.path))
+            found = nearest(copies.get(session, []), child.path, within=_tree_of(child.path))
             for lead in found:
                 children[lead.path].append(child)
             if not found:
                 orphans[session].append(child.path)
-    for lead in (rollout for rollout in rollouts if not rollout.meta.parent):
+    for lead in leads:
         others = children[lead.path]
         paths = [rollout.path for rollout in (lead, *others)]
         namespaces = _spawn_namespaces(lead.path, reader)
@@ -78,8 +79,7 @@ def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
         elif others or not namespaces.isdisjoint((None, "multi_agent_v1")):
             yield TeamLog.unusable(paths, _V1)
     for session, paths in orphans.items():
-        whose = f"the log of its Lead, session {printable(session, 80)}"
-        yield TeamLog.unusable(paths, f"{whose}, is missing or is not JSON Lines")
+        yield TeamLog.unusable(paths, without_lead(session))
 
 
 def _meta(path: Path, reader: Reader) -> rows.Meta | None:
@@ -95,21 +95,16 @@ def _meta(path: Path, reader: Reader) -> rows.Meta | None:
     return None
 
 
-def _by_id(rollouts: Iterable[Rollout]) -> dict[str, list[Rollout]]:
-    copies: dict[str, list[Rollout]] = {}
-    for rollout in rollouts:
-        copies.setdefault(rollout.meta.id, []).append(rollout)
-    return copies
-
-
 def _spawn_namespaces(path: Path, reader: Reader) -> set[str | None]:
     found = reader.find(path, rows.parse_tool_row, b'"spawn_agent"')
     return {row.namespace for _, row in found if row.name == "spawn_agent"}
 
 
 def _read(lead: Rollout, children: list[Rollout], reader: Reader) -> list[History]:
-    history = History(lead.meta.id, _HOST, lead.meta.cwd, lead.path, reader.keeps_text)
-    copies = _by_id(child for child in children if child.meta.agent_path).values()
+    version = str(lead.meta.cli_version)
+    host = _HOST._replace(version=version) if catalogue.covers(version) else _HOST
+    history = History(lead.meta.id, host, lead.meta.cwd, lead.path, reader.keeps_text)
+    copies = by_id((child for child in children if child.meta.agent_path), _ID).values()
     rollouts = [lead, *(_best_copy(alike, lead) for alike in copies)]
     team = Team(
         history,

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Raw, Struct, field
 
-from ....logs.reader import Count, decode
+from ....logs.reader import Count, decode, parser_of
 
 MAX_OUTPUT = 400  # characters, which is enough to tell a result from a refusal
 
@@ -31,6 +31,7 @@ class Meta(Struct):
     id: str
     session_id: str | None = None  # the Lead's id
     cwd: str = ""
+    cli_version: Any = None
     source: Any = None
     agent_path: str | None = None
     subagent_history_start_ordinal: int | None = None
@@ -140,15 +141,10 @@ class Charge(Struct):
     """The payload of `token_usage_record`, or for its model that of `turn_context`."""
 
     model: str = ""
-    response_id: str = ""
     usage: Usage = field(default_factory=Usage)
 
 
-def parse(line: bytes) -> Row | None:
-    try:
-        return decode(line, Row)
-    except ValueError:
-        return None
+parse = parser_of(Row)
 
 
 def parse_tool_row(line: bytes) -> ToolRow | None:

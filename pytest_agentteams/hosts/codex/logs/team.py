@@ -130,7 +130,7 @@ class Team:
         call = self._last_call.get(member)
         step = call.reply if call and call.step > before else None
         reply = member, str(self._place.line)
-        history.bill(reply, self._time, row.model, tokens, tokens.output, step=step)
+        history.bill(reply, row.model, tokens, tokens.output, step=step)
 
     # Calls.
 

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import convert
 
-from ....logs.copies import nearest
-from ....logs.history import History, LoggedHost, TeamLog
-from ....logs.reader import MAX_COUNT, Place, Reader, decode, json_object
+from ....logs.copies import by_id, nearest
+from ....logs.history import History, LoggedHost, TeamLog, without_lead
+from ....logs.reader import MAX_COUNT, Place, Reader, json_object, parser_of
 from ....text import printable
 from .. import catalogue
 from .rows import Header, Row
@@ -24,6 +24,7 @@ VERSION = 4
 _IDLE_RULES = frozenset({"no-shutdown", "refused-cleanup", "unknown-agent-type", "read-only-write"})
 _HOST = LoggedHost("dsh", catalogue.VERSION, catalogue.CATALOGUE, _IDLE_RULES)
 _HEADER_LINES = 10
+_ID = attrgetter("header.id")
 # Within one millisecond, a call comes first, then its effects in other logs, then its result.
 _RANKS = {"team/task": 1, "agent/inbox/spliced": 1, "tool/result": 2}
 
@@ -56,7 +57,7 @@ def _tree_of(file: Path) -> Path | None:
 
 def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
     sessions = [Session(path, header) for path in files if (header := _header(path, reader))]
-    copies = _by_id(sessions)
+    copies = by_id(sessions, _ID)
     children: defaultdict[Path, list[Session]] = defaultdict(list)
     has_parent = set()
     for session in sessions:
@@ -80,17 +81,9 @@ def teams(files: Iterable[Path], reader: Reader) -> Iterator[TeamLog]:
             paths = [log.path for log in (session, *others)]
             yield TeamLog(paths, partial(_read, session, others, reader))
         elif lead and session.path not in has_parent:
-            whose = f"the log of its Lead, session {printable(lead, 80)}"
-            unusable[f"{whose}, is missing or is not JSON Lines"].append(session.path)
+            unusable[without_lead(lead)].append(session.path)
     for why, paths in unusable.items():
         yield TeamLog.unusable(paths, why)
-
-
-def _by_id(sessions: Iterable[Session]) -> dict[str, list[Session]]:
-    copies: dict[str, list[Session]] = {}
-    for session in sessions:
-        copies.setdefault(session.header.id, []).append(session)
-    return copies
 
 
 def _header(path: Path, reader: Reader) -> Header | None:
@@ -113,7 +106,7 @@ def _leads(session: Session, reader: Reader) -> bool:
 def _read(lead: Session, children: list[Session], reader: Reader) -> list[History]:
     history = History(lead.header.id, _HOST, lead.header.cwd, lead.path, reader.keeps_text)
     team = Team(history, lead.header.id)
-    logs = [lead, *(_best_copy(copies, lead) for copies in _by_id(children).values())]
+    logs = [lead, *(_best_copy(copies, lead) for copies in by_id(children, _ID).values())]
     streams = (_rows(log, reader, history) for log in logs)
     for _, session, row, place in heapq.merge(*streams, key=itemgetter(0)):
         try:
@@ -136,20 +129,13 @@ def _rows(
     log: Session, reader: Reader, history: History
 ) -> Iterator[tuple[Order, str, Row, Place]]:
     copied = _copied_lines(log.path, reader) if log.header.is_seeded else 0
-    for line, row in reader.rows(log.path, _row, history.bad_line):
+    for line, row in reader.rows(log.path, parser_of(Row), history.bad_line):
         if line > copied and isinstance(row.type, str) and row.type in HANDLERS:
             place = Place(log.path, line)
             if type(row.time) is int and 0 <= row.time <= MAX_COUNT:
                 yield (row.time, _RANKS.get(row.type, 0)), log.header.id, row, place
             else:
                 history.skip(place, "`time` is not a count of milliseconds")
-
-
-def _row(line: bytes) -> Row | None:
-    try:
-        return decode(line, Row)
-    except ValueError:
-        return None
 
 
 def _copied_lines(path: Path, reader: Reader) -> float:

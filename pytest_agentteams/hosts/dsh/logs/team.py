@@ -72,7 +72,7 @@ class Team:
         self._say(member)
         history.begin_reply(member)
         reply = member, str(len(history.replies))  # a reply has one row
-        history.bill(reply, self._time, row.message.source.model, tokens, tokens.output)
+        history.bill(reply, row.message.source.model, tokens, tokens.output)
         if member == LEAD:
             history.declared.model = history.declared.model or row.message.source.model
         if all(block.type != "tool-call" for block in row.message.content):

@@ -45,7 +45,7 @@ class Move(NamedTuple):
     creates: str | None = None  # a task
 
 
-class Script:
+class LoggedMoves:
     """The moves of a log, with the files and commands that they need."""
 
     def __init__(self, events: Sequence[ev.Event], profile: Profile, lead_address: str) -> None:
@@ -120,7 +120,7 @@ class Script:
         return stop.stop is Stop.COMPLETED
 
     def _unseen_calls(self, event: ev.Event) -> Iterator[Step]:
-        """What a teammate without a log must have called. Its work is staged as one read."""
+        """What a teammate without a log must have called. One read stands for its work."""
         by = event.actor
         if isinstance(event, ev.TurnStarted):
             self.files["notes"] = FILE_TEXT
