@@ -6,9 +6,17 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ..core.events import Event, Intent
+from ..core.events import Event, Intent, MailKind, MailRead, MailSent
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
+
+Topic = type[Event] | Intent | tuple[type[Event], MailKind]
+"""What a handler can ask for: a kind of event, calls with one intent, or one kind of mail."""
+
+PROMPT_SENT = MailSent, MailKind.PROMPT
+MESSAGE_SENT = MailSent, MailKind.MESSAGE
+NOTICE_SENT = MailSent, MailKind.NOTICE
+MESSAGE_READ = MailRead, MailKind.MESSAGE
 
 
 class Severity(StrEnum):
@@ -58,11 +66,11 @@ def cited(task_id: str) -> str:
     return f"#{task_id}" if task_id.isdigit() else task_id
 
 
-def on(*kinds: type[Event] | Intent) -> Callable[[Handler], Handler]:
+def on(*topics: Topic) -> Callable[[Handler], Handler]:
     """Have a method called with each event of these kinds, or each call with these intents."""
 
     def mark(handler: Handler) -> Handler:
-        vars(handler)["kinds"] = kinds
+        vars(handler)["topics"] = topics
         return handler
 
     return mark

@@ -14,6 +14,7 @@ from ..core.events import (
 from .base import cited, on
 from .ledger import Ledger, Stretch
 from .rule import Rule
+from .summing import SummingRule
 
 
 class BlockedStart(Rule):
@@ -26,9 +27,10 @@ class BlockedStart(Rule):
     @on(TaskChanged)
     def changed(self, event: TaskChanged) -> None:
         task = event.task
+        if not task.blockers:
+            return
         is_move = event.before is None or event.before.status is not task.status
-        is_start_or_end = is_move and task.status in (Status.IN_PROGRESS, Status.COMPLETED)
-        if not task.blockers or not is_start_or_end:
+        if not is_move or task.status not in (Status.IN_PROGRESS, Status.COMPLETED):
             return
         self.exercised = True
         blockers = [blocker.id for blocker in self.team.open_blockers(task)]
@@ -76,7 +78,7 @@ class StolenTask(Rule):
 
     @on(TurnEnded, Intent.WAIT)
     def stopped(self, event: Event) -> None:
-        if event.actor != LEAD:
+        if not self.taken or event.actor != LEAD:
             return
         for owner, change in self.taken:
             member = self.team.members[owner]
@@ -90,6 +92,7 @@ class StaleRetry(Rule):
     """After a stale refusal, a member sends the same revision for the same task again."""
 
     name = "stale-retry"
+    needs_event = Refused
     fix = "after a stale refusal, read the task again and retry with the revision that it shows"
 
     def __init__(self, team: Ledger) -> None:
@@ -110,16 +113,15 @@ class StaleRetry(Rule):
                 self.team.charge(Stretch.of(call))
 
 
-class IgnoredArgument(Rule):
+class IgnoredArgument(SummingRule):
     """The host silently drops an argument."""
 
     name = "ignored-argument"
     fix = "use the tool's own argument names; `agentteams explain HOST` lists them"
 
-    @on(TaskChanged)
-    def changed(self, event: TaskChanged) -> None:
-        self.exercised = True
-
     @on(ArgumentIgnored)
     def ignored(self, event: ArgumentIgnored) -> None:
         self.fire(event, f'{event.call.tool} dropped the argument "{event.name}" without a word')
+
+    def sum_up(self) -> None:
+        self.exercised |= bool(self.team.tasks)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import filterfalse
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ..core import paths
-from ..core.events import Called, Event, Intent
+from ..core.events import Called, Event, MailRead, MailSent
 from . import discussion
-from .base import Finding, Severity, Unjudged
+from .base import Finding, Severity, Topic, Unjudged
 from .ledger import Ledger, Outcome
 from .levels import at_levels
 from .rule import Rule
@@ -43,8 +45,8 @@ class Judge:
         self._is_aside = _is_temporary_or_log if is_discussion else paths.is_temporary
         self.rules = [rule for rule in self._given.values() if self.is_on(rule)]
         self.off = [name for name in self._given if self.levels.get(name) is Severity.OFF]
-        self._routes = _shared_routes(Ledger, *self.rules)
-        self._summing = [at for at, rule in enumerate(self.rules) if issubclass(rule, SummingRule)]
+        self._names = [rule.name for rule in self.rules]
+        self._panels: dict[frozenset[type[Event]], _Panel] = {}  # by the kinds of event in a run
         self._extended: dict[tuple[type[Rule], ...], Judge] = {}
 
     def is_on(self, rule: type[Rule]) -> bool:
@@ -54,37 +56,43 @@ class Judge:
 
     def with_rules(self, more: Iterable[type[Rule]]) -> "Judge":
         """The same judge with a host's own rules too. Of two with one name, ours stays."""
-        added = tuple(rule for rule in more if rule.name not in self._given)
-        if not added:
+        more = tuple(more)
+        if not more:
             return self
-        if added not in self._extended:
+        if more not in self._extended:
+            added = (rule for rule in more if rule.name not in self._given)
             rules = sorted([*self._given.values(), *added], key=lambda rule: rule.name)
-            self._extended[added] = Judge(rules, self.levels, self._styles)
-        return self._extended[added]
+            self._extended[more] = Judge(rules, self.levels, self._styles)
+        return self._extended[more]
 
     def __call__(self, events: Sequence[Event], *, at_rest: bool) -> Judgement:
+        panel = self._panel_for(events)
         team = Ledger(self._styles, self._is_aside)
-        rules: list[Any] = [rule(team) for rule in self.rules]
-        monitors = [team, *rules]
-        routes = self._routes
-        for event in events:
-            for index, handler in routes[event.intent if type(event) is Called else type(event)]:
-                handler(monitors[index], event)
-        for index in self._summing:
+        rules: list[Any] = [rule(team) for rule in panel.rules]
+        panel.watch(events, [team, *rules])
+        for index in panel.summing:
             rules[index].sum_up()
         if at_rest:
-            for rule in rules:
-                rule.at_rest()
-        findings = sorted(team.findings, key=lambda finding: finding.step)
+            for index in panel.resting:
+                rules[index].at_rest()
+        findings = sorted(team.findings, key=attrgetter("step"))
+        exercised = [rule.name for rule in rules if rule.exercised]
         return Judgement(
             findings=at_levels(findings, self.levels),
             outcome=team.outcome_at_rest() if at_rest else Outcome.RUNNING,
-            exercised=[rule.name for rule in rules if rule.exercised],
-            unexercised=[rule.name for rule in rules if not rule.exercised],
+            exercised=exercised,
+            unexercised=list(filterfalse(set(exercised).__contains__, self._names)),
             unjudged=list(team.unjudged.values()),
             off=self.off,
             team=team,
         )
+
+    def _panel_for(self, events: Sequence[Event]) -> "_Panel":
+        kinds = frozenset(map(type, events))
+        if kinds not in self._panels:
+            met = {Event}.union(*(kind.__mro__ for kind in kinds))
+            self._panels[kinds] = _panel(*(rule for rule in self.rules if rule.needs_event in met))
+        return self._panels[kinds]
 
 
 def _is_temporary_or_log(path: str) -> bool:
@@ -94,23 +102,44 @@ def _is_temporary_or_log(path: str) -> bool:
 Route = tuple[int, Callable[[Any, Any], None]]
 
 
-class _Routes(dict[type[Event] | Intent, list[Route]]):
-    """For each kind of event or call, the handlers that want it and their monitor's index."""
+class _Panel:
+    """The rules that watch one run, and which of their methods to call when.
 
-    def __init__(self, *monitors: type) -> None:
+    The work of finding that out is shared by all runs that have the same rules.
+    """
+
+    def __init__(self, *rules: type[Rule]) -> None:
+        self.rules = rules
+        self.summing = [at for at, rule in enumerate(rules) if issubclass(rule, SummingRule)]
+        self.resting = [at for at, rule in enumerate(rules) if rule.at_rest is not Rule.at_rest]
         self._handlers = [
             (index, handler)
-            for index, monitor in enumerate(monitors)
+            for index, monitor in enumerate((Ledger, *rules))
             for handler in _handlers(monitor)
         ]
+        self._routes: dict[Topic, list[Route]] = {}
 
-    def __missing__(self, kind: type[Event] | Intent) -> list[Route]:
-        names = {kind, *Called.__mro__} if isinstance(kind, Intent) else set(kind.__mro__)
-        self[kind] = [route for route in self._handlers if names.intersection(route[1].kinds)]
-        return self[kind]
+    def watch(self, events: Iterable[Any], monitors: Sequence[object]) -> None:
+        """Hand each event to its handlers. `monitors` are the ledger, and one of each rule."""
+        routes = self._routes
+        for event in events:
+            topic: Topic = type(event)
+            if topic is Called:
+                topic = event.intent
+            elif topic is MailSent or topic is MailRead:
+                topic = type(event), event.mail.kind
+            try:
+                wanted = routes[topic]
+            except KeyError:
+                wanted = routes[topic] = self._routes_for({topic, *type(event).__mro__})
+            for index, handler in wanted:
+                handler(monitors[index], event)
+
+    def _routes_for(self, topics: set[Topic]) -> list[Route]:
+        return [route for route in self._handlers if not topics.isdisjoint(route[1].topics)]
 
 
-_shared_routes: Callable[..., _Routes] = lru_cache(maxsize=64)(_Routes)
+_panel: Callable[..., _Panel] = lru_cache(maxsize=256)(_Panel)
 
 
 @cache
@@ -119,4 +148,4 @@ def _handlers(monitor: type) -> list[Any]:
     members = {
         name: item for base in reversed(monitor.__mro__) for name, item in vars(base).items()
     }
-    return [item for item in members.values() if hasattr(item, "kinds")]
+    return [item for item in members.values() if hasattr(item, "topics")]

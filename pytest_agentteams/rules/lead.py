@@ -6,7 +6,7 @@ from ..core import events as ev
 from ..core import paths
 from ..core.events import LEAD, Intent
 from ..text import count
-from .base import Severity, cited, on
+from .base import MESSAGE_SENT, PROMPT_SENT, Severity, cited, on
 from .ledger import Ledger, Stretch
 from .rule import Rule
 from .scope import SHELL_WRITES
@@ -181,12 +181,11 @@ class LeadSearches(SummingRule):
         self.searches: list[ev.Called] = []
         self.has_reported: set[str] = set()  # since their last order
 
-    @on(ev.MailSent)
+    @on(PROMPT_SENT, MESSAGE_SENT)
     def sent(self, event: ev.MailSent) -> None:
-        if event.mail.kind is not ev.MailKind.NOTICE:
-            self.exercised |= event.mail.to != LEAD
-            self.has_reported.add(event.mail.sender)
-            self.has_reported.discard(event.mail.to)
+        self.exercised |= event.mail.to != LEAD
+        self.has_reported.add(event.mail.sender)
+        self.has_reported.discard(event.mail.to)
 
     @on(Intent.SEARCH)
     def searched(self, event: ev.Called) -> None:

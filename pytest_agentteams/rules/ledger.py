@@ -27,7 +27,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ..core import events as ev
 from ..core import paths
@@ -60,27 +60,27 @@ class Stretch(Struct):
         return cls(call.actor, call.reply, call.step)
 
 
-class Member:
+class Member(Struct, eq=False):
     """The Lead or a teammate, with its tasks."""
 
-    def __init__(self) -> None:
-        self.spawned: ev.Spawned | None = None
-        self.role: ev.RoleDeclared | None = None
-        self.running = False
-        self.left = False
-        self.is_logged = True  # if not, its calls are unknown
-        self.turn_began = 0  # the step
-        self.last_order = 0  # the step at which the Lead last wrote to it or interrupted it
-        self.lost_task: ev.TaskChanged | None = None  # taken in this turn, and it was not told
-        self.last_stop: ev.TurnEnded | None = None
-        self.has_read = False
-        self.opaque_command: ev.CommandRan | None = None  # its latest
-        self.owned: dict[str, Task] = {}
-        self.held: dict[str, Task] = {}  # the owned tasks that are in progress
-        self.owned_scopes = ScopeIndex()
-        self.held_scopes = ScopeIndex()
-        self.deliverables = ScopeIndex()  # of the held tasks
-        self.undelivered = ScopeIndex()  # the same, less the tasks that a write was credited to
+    spawned: ev.Spawned | None = None
+    role: ev.RoleDeclared | None = None
+    running: bool = False
+    left: bool = False
+    is_logged: bool = True  # if not, its calls are unknown
+    turn_began: int = 0  # the step
+    last_order: int = 0  # the step at which the Lead last wrote to it or interrupted it
+    lost_task: ev.TaskChanged | None = None  # taken in this turn, and it was not told
+    last_stop: ev.TurnEnded | None = None
+    has_read: bool = False
+    opaque_command: ev.CommandRan | None = None  # its latest
+    owned: dict[str, Task] = {}
+    held: dict[str, Task] = {}  # the owned tasks that are in progress
+    owned_scopes: ScopeIndex = field(default_factory=ScopeIndex)
+    held_scopes: ScopeIndex = field(default_factory=ScopeIndex)
+    deliverables: ScopeIndex = field(default_factory=ScopeIndex)  # of the held tasks
+    # The same, less the tasks that a write was credited to.
+    undelivered: ScopeIndex = field(default_factory=ScopeIndex)
 
     def gain(self, task: Task, scopes: tuple[str, ...], deliverables: tuple[str, ...]) -> None:
         self.owned[task.id] = task
@@ -138,6 +138,8 @@ class Ledger:
         self.ending: ev.Finished | ev.GaveUp | None = None  # the Lead's, until work resumes
         self.last_reply = ""  # the Lead's
         self.last_stop: ev.TurnEnded | None = None  # anyone's
+        self.last_news: ev.Event | None = None  # a turn's start or end, mail, or a task's change
+        self.sent_at: dict[ev.Mail, int] = {}  # the step
         self._job_scopes = ScopeIndex()  # of job names
         self._credited: set[str | ev.JobPlanned] = set()  # jobs, and ids of tasks that have none
         self._tasks_awaiting = ScopeIndex()  # a write that no held task covers
@@ -313,12 +315,13 @@ class Ledger:
             self.available.add(event.actor)
         member.running, member.left = True, False
         member.turn_began, member.lost_task = event.step, None
+        self.last_news = event
 
     @on(ev.TurnEnded)
     def _turn_ended(self, event: ev.TurnEnded) -> None:
         member = self.members[event.actor]
         member.running = False
-        member.last_stop = self.last_stop = event
+        member.last_stop = self.last_stop = self.last_news = event
 
     @on(ev.Left)
     def _left(self, event: ev.Left) -> None:
@@ -356,12 +359,14 @@ class Ledger:
 
     @on(ev.MailSent)
     def _mail_sent(self, event: ev.MailSent) -> None:
-        mail = event.mail
-        if mail.form == "shutdown_request":
+        mail, form = event.mail, event.mail.form
+        self.last_news = event
+        self.sent_at[mail] = event.step
+        if form == "shutdown_request":
             self.available.discard(mail.to)
-        elif mail.form == "shutdown_rejected":
+        elif form == "shutdown_rejected":
             self.available.add(mail.sender)
-        if event.actor == LEAD and mail.form != "task_assignment":
+        if event.actor == LEAD and form != "task_assignment":
             self._ordered(self.members[mail.to], event)
         if event.actor == USER and mail.to == LEAD:
             self.question = self.ending = None
@@ -378,6 +383,7 @@ class Ledger:
         before, task = event.before, event.task
         previous = self.last_change.get(task.id, event)
         self.tasks[task.id], self.last_change[task.id] = task, event
+        self.last_news = event
         self.created_at.setdefault(task.id, event.step)
         job = job_named(task.subject, self.jobs) if before is None else None
         if job:

@@ -28,7 +28,7 @@ from ..core.events import (
     TurnEnded,
 )
 from ..core.naming import tasks_named
-from .base import Severity, on
+from .base import MESSAGE_READ, MESSAGE_SENT, Severity, on
 from .ledger import Ledger, Stretch
 from .rule import Rule
 from .summing import SummingRule
@@ -73,12 +73,11 @@ class UndeliveredMessage(SummingRule):
     def subagent_ended(self, event: SubagentEnded) -> None:
         self.subagents.add(event.actor)
 
-    @on(MailSent)
+    @on(MESSAGE_SENT)
     def sent(self, event: MailSent) -> None:
         mail = event.mail
-        if mail.kind is MailKind.MESSAGE:
-            lost = Missing(mail.sender, event, mail.to, mail.text, f"{mail.to} never read")
-            self.missing[mail.to][mail.sender][mail] = lost
+        lost = Missing(mail.sender, event, mail.to, mail.text, f"{mail.to} never read")
+        self.missing[mail.to][mail.sender][mail] = lost
 
     @on(Refused)
     def refused(self, event: Refused) -> None:
@@ -97,11 +96,9 @@ class UndeliveredMessage(SummingRule):
             return alike[0]
         return None if sender == LEAD else LEAD
 
-    @on(MailRead)
+    @on(MESSAGE_READ)
     def read(self, event: MailRead) -> None:
         mail = event.mail
-        if mail.kind is not MailKind.MESSAGE:
-            return
         arrived = self.missing[mail.to][mail.sender].pop(mail, None)
         if arrived is None:
             return
@@ -159,11 +156,9 @@ class DuplicateMessage(Rule):
         super().__init__(team)
         self.unanswered: dict[tuple[str, str], MailSent] = {}
 
-    @on(MailSent)
+    @on(MESSAGE_SENT)
     def sent(self, event: MailSent) -> None:
         mail = event.mail
-        if mail.kind is not MailKind.MESSAGE:
-            return
         self.exercised = True
         self.unanswered.pop((mail.to, mail.sender), None)
         earlier = self.unanswered.get((mail.sender, mail.to))
@@ -221,19 +216,18 @@ class SilentFinish(SummingRule):
             self.reported(event)
             if mail.sender == LEAD and mail.to in self.noticed and mail.to in self.mute:
                 self.asks(event)
-        elif mail.is_idle_notice:
+        elif mail.sender in self.unshared and mail.stop is Stop.COMPLETED:
             self.idled(event)
-        is_order = mail.kind is MailKind.PROMPT or (mail.to in self.asked and not mail.frame)
-        if is_order and mail.sender == LEAD and not self.team.members[mail.to].is_logged:
-            self.unshared[mail.to] = event  # with no log, its work is taken on trust
+        if mail.sender == LEAD and not self.team.members[mail.to].is_logged:
+            is_order = mail.kind is MailKind.PROMPT or (mail.to in self.asked and not mail.frame)
+            if is_order:
+                self.unshared[mail.to] = event  # with no log, its work is taken on trust
 
     def idled(self, event: MailSent) -> None:
         mail = event.mail
         reaches_someone = mail.frame is None or "result" in mail.frame or "summary" in mail.frame
-        if mail.stop is not Stop.COMPLETED:
-            return
-        work = self.unshared.pop(mail.sender, None)
-        if work and not reaches_someone and not self.is_waiting(mail.sender):
+        del self.unshared[mail.sender]
+        if not reaches_someone and not self.is_waiting(mail.sender):
             self.mute[mail.sender] = event
 
     def is_waiting(self, name: str) -> bool:
@@ -293,10 +287,10 @@ class PeerMessage(Rule):
     style = "hub-and-spoke"
     fix = "have teammates report to the Lead, which passes on what others need"
 
-    @on(MailSent)
+    @on(MESSAGE_SENT)
     def sent(self, event: MailSent) -> None:
         mail = event.mail
-        if mail.kind is MailKind.MESSAGE and mail.sender != LEAD:
+        if mail.sender != LEAD:
             self.exercised = True
             if mail.to not in (LEAD, mail.sender):
                 self.fire(event, f"{mail.sender} messaged {mail.to} directly")

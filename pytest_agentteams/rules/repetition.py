@@ -18,6 +18,7 @@ class CapRetry(Rule):
     """
 
     name = "cap-retry"
+    needs_event = ev.Refused
     needs_whole_log = True
     fix = (
         "make room or do without: reuse a member, wait for one to stop, clear finished or "
@@ -96,11 +97,13 @@ class Polling(Rule):
         super().__init__(team)
         self.reads: dict[str, dict[str, list[ev.Called]]] = {}  # member: tool and args: calls
         self.waits: dict[tuple[str, WaitEnd], list[ev.Waited]] = {}
+        self.since: ev.Event | None = None  # the news after which those were made
 
-    @on(ev.TaskChanged, ev.TurnStarted, ev.TurnEnded, ev.MailSent)
-    def team_changed(self, event: ev.Event) -> None:
-        self.reads.clear()
-        self.waits.clear()
+    def forget_if_team_changed(self) -> None:
+        if self.since is not self.team.last_news:
+            self.since = self.team.last_news
+            self.reads.clear()
+            self.waits.clear()
 
     @on(ev.MailRead, ev.FileWritten, ev.FaultInjected)
     def progressed(self, event: ev.Event) -> None:
@@ -109,6 +112,7 @@ class Polling(Rule):
     @on(Intent.STATUS)
     def looked(self, event: ev.Called) -> None:
         self.exercised = True
+        self.forget_if_team_changed()
         same = self.reads.setdefault(event.actor, {}).setdefault(_question(event), [])
         same.append(event)
         if len(same) == REPEATS:
@@ -119,6 +123,7 @@ class Polling(Rule):
     @on(ev.Waited)
     def waited(self, event: ev.Waited) -> None:
         self.exercised = True
+        self.forget_if_team_changed()
         if event.end is not WaitEnd.AT_ONCE:
             self.reads.pop(event.actor, None)  # a look after a real wait is no poll
         waits = self.waits.setdefault((event.actor, event.end), [])

@@ -26,6 +26,7 @@ class Rule:
     style: ClassVar[str | None] = None  # if set, only teams that opt into it get this rule
     needs_whole_log: ClassVar[bool] = False  # a gap in a team's logs could make it fire falsely
     needs_text: ClassVar[bool] = False  # it reads `old` and `new` of writes to Markdown files
+    needs_event: ClassVar[type[Event]] = Event  # a run without one goes unwatched
 
     exercised = False  # whether the situation that it judges arose at all
 

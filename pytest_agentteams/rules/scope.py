@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from ..core import paths
-from ..core.events import LEAD, FileWritten, Purpose, Status, TaskChanged, TurnStarted
+from ..core.events import LEAD, FileWritten, Purpose, RoleDeclared, Status, TaskChanged, TurnStarted
 from ..core.patterns import is_in_scope, stem
 from .base import cited, on
 from .ledger import Ledger
@@ -103,6 +103,7 @@ class ReadOnlyWrite(Rule):
     """
 
     name = "read-only-write"
+    needs_event = RoleDeclared
     fix = "have reviewers report what they find, and leave the change to the task's owner"
     blind_spots = SHELL_WRITES
 

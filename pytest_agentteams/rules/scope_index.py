@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
+
 from ..core import paths
 
 
-class ScopeIndex:
+class ScopeIndex(Struct, eq=False):
     """Task ids by scope. A lookup costs the depth of the path, however many tasks there are."""
 
-    __slots__ = ("by_scope", "by_task")
-
-    def __init__(self) -> None:
-        self.by_task: dict[str, Sequence[str]] = {}  # only tasks that have a scope
-        self.by_scope: dict[str, dict[str, None]] = {}  # the inner dict is an ordered set
+    by_task: dict[str, Sequence[str]] = {}  # only tasks that have a scope
+    by_scope: dict[str, dict[str, None]] = {}  # the inner dict is an ordered set
 
     def add(self, task: str, scopes: Sequence[str]) -> None:
         """Enter a task that is not in the index."""

@@ -13,7 +13,7 @@ from ..core import events as ev
 from ..core.clock import SECOND
 from ..core.events import LEAD, Intent, Mail, MailKind, Status, Stop
 from ..text import count, duration
-from .base import Severity, cited, on
+from .base import MESSAGE_READ, MESSAGE_SENT, NOTICE_SENT, Severity, cited, on
 from .ledger import Ledger, Stretch
 from .summing import SummingRule
 
@@ -89,15 +89,18 @@ class EmptyTurns(SummingRule):
         self.open.pop(event.actor, None)
         self.has_news.add(event.actor)
 
-    @on(ev.MailSent)
+    @on(MESSAGE_SENT)
     def sent(self, event: ev.MailSent) -> None:
         mail = event.mail
-        if mail.kind is MailKind.MESSAGE:
-            if not _is_courtesy(mail):
-                self.has_news.add(mail.sender)
-            if mail.sender in self.open:
-                self.open[mail.sender].sent.append(mail)
-        elif mail.is_idle_notice:
+        if not _is_courtesy(mail):
+            self.has_news.add(mail.sender)
+        if mail.sender in self.open:
+            self.open[mail.sender].sent.append(mail)
+
+    @on(NOTICE_SENT)
+    def notified(self, event: ev.MailSent) -> None:
+        mail = event.mail
+        if mail.is_idle_notice:
             if not self.team.members[mail.sender].is_logged and "result" in (mail.frame or ()):
                 self.has_news.add(mail.sender)
             if mail.sender not in self.has_news and mail.stop in (None, Stop.COMPLETED):
@@ -183,11 +186,9 @@ class LateMail(SummingRule):
         self.late: defaultdict[str, list[_LateOrder]] = defaultdict(list)
         self.crossed: dict[str, tuple[_LateOrder, int]] = {}  # with the step of its reading
 
-    @on(ev.MailSent)
+    @on(MESSAGE_SENT)
     def sent(self, event: ev.MailSent) -> None:
         mail = event.mail
-        if mail.kind is not MailKind.MESSAGE:
-            return
         if mail.sender == LEAD:
             self.unread[mail] = event
         elif mail.to == LEAD:
@@ -201,7 +202,7 @@ class LateMail(SummingRule):
     def worked(self, event: ev.Event) -> None:
         self.crossed.pop(event.actor, None)
 
-    @on(ev.MailRead)
+    @on(MESSAGE_READ)
     def read(self, event: ev.MailRead) -> None:
         reader, sent = event.actor, self.unread.pop(event.mail, None)
         if sent is None:
@@ -276,8 +277,7 @@ class DoubleWork(SummingRule):
         # And those that it no longer holds, while an order about them is unread.
         self.dropped: defaultdict[str, list[_Handover]] = defaultdict(list)
         self.completions: dict[str, ev.TaskChanged] = {}
-        self.unread: dict[Mail, int] = {}  # mail to the Lead, with the step of its sending
-        self.heard_from: dict[str, int] = {}  # the same step, for each sender's latest read
+        self.heard_from: dict[str, Mail] = {}  # each sender's latest that the Lead has read
         self.looked_at = 0  # the step at which the Lead last read the board
 
     @on(ev.TaskChanged)
@@ -286,7 +286,8 @@ class DoubleWork(SummingRule):
         if task.status is Status.COMPLETED and event.actor != LEAD:
             self.exercised = True
             self.completions[task.id] = event
-        self.note_own_move(event)
+        if self.handovers:
+            self.note_own_move(event)
         if not before or not task.is_open or task.owner in (None, LEAD):
             return
         done = self.completions.pop(task.id, None)
@@ -318,22 +319,20 @@ class DoubleWork(SummingRule):
             ]
 
     def lead_knows(self, completion: ev.TaskChanged) -> bool:
-        return max(self.looked_at, self.heard_from.get(completion.actor, 0)) >= completion.step
+        mail = self.heard_from.get(completion.actor)
+        told_at = self.team.sent_at[mail] if mail else 0
+        return max(self.looked_at, told_at) >= completion.step
 
     @on(Intent.STATUS, Intent.READ, Intent.COMMAND)
     def looked(self, event: ev.Called) -> None:
         if event.actor == LEAD:
             self.looked_at = event.step
 
-    @on(ev.MailSent)
-    def sent(self, event: ev.MailSent) -> None:
-        if event.mail.to == LEAD:
-            self.unread[event.mail] = event.step
-
     @on(ev.MailRead)
     def read(self, event: ev.MailRead) -> None:
-        if event.mail in self.unread:
-            self.heard_from[event.mail.sender] = self.unread.pop(event.mail)
+        mail = event.mail
+        if mail.to == LEAD and mail in self.team.sent_at:
+            self.heard_from[mail.sender] = mail
 
     @on(ev.FileRead, ev.FileWritten, ev.CommandRan)
     def worked(self, event: ev.Event) -> None:
@@ -351,6 +350,8 @@ class DoubleWork(SummingRule):
 
     @on(ev.TurnEnded)
     def stopped(self, event: ev.TurnEnded) -> None:
+        if not self.handovers:
+            return
         self.going_on.pop(event.actor, None)
         name, member = event.actor, self.team.members[event.actor]
         for handover in self.spending.pop(name, []) + self.dropped.pop(name, []):

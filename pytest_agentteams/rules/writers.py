@@ -12,16 +12,14 @@ from ..core.events import (
     FileWritten,
     GitAction,
     GitRan,
-    MailKind,
     MailSent,
     Status,
     Task,
     TaskChanged,
-    TurnEnded,
 )
 from ..core.graphs import reachable
 from ..text import count
-from .base import Severity, cited, on
+from .base import MESSAGE_SENT, Severity, cited, on
 from .ledger import Ledger
 from .rule import Rule
 from .scope import SHELL_WRITES
@@ -48,13 +46,17 @@ class TwoWriters(Rule):
         self.reopened_at: dict[str, int] = {}  # and of its latest reopening
         # By path and teammate: its latest write, and whether it had claimed a task for that.
         self.latest: defaultdict[str, dict[str, tuple[FileWritten, bool]]] = defaultdict(dict)
-        self.finished_at: dict[str, int] = {}  # the step of each member's last report or stop
+        self.reported_at: dict[str, int] = {}  # the step of each member's last message
         self.collided: set[tuple[str, frozenset[str]]] = set()
 
-    @on(TurnEnded, MailSent)
-    def finished(self, event: TurnEnded | MailSent) -> None:
-        if isinstance(event, TurnEnded) or event.mail.kind is MailKind.MESSAGE:
-            self.finished_at[event.actor] = event.step
+    @on(MESSAGE_SENT)
+    def reported(self, event: MailSent) -> None:
+        self.reported_at[event.actor] = event.step
+
+    def finished_at(self, member: str) -> int:
+        """The step of its last report or stop."""
+        stop = self.team.members[member].last_stop
+        return max(self.reported_at.get(member, 0), stop.step if stop else 0)
 
     @on(TaskChanged)
     def changed(self, event: TaskChanged) -> None:
@@ -90,7 +92,7 @@ class TwoWriters(Rule):
                 continue
             self.exercised = True
             # A peer's work is handed over if it finished before this member's turn began.
-            is_handed_over = write.step < self.finished_at.get(member, 0) and write.step <= began
+            is_handed_over = write.step < self.finished_at(member) and write.step <= began
             pair = event.path, frozenset((member, event.actor))
             if not is_handed_over and pair not in self.collided:
                 self.collided.add(pair)
@@ -254,6 +256,7 @@ class UnsafeCleanup(Rule):
     """
 
     name = "unsafe-cleanup"
+    needs_event = FileDeleted
     fix = "let each member delete only its own temporary files, once no open task needs them"
     blind_spots = "In a log, all but a plain `rm` of a file that a write tool created."
 

@@ -22,6 +22,7 @@ class HeldByHook(SummingRule):
     """
 
     name = "held-by-hook"
+    needs_event = HookRan
     fix = (
         "have the hook pass once it has refused a few times, or have the Lead use TaskStop on a "
         "teammate that does not answer"
@@ -75,6 +76,7 @@ class HookFailedOpen(Rule):
     """
 
     name = "hook-failed-open"
+    needs_event = HookRan
     severity = Severity.WARNING
     fix = "have the script exit with 2 whenever it cannot tell, and finish within its `timeout`"
     blind_spots = "Logs, in which hooks are not read."
@@ -140,9 +142,11 @@ class LateRejection(SummingRule):
     @on(ev.MailSent)
     def sent(self, event: ev.MailSent) -> None:
         mail = event.mail
-        if mail.sender == LEAD and mail.text.startswith(APPROVED):
+        if mail.sender != LEAD:
+            return
+        if mail.text.startswith(APPROVED):
             self.approvals[mail.to] = event
-        elif mail.sender == LEAD and mail.kind is ev.MailKind.MESSAGE:
+        elif mail.kind is ev.MailKind.MESSAGE:
             self.rejections.pop(mail.to, None)
 
     @on(Intent.SEND)
