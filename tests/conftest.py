@@ -1,3 +1,5 @@
+import gc
+import os
 from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
@@ -7,6 +9,20 @@ import pytest
 import pytest_agentteams
 
 pytest_plugins = ["pytester", "skill_repo"]
+
+# Or each command that a test starts would compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_modifyitems(items):
+    """The manual's slow examples go first. At the end, xdist would leave them to one worker."""
+    items.sort(key=lambda item: item.path.name != "test_docs.py")
+
+
+def pytest_collection_finish():
+    """Spares each garbage collection a walk over the thousands of tests."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +34,9 @@ def _all_imported():
 
 
 @pytest.fixture
-def pytester(_all_imported, pytester):
+def pytester(_all_imported, pytester, monkeypatch):
+    """Inner runs do without the plugins that only cost them time."""
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:anyio -p no:respx -p no:unraisableexception")
     return pytester
 
 

@@ -71,6 +71,7 @@ class Reader:
         self.unused = set()
         self.env = {
             "HOME": str(folder),
+            "PYTEST_ADDOPTS": "-p no:anyio -p no:respx",  # which no page uses, and are slow to load
             "DSH_HOME": str(folder / ".dsh"),
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}",
         }

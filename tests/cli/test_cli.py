@@ -1,9 +1,11 @@
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from row_fuzzer import fuzz_recording
 
+from pytest_agentteams import reference
 from pytest_agentteams.cli import main
 
 ADA = {"target": "ada", "role": "teammate", "status": "running", "model": "m", "diagnostics": []}
@@ -110,7 +112,10 @@ def test_no_damage_to_a_dsh_recording_causes_a_crash(tmp_path):
     assert fuzz_recording(data, path, range(150)) == {0, 1, 2}
 
 
-def test_everything_that_is_listed_can_be_explained():
+def test_everything_that_is_listed_can_be_explained(monkeypatch):
+    described = {kind: list(entries()) for kind, entries in reference.topics(Path.cwd()).items()}
+    once = {kind: entries.copy for kind, entries in described.items()}
+    monkeypatch.setattr(reference, "topics", lambda project: once)  # or each call reads the library
     names = [line.split()[0] for line in cli("list").output.splitlines() if line.startswith(" ")]
     assert {"dsh@0.2.1", "polling", "end-turn", "drifter", "wake-ups/lost-wake"} <= set(names)
     for name in names[::10]:

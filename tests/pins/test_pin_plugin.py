@@ -13,9 +13,7 @@ SKILL = "--agentteams-skill=skills/team-lead"
 
 
 @pytest.fixture
-def project(pytester, monkeypatch):
-    # That plugin ends each inner run by collecting the garbage of this whole process, many times.
-    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:unraisableexception")
+def project(pytester):
     pytester.makepyprojecttoml("")
     return pytester.path
 
