@@ -13,6 +13,7 @@ Every pattern takes linear time, because the text is not ours.
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 
 Span = tuple[int, int]
 
@@ -42,7 +43,7 @@ _VALUE = rf"""(?P<secret>{_QUOTED}|[^\s"'&;,]+)"""
 # A value that has a digit or a sign among its letters, and so is no word of a sentence.
 _ODD_VALUE = r"""["'`]?(?P<secret>(?=[^\s"']{0,64}[\d!@#$%^+])[^\s"'`]{6,})"""
 # A value after which its sentence does not go on.
-_LAST_VALUE = r"""["'`]?(?P<secret>[^\s"'`,;)}]{4,200}+)(?![ \t]{1,40}\w)"""
+_LAST_VALUE = r"""["'`]?(?P<secret>[^\s"'`,;)}]{4,200}+)(?![ \t]{1,40}[\w$])"""
 
 _FORMS = (
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",
@@ -60,6 +61,13 @@ _PLACES = (
     r"(?:hooks\.slack\.com/\w{1,20}|/api/webhooks)/(?P<secret>[\w/-]+)",
     r"\b(?:bearer|basic) +(?P<secret>(?=\S{0,64}(?:[\d=]|(?-i:[a-z][A-Z])))[\w.~+/=-]{8,})",
     r"authorization: {0,3}\w{1,20} +(?P<secret>[\w.~+/=-]{8,})",
+    rf"-pass(?:in|out)? pass:{_VALUE}",
+    rf"\becho {_VALUE} ?\| ?(?:sudo -S|[^\n|;&]{{0,100}}--password-stdin)",
+    r"(?<!\S)(?:-u|--user)[ =]?[^\s:]{1,100}:(?P<secret>\S+)",
+    rf"\b(?:mysql\w{{0,9}}|sshpass|login|redis-cli)\b[^\n|;&]{{0,100}}? -[pa] ?{_VALUE}",
+)
+# These are slow to compile and to run, so they wait for a text that has a label.
+_AFTER_A_LABEL = (
     rf"{_MAYBE_SECRET}(?:[_-]\w{{1,60}})?(?:: ?str)?{_LABEL_END}(?::=|=>?){_GAP}{_VALUE}",
     rf"<[\w-]{{0,30}}{_MAYBE_SECRET}>(?P<secret>[^<\n]{{1,200}})</",
     rf"""{_MAYBE_SECRET}\\?["']{_GAP}:{_GAP}{_VALUE}""",
@@ -69,13 +77,10 @@ _PLACES = (
     rf"(?:{_PASSWORD} is:?|(?-i:_(?:PASSWORD|SECRET|TOKEN|KEY))) {_LAST_VALUE}",
     rf"\| ?[*`]{{0,2}}{_PASSWORD}{_LABEL_END}\|{_GAP}(?P<secret>[^\s|]{{1,200}}){_GAP}\|",
     rf"{_MAYBE_SECRET}(?![a-z])[^\n/]{{1,40}}?(?P<secret>{_UUID_FORM})",
-    rf"-pass(?:in|out)? pass:{_VALUE}",
-    rf"\becho {_VALUE} ?\| ?(?:sudo -S|[^\n|;&]{{0,100}}--password-stdin)",
     rf"--[\w-]{{0,30}}{_MAYBE_SECRET} +(?!-){_VALUE}",
     rf"{_MAYBE_SECRET}(?:{_COLON}|(?: is| to)?[ :] {{0,3}}){_ODD_VALUE}",
-    r"(?<!\S)(?:-u|--user)[ =]?[^\s:]{1,100}:(?P<secret>\S+)",
-    rf"\b(?:mysql\w{{0,9}}|sshpass|login|redis-cli)\b[^\n|;&]{{0,100}}? -[pa] ?{_VALUE}",
 )
+_LABEL = re.compile(rf"{_MAYBE_SECRET}|\bpass", re.IGNORECASE)
 _PATTERNS = [
     *(re.compile(f"(?P<secret>{form})") for form in _FORMS),
     *(re.compile(place, re.IGNORECASE) for place in _PLACES),
@@ -93,7 +98,8 @@ _CHANGE = re.compile(r"[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])")
 
 def credentials_in(text: str) -> list[Span]:
     """Where they are, in order and without overlaps."""
-    spans = [match.span("secret") for pattern in _PATTERNS for match in pattern.finditer(text)]
+    patterns = _PATTERNS + _labelled_patterns() if _LABEL.search(text) else _PATTERNS
+    spans = [match.span("secret") for pattern in patterns for match in pattern.finditer(text)]
     spans += _random_runs(_UUID.sub(lambda match: " " * len(match[0]), text))
     merged: list[Span] = []
     for start, end in sorted(spans):
@@ -111,6 +117,11 @@ def masked(text: str, mask_of: Callable[[str], str] = lambda credential: "[maske
         pieces += [text[done:start], mask_of(text[start:end])]
         done = end
     return "".join(pieces) + text[done:]
+
+
+@cache
+def _labelled_patterns() -> list[re.Pattern[str]]:
+    return [re.compile(place, re.IGNORECASE) for place in _AFTER_A_LABEL]
 
 
 def _random_runs(text: str) -> Iterator[Span]:
