@@ -152,6 +152,8 @@ def test_the_real_team_that_did_its_work_twice(shared):
     [audit] = audit_logs(shared / "logs/real/panes-2.1.42")
     report = audit.explain()
     assert audit.bill.tokens[:3] == (18_221, 1_868_066, 73_518_613)  # as ccusage 17 has them
+    assert audit.bill.record()["output_at_first_row"] == 43_013  # and this
+    assert audit.bill.tokens.output == 126_211
     for fact in (
         "29 of 29 tasks completed",
         "97.5% of the input",
