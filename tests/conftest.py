@@ -15,8 +15,9 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def pytest_collection_modifyitems(items):
-    """The manual's slow examples go first. At the end, xdist would leave them to one worker."""
-    items.sort(key=lambda item: item.path.name != "test_docs.py")
+    """The slowest tests go first. Near the end, xdist would leave them all to one worker."""
+    slow = ("tests/test_docs.py", "tests/shared/")
+    items.sort(key=lambda item: not item.nodeid.startswith(slow))
 
 
 def pytest_collection_finish():
