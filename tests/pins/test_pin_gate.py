@@ -176,12 +176,8 @@ def test_skills_share_runs_only_if_they_teach_alike(example, agentteams, monkeyp
         {"scenario-lost"},
         set(),
     ]
-    failed = [run for run in report["runs"] if run["verdict"] == "fail"]
-    assert ({Path(run["skill"]).parent for run in failed}, len(searches)) == ({broken, idle}, 2)
-    # The alternatives that `idle` teaches lose a scenario, and that alone fails it.
-    errors = [found for found in report["skills"][2]["findings"] if found["severity"] == "error"]
-    assert {found["rule"] for found in errors} == {"scenario-lost"}
-    assert "lost-wake-survived" in {run["name"] for run in failed if str(idle) in run["skill"]}
+    failed = {Path(run["skill"]).parent for run in report["runs"] if run["verdict"] == "fail"}
+    assert (failed, len(searches)) == ({broken, idle}, 2)
 
 
 def test_a_rewording_shows_both_texts_and_the_command(example, agentteams):
@@ -225,6 +221,15 @@ def test_a_lead_that_ends_its_turn_passes_on_dsh_with_word_of_the_fault_that_sta
     status, skill, runs = gate(folder, "--strict")
     assert (status, skill["findings"]) == (0, [])
     assert "backup-requested" in {run["name"] for run in runs if run["lost_to_fault"]}
+
+
+def test_alternatives_that_lose_a_scenario_fail(example, agentteams, gate):
+    folder = example("dsh/team-lead")
+    teach(agentteams, folder, "end-turn")
+    teach(agentteams, folder, "greet-after-spawn")
+    status, skill, runs = gate(folder)
+    assert (status, set(rules(skill))) == (1, {"scenario-lost"})
+    assert "lost-wake-survived" in {run["name"] for run in runs if run["verdict"] == "fail"}
 
 
 def test_the_projects_scenarios_are_played_but_its_python_is_not_run(example, gate):
