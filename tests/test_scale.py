@@ -44,10 +44,11 @@ def test_a_run_that_raises_leaves_the_collector_as_it_was(is_on):
         yield 1 / 0
 
     (gc.enable if is_on else gc.disable)()
+    thresholds = gc.get_threshold()
     try:
         with pytest.raises(ZeroDivisionError):
             run_scenario(plan={"a": {"by": "lead"}}, lead=lead)
-        assert gc.isenabled() is is_on
+        assert (gc.isenabled(), gc.get_threshold()) == (is_on, thresholds)
     finally:
         gc.enable()
 

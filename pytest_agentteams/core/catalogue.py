@@ -141,7 +141,7 @@ class Tool:
                 param = self.params.get(name)
                 if param is None or param.problem(value) or not param.is_used(args):
                     return False
-        return self._required <= args.keys()
+        return args.keys() >= self._required
 
     def problems(self, args: Mapping[str, Any]) -> Iterator[str]:
         """How the arguments break the schema."""

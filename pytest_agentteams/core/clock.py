@@ -31,8 +31,18 @@ class Clock:
         insort(self.timers, Timer(self.now + delay, option, action), key=_DEADLINE)
 
     def cancel(self, actor: str) -> None:
-        if self.timers:
-            self.timers = [timer for timer in self.timers if timer.option.actor != actor]
+        while self.timers and (timer := self.timer_of(actor)):
+            self.timers.remove(timer)
+
+    def next_due(self) -> dict[Option, Timer]:
+        """The timers that are due, or else those that will be first. There has to be one."""
+        horizon = max(self.now, self.timers[0].deadline)
+        due = {}
+        for timer in self.timers:
+            if timer.deadline > horizon:
+                break
+            due[timer.option] = timer
+        return due
 
     def fire(self, timer: Timer) -> None:
         self.timers.remove(timer)

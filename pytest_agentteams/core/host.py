@@ -81,6 +81,19 @@ class Host(ABC):
     Give a host's parts `emit` and not the host itself, as runs that form no cycles are quicker.
     """
 
+    # A host can have 30 attributes, and in a dict of that size CPython finds them slowly.
+    __slots__ = (
+        "armed",
+        "choose",
+        "clock",
+        "emit",
+        "ready",
+        "seats",
+        "setup",
+        "trace",
+        "workspace",
+    )
+
     catalogue: Catalogue
     call_faults: frozenset[str] = frozenset()  # the armed faults that it acts on
 

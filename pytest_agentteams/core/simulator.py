@@ -13,7 +13,7 @@ A run is a pure function of its inputs and of the chooser's answers. It goes lik
 The run is over when nothing can happen. Nothing is judged here: rules read the events afterwards.
 """
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..errors import InputError
@@ -41,6 +41,7 @@ from .host import Host, Seat
 REPLY_TIME = SECOND
 _NOT_RUN = Result(False, error="Error: the turn ended before this call ran")
 _HUMAN_DECIDES = Option("decision", USER)
+_NO_TIMERS: Mapping[Option, Timer] = {}
 
 
 class _Offers(dict[str, Option | None]):
@@ -105,10 +106,9 @@ class Simulator:
     def _advance(self) -> None:
         host, clock = self.host, self.host.clock
         options = list(host.ready)
-        due: dict[Option, Timer] = {}
+        due = _NO_TIMERS
         if clock.timers and (not options or clock.timers[0].deadline <= clock.now):
-            horizon = max(clock.now, clock.timers[0].deadline)
-            due = {timer.option: timer for timer in clock.timers if timer.deadline <= horizon}
+            due = clock.next_due()
             options[:0] = due
         if self._awaited_decision:
             options.append(_HUMAN_DECIDES)
@@ -207,6 +207,10 @@ class Simulator:
                 call = self._call(seat.name, action, False)
                 yield
                 seen = _as_seen(call)
+            elif isinstance(action, Say):
+                self._say(seat.name, action)
+                yield
+                seen = None
             elif isinstance(action, (Event, Attempt, Choose, Review)):
                 seen = self._without_a_step(seat.name, action)
                 if isinstance(action, Halted):
@@ -262,17 +266,18 @@ class Simulator:
             self._inject(faults[index - 1])
             self.host.trace.step += 1
 
+    def _say(self, actor: str, words: Say) -> None:
+        meaning = words.meaning(actor)
+        if meaning:
+            self.host.emit(meaning)
+            if isinstance(words, Ask) and words.yes_or_no:
+                self._awaited_decision = words.text or "the question"
+            elif isinstance(words, Ask):
+                self._has_open_question = True
+        self.host.say(actor, words.text)
+
     def _perform(self, actor: str, action: Action) -> None:
         match action:
-            case Say(text):
-                if isinstance(action, Ask) and action.yes_or_no:
-                    self._awaited_decision = text or "the question"
-                elif isinstance(action, Ask):
-                    self._has_open_question = True
-                meaning = action.meaning(actor)
-                if meaning:
-                    self.host.emit(meaning)
-                self.host.say(actor, text)
             case Think(seconds):
                 duration = max(0, round(seconds * SECOND))
                 self.host.emit(Thought(actor, duration))

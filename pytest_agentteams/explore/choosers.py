@@ -3,11 +3,14 @@
 Only `Random.random` is used, since Python keeps nothing else the same between versions.
 """
 
+from __future__ import annotations
+
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from ..core.chooser import CHOICE, PROCEED, Option
+from ..core.chooser import CHOICE, PROCEED, Chooser, Option
 
 STAY = 7 / 8
 FAULT_IS_ON = 3 / 4
@@ -42,16 +45,14 @@ def pct(depth: int) -> Callable[[Random, int], Pick]:
 
     def start(rng: Random, length: int) -> Pick:
         random, position = rng.random, 0
-        priority: dict[Option, float] = {}
+        priority: dict[Option, float] = defaultdict(random)
         demotions = {int(random() * length): -1 - random() for _ in range(depth - 1)}
 
         def pick(options: Sequence[Option], count: int) -> int:
             nonlocal position
             best, highest = 0, -3.0
             for index in range(count):
-                rank = priority.get(options[index])
-                if rank is None:
-                    rank = priority[options[index]] = random()
+                rank = priority[options[index]]
                 if rank > highest:
                     best, highest = index, rank
             if position in demotions:
@@ -82,39 +83,46 @@ FAULT_RATES = (
 )
 
 
-class RandomChooser:
-    """One run's chooser: a scheduler, a random subset of the faults, and then a fair tail."""
+def random_chooser(
+    rng: Random, number: int, faults: Sequence[str], length: int, tail: int
+) -> Chooser:
+    """One run's chooser: a scheduler, a random subset of the faults, and then a fair tail.
 
-    def __init__(
-        self, rng: Random, number: int, faults: Sequence[str], length: int, tail: int
-    ) -> None:
-        """`length` is how many choices a run usually has. From move `tail` on, all are default."""
-        self._random = random = rng.random
-        self._pick = ROTATION[number % len(ROTATION)](rng, length)
-        self._faults = frozenset(faults)
-        # The first runs have every fault, since most bugs need just one, anywhere.
-        is_early = number < len(FAULT_RATES)
-        self._enabled = {fault for fault in faults if is_early or random() < FAULT_IS_ON}
-        self._moves_left = tail
-        self._rate = FAULT_RATES[number % len(FAULT_RATES)]
-        self._chance = self._rate.per_run / max(length, 4)
+    `length` is how many choices a run usually has. From move `tail` on, all are default.
+    """
+    random = rng.random
+    pick = ROTATION[number % len(ROTATION)](rng, length)
+    all_faults = frozenset(faults)
+    # The first runs have every fault, since most bugs need just one, anywhere.
+    is_early = number < len(FAULT_RATES)
+    enabled = {fault for fault in faults if is_early or random() < FAULT_IS_ON}
+    rate = FAULT_RATES[number % len(FAULT_RATES)]
+    usual_chance = rate.per_run / max(length, 4)
+    moves_left = tail
 
-    def __call__(self, options: Sequence[Option]) -> int:
+    def strike(options: Sequence[Option], count: int) -> int:
+        """Perhaps the index of a fault, or else 0. The first `count` options are no faults."""
+        chance = usual_chance
+        if count == 1:
+            is_call = options[0].kind == PROCEED
+            chance = rate.per_call if is_call else max(chance, rate.when_alone)
+        if random() >= chance:
+            return 0
+        possible = [at for at, option in enumerate(options) if option.kind in enabled]
+        return possible[int(random() * len(possible))] if possible else 0
+
+    def choose(options: Sequence[Option]) -> int:
+        nonlocal moves_left
         count = len(options)
-        self._moves_left -= 1
-        if count == 1 or self._moves_left < 0:
+        moves_left -= 1
+        if count == 1 or moves_left < 0:
             return 0
         if options[0].kind.startswith(CHOICE):  # no scheduler's bias suits a script's own choice
-            return int(self._random() * count)
-        while options[count - 1].kind in self._faults:  # faults come last, and are never all
+            return int(random() * count)
+        while options[count - 1].kind in all_faults:  # faults come last, and are never all
             count -= 1
-        if self._enabled and count < len(options):
-            chance = self._chance
-            if count == 1:
-                is_call = options[0].kind == PROCEED
-                chance = self._rate.per_call if is_call else max(chance, self._rate.when_alone)
-            if self._random() < chance:
-                enabled = [at for at, option in enumerate(options) if option.kind in self._enabled]
-                if enabled:
-                    return enabled[int(self._random() * len(enabled))]
-        return self._pick(options, count) if count > 1 else 0
+        if enabled and count < len(options) and (fault := strike(options, count)):
+            return fault
+        return pick(options, count) if count > 1 else 0
+
+    return choose

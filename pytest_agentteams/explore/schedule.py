@@ -1,5 +1,7 @@
 """One schedule of a scenario: playing it, and remembering the choices that made it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -15,10 +15,11 @@ from ..core.chooser import first
 from ..errors import InputError
 from ..hosts.profile import Profile
 from ..scenario.loader import Scenario
+from ..scenario.play import LazyCollector
 from ..scenario.run import Run, Search
 from ..scenario.usercode import SimulatedTime
 from . import determinism
-from .choosers import RandomChooser
+from .choosers import random_chooser
 from .failures import Failures
 from .schedule import Runner, Schedule
 from .tally import Tally
@@ -41,7 +42,7 @@ def explore(
     fails, so the first failure does end the search.
     """
     check_budget(budget)
-    with SimulatedTime() as time:
+    with LazyCollector(), SimulatedTime() as time:
         runner = Runner(scenario, profile, time)
         shown = runner.play(first)
         tally = Tally(shown.run)
@@ -94,5 +95,5 @@ def _random_schedules(
     for number in count():
         if tree.is_finished:
             return
-        choose = RandomChooser(rng, number, runner.mishaps, length, fair_from)
+        choose = random_chooser(rng, number, runner.mishaps, length, fair_from)
         yield runner.play(tree.steering(choose))

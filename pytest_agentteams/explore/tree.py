@@ -8,6 +8,8 @@ Only the forks that have both a finished branch and an open one are kept, so the
 entry for each schedule. A fork is named by the path to it, with a character for each choice.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from ..core.chooser import Chooser, Option

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
@@ -46,6 +47,10 @@ class HostParts:
     real_runtime: Callable[[], RealRuntime] | None = None
     # The rules that read events which only this host emits.
     rules: Callable[[], Iterable[type[Rule]]] = tuple
+
+    @cached_property
+    def loaded_rules(self) -> tuple[type[Rule], ...]:
+        return tuple(self.rules())
 
 
 class LogFormat(Protocol):

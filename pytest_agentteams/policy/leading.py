@@ -1,6 +1,6 @@
 """What the Leads of all hosts share: readiness, counting failures, and what counts as verified."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any, Generic, TypeVar
 
@@ -69,8 +69,8 @@ class Failures:
     """How often each job has failed. After three in a row, the Lead asks the human."""
 
     def __init__(self) -> None:
-        self.total: Counter[str] = Counter()
-        self._since_asked: Counter[str] = Counter()
+        self.total: defaultdict[str, int] = defaultdict(int)
+        self._since_asked: defaultdict[str, int] = defaultdict(int)
 
     def add(self, job: Job) -> None:
         self.total[job.name] += 1
@@ -81,7 +81,7 @@ class Failures:
 
     def forgive(self, job: Job) -> None:
         """The human has said to go on."""
-        del self._since_asked[job.name]
+        self._since_asked.pop(job.name, None)
 
 
 class Stalls(Struct):
@@ -113,7 +113,7 @@ class Verifier:
     def __init__(self, lead: Member[Any]) -> None:
         self._lead = lead
         self.seen = dict(lead.plan.files)  # each file as the Lead last knew it
-        self._signatures: Counter[tuple[str, str]] = Counter()  # seen so far, by job and path
+        self._signatures: dict[tuple[str, str], int] = defaultdict(int)  # seen, by job and path
 
     def accepts(self, job: Job, reported: Iterable[str] = ()) -> Script[bool]:
         """Read the job's outputs, and any other files in its scope that were `reported`."""

@@ -1,6 +1,6 @@
 """Review with rework, and the human's approval of a plan: what they mean on any host."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
@@ -96,8 +96,8 @@ class ReviewRounds:
 
     def __init__(self, *, is_bounded: bool) -> None:
         self._is_bounded = is_bounded
-        self._failed: Counter[str] = Counter()  # by review
-        self._repairs: Counter[str] = Counter()  # by the job that was repaired
+        self._failed: dict[str, int] = defaultdict(int)  # by review
+        self._repairs: dict[str, int] = defaultdict(int)  # by the job that was repaired
 
     def fail(self, review: Job, verdict: str, faulted: Iterable[Job]) -> bool:
         """Count a round that did not pass. True if the human has to decide whether to go on."""

@@ -14,6 +14,7 @@ from ..rules.levels import at_levels
 from ..rules.protocol.loops import NeverFires
 from ..rules.protocol.order import OutOfOrder
 from ..rules.protocol.stalls import Stall
+from ..scenario.play import LazyCollector
 from ..scenario.run import Failure, Run
 from ..scenario.usercode import SimulatedTime
 from .edits import PIN_BROKEN, judge_edits
@@ -38,7 +39,7 @@ def verify(
     """
     budget = SCHEDULES if budget is None else budget
     check_budget(budget)
-    with SimulatedTime() as time:
+    with LazyCollector(), SimulatedTime() as time:
         now = Survey(Runner(scenario, profile, time), budget)
         if token:
             now.replay(token)

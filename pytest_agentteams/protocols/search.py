@@ -17,7 +17,7 @@ from typing import NamedTuple
 from ..core.chooser import CHOICE, LASTING_SETBACK, SETBACK, SETBACKS, Chooser, Option, first
 from ..core.events import Finished
 from ..explore import determinism
-from ..explore.choosers import RandomChooser
+from ..explore.choosers import random_chooser
 from ..explore.failures import last_step
 from ..explore.schedule import Runner, Schedule
 from ..explore.shrink import shrink
@@ -204,7 +204,7 @@ class Survey:
             if tree.is_finished:
                 return
             round_, turn = divmod(number, len(_RATIONS))
-            choose = RandomChooser(rng, round_, mishaps, length, 4 * length + 50)
+            choose = random_chooser(rng, round_, mishaps, length, 4 * length + 50)
             rationed = _rationed(choose, mishaps, _RATIONS[turn])
             yield self.runner.play(tree.steering(rationed)), False
 

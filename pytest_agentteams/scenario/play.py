@@ -1,8 +1,10 @@
 """Plays a scenario on a host."""
 
+from __future__ import annotations
+
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 
 from ..core.agent import Agent, Script
 from ..core.chooser import Chooser, first
@@ -17,17 +19,22 @@ from .run import Run
 from .steps import play_steps
 from .usercode import SimulatedTime
 
+_GARBAGE_INTERVAL = 20_000  # new objects between collections; Python's default is 700
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A run keeps its events and forms no cycles, so looking for them only slows a long one."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+
+class LazyCollector:
+    """While it is entered, Python seldom looks for cycles of garbage.
+
+    A run keeps its events and forms few cycles, so by default each would be scanned for nothing.
+    """
+
+    def __enter__(self) -> None:
+        self._usual = gc.get_threshold()
+        if 0 < self._usual[0] < _GARBAGE_INTERVAL:
+            gc.set_threshold(_GARBAGE_INTERVAL)
+
+    def __exit__(self, *error: object) -> None:
+        gc.set_threshold(*self._usual)
 
 
 def play(
@@ -39,7 +46,7 @@ def play(
     time: SimulatedTime | None = None,
 ) -> Run:
     """Steps are exact, so they leave nothing to `choose`. Many plays can share one `time`."""
-    with _collector_paused():
+    with LazyCollector():
         if scenario.spec.steps:
             host = stage(scenario, profile)
             return Run(scenario, profile, host, broken_steps=play_steps(scenario, host))

@@ -64,7 +64,7 @@ class Run(History):
         self.scenario = scenario
         self.profile = profile
         self.out_of_steps = out_of_steps
-        judge = scenario.judge.with_rules(parts_of(profile.name).rules())
+        judge = scenario.judge.with_rules(parts_of(profile.name).loaded_rules)
         judgement = judge(host.trace.events, at_rest=host.at_rest and not broken_steps)
         self.findings = judgement.findings
         self.outcome = judgement.outcome

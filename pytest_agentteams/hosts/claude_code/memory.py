@@ -1,7 +1,5 @@
 """What each member remembers of the files that it has read or written."""
 
-from typing import NamedTuple
-
 from msgspec import Struct
 
 from ...core.events import LEAD
@@ -10,7 +8,7 @@ from ...core.workspace import File, Workspace
 _WHOLE = (1, None)
 
 
-class Memory(NamedTuple):
+class Memory(Struct):
     """A file as a member last saw it."""
 
     file: File
@@ -62,6 +60,8 @@ class Memories:
     def notice_changes(self, member: str) -> None:
         """A member is shown changes to the files that it wrote last, which counts as a read."""
         knowledge, workspace = self._knowledge[member], self._workspace
+        if knowledge.looked == workspace.version:
+            return
         for path, file in reversed(workspace.files.items()):  # newest first
             if file.version <= knowledge.looked:
                 break

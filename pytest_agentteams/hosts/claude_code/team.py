@@ -179,8 +179,10 @@ class Team(Host):
             seat.inbox = [mail for mail in seat.inbox if mail not in batch]
             self._begin(seat, batch)
             return
-        batch = [mail for mail in seat.inbox if mail not in self._late]
-        seat.inbox = [mail for mail in seat.inbox if mail in self._late]
+        batch, seat.inbox = seat.inbox, []
+        if self._late:
+            seat.inbox = [mail for mail in batch if mail in self._late]
+            batch = [mail for mail in batch if mail not in self._late]
         self._begin(seat, batch)
         if seat.inbox:
             self._late.clear()

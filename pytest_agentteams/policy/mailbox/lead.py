@@ -133,9 +133,12 @@ class Lead:
         supervision.read_mail()
         for record in notes.under_way():
             yield from supervision.supervise(record)
-        yield from supervision.correct_drift()
-        yield from supervision.start_repairs()
-        yield from self.board.fill()
+        if notes.strays:
+            yield from supervision.correct_drift()
+        if notes.to_repair:
+            yield from supervision.start_repairs()
+        if notes.unfiled:
+            yield from self.board.fill()
         yield from self.staffing.dispatch()
         if not is_current or self.me.has_new_mail:
             return

@@ -1,6 +1,6 @@
 """What the Lead remembers between calls. It comes from tool results and mail alone."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count, islice
 from operator import attrgetter
@@ -90,7 +90,7 @@ class Notes:
         self.roster: dict[str, Presence] = {}
         self.strays: dict[str, StrayChanges] = {}
         self.written_off: set[str] = set()
-        self.dismissals: Counter[str] = Counter()
+        self.dismissals: dict[str, int] = defaultdict(int)
         self.stand_ins: dict[str, str] = {}  # a planned member, and who now has its jobs
         self.models_fail = False  # a notice has told of a model error
 

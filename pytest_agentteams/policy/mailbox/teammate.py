@@ -1,7 +1,7 @@
 """The reference teammate: claim, work, complete, report."""
 
 import shlex
-from collections import Counter
+from collections import defaultdict
 from functools import partial
 
 from ...core.agent import Say, Script
@@ -30,7 +30,7 @@ class Teammate(MailboxMember):
         self.changed: dict[str, None] = {}  # files changed since the last report
         self.named: dict[str, tuple[str, ...]] = {}  # the files in each job's last report
         self.created: set[str] = set()
-        self.reported: Counter[tuple[str, ReportKind]] = Counter()  # by job
+        self.reported: dict[tuple[str, ReportKind], int] = defaultdict(int)  # by job
         self.started: dict[str, Job] = {}  # by task
         self.unreported: set[str] = set()  # tasks whose work is done, before it could say so
         self.dismissal: Mail | None = None
