@@ -97,7 +97,7 @@ class Tool:
         self.text = text
         self.revision = revision
         self.shown = shown or (subject,)
-        self._required = {param.name for param in params if param.required}
+        self._required = [param.name for param in params if param.required]
         # The arguments that need no check but of their Python type, which `takes` tries first.
         self._plain = {
             param.name: _EXACTLY.get(param.type)
@@ -141,7 +141,10 @@ class Tool:
                 param = self.params.get(name)
                 if param is None or param.problem(value) or not param.is_used(args):
                     return False
-        return args.keys() >= self._required
+        for name in self._required:  # noqa: SIM110 (a hot path)
+            if name not in args:
+                return False
+        return True
 
     def problems(self, args: Mapping[str, Any]) -> Iterator[str]:
         """How the arguments break the schema."""

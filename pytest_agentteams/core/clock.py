@@ -36,17 +36,17 @@ class Clock:
 
     def next_due(self) -> dict[Option, Timer]:
         """The timers that are due, or else those that will be first. There has to be one."""
-        horizon = max(self.now, self.timers[0].deadline)
         due = {}
         for timer in self.timers:
-            if timer.deadline > horizon:
+            if timer.deadline > self.now and timer.deadline > self.timers[0].deadline:
                 break
             due[timer.option] = timer
         return due
 
     def fire(self, timer: Timer) -> None:
         self.timers.remove(timer)
-        self.now = max(self.now, timer.deadline)
+        if self.now < timer.deadline:
+            self.now = timer.deadline
         timer.action()
 
     def fire_for(self, actor: str) -> None:

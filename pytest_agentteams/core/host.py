@@ -149,12 +149,14 @@ class Host(ABC):
         try:
             outcome = self.execute(seat, call)
         except RefusalError as refusal:
-            outcome = refusal.with_traceback(None)
-        if outcome is PENDING:
-            call.pending, seat.blocked_in = True, call
-            del self.ready[seat.move]
+            self._refuse(call, refusal)
         else:
-            self._return(seat, call, outcome)
+            if outcome is PENDING:
+                call.pending, seat.blocked_in = True, call
+                del self.ready[seat.move]
+                return call
+            call.result = outcome
+        self._go_on(seat)
         return call
 
     def plan_reply(self, actor: str, calls: Sequence[Any]) -> None:  # noqa: B027
@@ -237,14 +239,18 @@ class Host(ABC):
         assert call is not None
         call.pending = False
         self.clock.cancel(seat.name)
-        self._return(seat, call, outcome)
-
-    def _return(self, seat: Seat, call: Called, outcome: Any) -> None:
         if isinstance(outcome, RefusalError):
-            call.refusal = Refused(seat.name, call, outcome.reason, outcome.code, outcome.sentence)
-            self.emit(call.refusal)
+            self._refuse(call, outcome)
         else:
             call.result = outcome
+        self._go_on(seat)
+
+    def _refuse(self, call: Called, error: RefusalError) -> None:
+        call.refusal = Refused(call.actor, call, error.reason, error.code, error.sentence)
+        self.emit(call.refusal)
+
+    def _go_on(self, seat: Seat) -> None:
+        """A call has returned to the seat."""
         if seat.running:
             self.ask_model(seat)
             if not seat.mid_reply:

@@ -105,11 +105,12 @@ class Simulator:
 
     def _advance(self) -> None:
         host, clock = self.host, self.host.clock
-        options = list(host.ready)
-        due = _NO_TIMERS
-        if clock.timers and (not options or clock.timers[0].deadline <= clock.now):
-            due = clock.next_due()
-            options[:0] = due
+        if clock.timers and (not host.ready or clock.timers[0].deadline <= clock.now):
+            due: Mapping[Option, Timer] = clock.next_due()
+            options = [*due, *host.ready]
+        else:
+            due = _NO_TIMERS
+            options = [*host.ready]
         if self._awaited_decision:
             options.append(_HUMAN_DECIDES)
         if self._faults_left and self._offers:

@@ -14,6 +14,7 @@ from ..core.chooser import CHOICE, PROCEED, Chooser, Option
 
 STAY = 7 / 8
 FAULT_IS_ON = 3 / 4
+_FIRST_CHOICE = f"{CHOICE}0"
 Pick = Callable[[Sequence[Option], int], int]
 """Picks among the first so many options."""
 
@@ -117,7 +118,7 @@ def random_chooser(
         moves_left -= 1
         if count == 1 or moves_left < 0:
             return 0
-        if options[0].kind.startswith(CHOICE):  # no scheduler's bias suits a script's own choice
+        if options[0].kind == _FIRST_CHOICE:  # no scheduler's bias suits a script's own choice
             return int(random() * count)
         while options[count - 1].kind in all_faults:  # faults come last, and are never all
             count -= 1

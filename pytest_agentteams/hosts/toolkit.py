@@ -1,7 +1,6 @@
 """What the tools of several hosts have in common."""
 
 from collections.abc import Callable, Mapping
-from itertools import chain, count, filterfalse
 from typing import Any
 
 from ..core import paths
@@ -51,4 +50,8 @@ def is_below_a_file(workspace: Workspace, path: str) -> bool:
 
 def free_name(wanted: str, is_taken: Callable[[str], bool]) -> str:
     """The name itself, or else the first of `-2`, `-3` and so on that makes it free."""
-    return next(filterfalse(is_taken, chain([wanted], (f"{wanted}-{n}" for n in count(2)))))
+    name, number = wanted, 1
+    while is_taken(name):
+        number += 1
+        name = f"{wanted}-{number}"
+    return name

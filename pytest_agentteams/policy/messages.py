@@ -6,6 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 NOTE = "Note: "  # a line that cites tasks without ordering them
 UNDO = "Undo: "  # a line that names a file to put back
 ROUND = "Round: "  # a line that says which round of a review is ordered
@@ -34,7 +36,7 @@ FAILED_REVIEW = (ReportKind.NEEDS_REVISION, ReportKind.REJECT)
 _REPORT = re.compile(rf"(.+?): ({'|'.join(ReportKind)})\b(?: \| (.*))?")
 
 
-class Report(NamedTuple):
+class Report(Struct, frozen=True):
     """A worker's report: `task-3: DONE | detail`, then a `Changed: path` line for each file.
 
     A review that does not pass has a `Finding: path` line for each file that is at fault.
@@ -73,9 +75,18 @@ def number_after(label: str, text: str) -> int | None:
     return next((int(value) for value in listed(label, text) if value.isdecimal()), None)
 
 
-def orders(text: str) -> str:
-    """The part of a message whose task ids ask for work."""
-    return "\n".join(line for line in text.split("\n") if not line.startswith((NOTE, UNDO)))
+class Order(NamedTuple):
+    """What a message asks of a teammate."""
+
+    work: str  # the lines whose task ids ask for work
+    undo: tuple[str, ...]
+    round_number: int | None
+
+    @classmethod
+    @lru_cache(maxsize=1024)
+    def parse(cls, text: str) -> "Order":
+        work = (line for line in text.split("\n") if not line.startswith((NOTE, UNDO)))
+        return cls("\n".join(work), tuple(listed(UNDO, text)), number_after(ROUND, text))
 
 
 def undo(stray: Iterable[str]) -> str:

@@ -6,6 +6,8 @@ A move sees what a model sees: results and sentences, never codes or simulator s
 from abc import ABC, abstractmethod
 from collections.abc import Container, Mapping, Sequence
 from enum import Enum, auto
+from functools import lru_cache
+from re import Pattern
 from typing import ClassVar
 
 from msgspec import Struct
@@ -34,6 +36,12 @@ class Presence(Enum):
     RUNNING = auto()
     IDLE = auto()
     GONE = auto()
+
+
+@lru_cache(maxsize=1024)  # the runs of a search say the same things
+def ids_in(text: str, spelling: Pattern[str]) -> tuple[str, ...]:
+    """The ids that a text cites, each once."""
+    return tuple(dict.fromkeys(spelling.findall(text)))
 
 
 def reason_for(result: Result, reasons: Mapping[str, Reason]) -> Reason | None:
@@ -84,7 +92,7 @@ class Moves(FileMoves):
         """A task's id as one writes it in a message."""
 
     @abstractmethod
-    def cited(self, text: str) -> list[str]:
+    def cited(self, text: str) -> Sequence[str]:
         """The ids of the tasks that a message cites."""
 
     def assigned(self, notice: Mail) -> str | None:
@@ -204,7 +212,7 @@ class BoardlessMoves(Moves):
     def cite(self, task: str) -> str:
         return task
 
-    def cited(self, text: str) -> list[str]:
+    def cited(self, text: str) -> Sequence[str]:
         return []
 
     def board(self) -> Script[list[Card]]:

@@ -242,8 +242,8 @@ class Ledger:
         """Jobs that only the final answer vouches for, and whose planned writes are missing."""
         if not isinstance(self.ending, ev.Finished):
             return []
-        owed = set(self.owed_jobs())
-        return [job for job in self.forgotten_jobs() if job.scopes and job not in owed]
+        once_on_board = set(self.job_of.values())
+        return [job for job in self.forgotten_jobs() if job.scopes and job not in once_on_board]
 
     def hollow_tasks(self) -> Iterator[tuple[ev.TaskChanged, ev.CommandRan | None]]:
         """Completions that lack their writes, each with any command that may have made them."""

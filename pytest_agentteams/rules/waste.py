@@ -6,6 +6,7 @@ and an audit adds up the replies in those.
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -30,7 +31,12 @@ _COURTESY = re.compile(
 
 
 def _is_courtesy(mail: Mail) -> bool:
-    return len(mail.text) <= _MAX_COURTESY and bool(_COURTESY.fullmatch(mail.text))
+    return len(mail.text) <= _MAX_COURTESY and _is_only_courtesies(mail.text)
+
+
+@lru_cache(maxsize=256)  # the runs of a search say the same things
+def _is_only_courtesies(text: str) -> bool:
+    return bool(_COURTESY.fullmatch(text))
 
 
 class _Turn(Struct):

@@ -179,7 +179,9 @@ class Board:
         return [self.entries[task_id] for task_id in ids if task_id in self.entries]
 
     def _open_blockers(self, entry: Entry) -> list[str]:
-        return list(filter(self._unfinished.__contains__, entry.blocked_by))
+        if not entry.blocked_by:
+            return []
+        return [blocker for blocker in entry.blocked_by if blocker in self._unfinished]
 
     def _row(self, entry: Entry) -> View:
         row: View = {"id": entry.id, "subject": entry.text["subject"], "status": entry.status}

@@ -10,7 +10,7 @@ from ...core import paths
 from ...core.agent import Agent, Call, Result, Say, Script
 from ...core.events import LEAD, Mail, MailKind, Reason, Status, Stop
 from ...policy.messages import PING
-from ...policy.moves import Card, Moves, Presence, reason_for
+from ...policy.moves import Card, Moves, Presence, ids_in, reason_for
 from ..toolkit import View
 from .catalogue import LEAD_ADDRESS
 from .names import address, member_at
@@ -47,8 +47,8 @@ class ClaudeCodeMoves(Moves):
     def cite(self, task: str) -> str:
         return f"task #{task}"
 
-    def cited(self, text: str) -> list[str]:
-        return list(dict.fromkeys(_TASK_ID.findall(text)))
+    def cited(self, text: str) -> Sequence[str]:
+        return ids_in(text, _TASK_ID)
 
     def assigned(self, notice: Mail) -> str | None:
         is_order = notice.sender != self.me.name and _kind(notice) == "task_assignment"

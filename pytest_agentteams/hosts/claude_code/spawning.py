@@ -5,6 +5,7 @@ when its turn ends, which gives its last words to the parent.
 """
 
 import re
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -181,6 +182,7 @@ def _member(args: Args, agent: Agent | None, kind: str) -> Member:
     return replace(member, type_name=agent.name, agent_file=agent.path) if agent else member
 
 
+@lru_cache(maxsize=64)
 def _alias(model: str) -> str:
     """A model of the current generation goes by the name of its tier."""
     match = _MODEL.match(model)

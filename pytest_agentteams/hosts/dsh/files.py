@@ -1,6 +1,7 @@
 """DSH's file tools. They guard against stale and blind writes, and know nothing of scopes."""
 
 import re
+from functools import lru_cache
 
 from ...core import paths
 from ...core.workspace import Workspace
@@ -124,6 +125,7 @@ def lines_of(text: str) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
+@lru_cache(maxsize=256)  # the runs of a search read the same things
 def text_shown(result: str) -> str:
     """The text in a result of `read`."""
     return "".join(f"{line}\n" for line in _NUMBERED.findall(result))

@@ -7,7 +7,7 @@ from typing import Any
 from ...core.agent import Call, Result, Script
 from ...core.clock import SECOND
 from ...core.events import LEAD, Reason, Status
-from ...policy.moves import Card, Moves, Presence, reason_for
+from ...policy.moves import Card, Moves, Presence, ids_in, reason_for
 from ..toolkit import View
 from .files import text_shown
 
@@ -37,8 +37,8 @@ class DshMoves(Moves):
     def cite(self, task: str) -> str:
         return task
 
-    def cited(self, text: str) -> list[str]:
-        return list(dict.fromkeys(_TASK_ID.findall(text)))
+    def cited(self, text: str) -> Sequence[str]:
+        return ids_in(text, _TASK_ID)
 
     def board(self) -> Script[list[Card]]:
         result = yield Call("team_task_list", limit=100)

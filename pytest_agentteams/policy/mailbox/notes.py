@@ -17,6 +17,8 @@ from ..review import ReviewRounds, is_review
 from .member import MailboxMember
 
 LOOKAHEAD = 8  # of each member's waiting jobs, so that a round costs no more on a long plan
+_RUNNING = Presence.RUNNING  # an enum's attributes are slow to get
+_NEEDS_WORKER = attrgetter("needs_worker")
 
 
 class JobRecord(Struct, eq=False):
@@ -169,7 +171,7 @@ class Notes:
         """Ready jobs that need a worker, oldest first."""
         records: list[JobRecord] = []
         for member, queue in self._queues.items():
-            waiting = filter(attrgetter("needs_worker"), queue)
+            waiting = filter(_NEEDS_WORKER, queue)
             # The Lead does all its own in one round.
             records += islice(waiting, None if member == LEAD else LOOKAHEAD)
         if self.to_repair:
@@ -210,10 +212,10 @@ class Notes:
         self.has_news = True
 
     def running(self) -> list[str]:
-        return [name for name, presence in self.roster.items() if presence is Presence.RUNNING]
+        return [name for name, presence in self.roster.items() if presence is _RUNNING]
 
     def is_running(self, member: str | None) -> bool:
-        return self.roster.get(member or "") is Presence.RUNNING
+        return self.roster.get(member or "") is _RUNNING
 
     def is_usable(self, member: str) -> bool:
         return self.roster.get(member) is not Presence.GONE and member not in self.written_off

@@ -75,7 +75,7 @@ class SupervisionSteps:
 
     def note_report(self, sender: str, report: Report) -> None:
         notes = self.notes
-        cited = (notes.by_task.get(task) for task in self.moves.cited(report.about))
+        cited = map(notes.by_task.get, self.moves.cited(report.about))
         record = next(cited, None) or notes.records.get(report.about)
         if record is None:
             return

@@ -4,6 +4,8 @@ import shlex
 from collections import defaultdict
 from functools import partial
 
+from msgspec.structs import replace
+
 from ...core.agent import Say, Script
 from ...core.events import LEAD, Mail, MailKind, Reason, Status
 from .. import messages
@@ -86,19 +88,19 @@ class Teammate(MailboxMember):
             from_lead = mail.kind is MailKind.PROMPT or mail.sender == LEAD
             if mail.kind is MailKind.PROMPT:
                 self.skill = messages.skill_asked_for(mail.text)
+            order = messages.Order.parse(mail.text)
             if from_lead:
                 self.cut_off, self.ordered_in_turn = False, self.me.turn
-                self.stray += messages.listed(messages.UNDO, mail.text)
-            asked = messages.orders(mail.text)
-            tasks = self.moves.cited(asked)
-            round_number = messages.number_after(messages.ROUND, mail.text)
+                self.stray += order.undo
+            tasks = self.moves.cited(order.work)
             for task in tasks:
                 self.orders[task] = self.orders.get(task) or (from_lead and len(tasks) == 1)
-                if from_lead and round_number:
-                    self.rounds[task] = round_number
-            if from_lead and not tasks and asked == mail.text:
+                if from_lead and order.round_number:
+                    self.rounds[task] = order.round_number
+            if from_lead and not tasks and order.work == mail.text:
                 self.must_find_work = True
-            self.orders |= dict.fromkeys(self.waiting, True)
+            for task in self.waiting:
+                self.orders[task] = True
             self.waiting.clear()
 
     def read_notice(self, notice: Mail) -> None:
@@ -236,7 +238,7 @@ class Teammate(MailboxMember):
 
     def report(self, job: Job, report: Report) -> Script[None]:
         if self.follows(REPORT_BEFORE_IDLE):
-            yield from self.moves.tell(LEAD, str(report._replace(changed=tuple(self.changed))))
+            yield from self.moves.tell(LEAD, str(replace(report, changed=tuple(self.changed))))
         self.reported[job.name, report.kind] += 1
         self.named[job.name] = tuple(self.changed)
         self.changed.clear()
