@@ -1,8 +1,9 @@
 """One run of `agentteams check`, from the paths to the verdict."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,17 +52,22 @@ def check(paths: Sequence[Path], options: Options, since: str | None = None) -> 
     if options.strict:
         _make_strict(report)
     _report_once(report)
+    masked = cache(_masked)  # many findings say the same
     for result in report.results:
         result.findings = folded(result.findings)
         for findings in (result.findings, result.elsewhere, result.suppressed):
-            findings[:] = map(_without_credentials, findings)
+            findings[:] = (_without_credentials(finding, masked) for finding in findings)
     return report
 
 
-def _without_credentials(finding: SkillFinding) -> SkillFinding:
-    """A line of settings or of a hook can hold a key, and a report is often public."""
+def _masked(text: str) -> str:
     from ..credentials import masked  # its patterns are slow to compile, and a pass needs none
 
+    return masked(text)
+
+
+def _without_credentials(finding: SkillFinding, masked: Callable[[str], str]) -> SkillFinding:
+    """A line of settings or of a hook can hold a key, and a report is often public."""
     # These details quote the skill. The others hold commands, whose tokens look like keys.
     details = tuple(masked(line) if line.startswith(QUOTES) else line for line in finding.details)
     message, source = masked(finding.message), masked(finding.source)

@@ -171,7 +171,8 @@ def _add_surroundings(selection: Selection, found: Contents, discovery: Discover
 
 def project_of(skill: Path, repository: Repository, discovery: Discovery) -> Project:
     """No settings are read behind a link that leads out of the repository."""
-    return discovery.project(next(filter(repository.holds, skill.parents), repository.root))
+    folder = next(filter(repository.holds, skill.parents), repository.root)
+    return discovery.project_at(repository.real(folder))
 
 
 def _repository_of(skill: Path, outer: Repository, discovery: Discovery) -> Repository:

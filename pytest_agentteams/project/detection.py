@@ -19,14 +19,10 @@ from .settings import Settings
 
 Hosts = Mapping[str, Sequence[SkillFormat]]  # by name, newest first
 
-# Every file of a repository is searched for these, and a pattern that ignores case is far slower.
-_OF_TEAMS = (
-    *("team", "subagent", "orchestrat", "equipe", "équipe", "equipo"),
-    *("团队", "團隊", "チーム", "팀", "команд"),
-)
+_OF_TEAMS = "team|subagent|orchestrat|equipe|équipe|equipo|团队|團隊|チーム|팀|команд"
 _OF_TEAMMATES = (
-    *("teammate", "team-lead", "team lead", "agent-team", "agent team"),
-    *("队友", "隊友", "チームメイト", "팀원", "coéquipier", "teammitglied"),
+    "teammate|team-lead|team lead|agent-team|agent team"
+    "|队友|隊友|チームメイト|팀원|coéquipier|teammitglied"
 )
 _OF_AGENTS = r"(?i)\b(?:sub-?)?agents\b|\bworkers\b"
 _OF_SHARED_WORK = r"(?i)\bspawn|\btask (?:board|list)|\bteam of\b"
@@ -93,9 +89,7 @@ class Clues:
             return True
         if not self._of_teams:
             return False
-        text = self._skill.main.text
-        is_of_agents = bool(re.search(_OF_AGENTS, text) and re.search(_OF_SHARED_WORK, text))
-        return is_of_agents or any(map(self.count, newest))
+        return any(map(self.count, newest)) or _is_of_agents_at_work(self._skill.main)
 
     def _found(self, signs: Set[str]) -> set[str]:
         return {sign for words in self._words for sign in words & signs}
@@ -164,9 +158,14 @@ class Clues:
 @per_page
 def _clues(page: Page) -> tuple[Set[str], bool, bool]:
     """A page's ASCII words, and whether it speaks of teams, and of teammates."""
-    lower = page.text.lower()
-    of_teams = any(stem in lower for stem in _OF_TEAMS)
-    return page.words, of_teams, any(stem in lower for stem in _OF_TEAMMATES)
+    return page.words, mentions(page, _OF_TEAMS), mentions(page, _OF_TEAMMATES)
+
+
+@per_page
+def _is_of_agents_at_work(page: Page) -> bool:
+    if not (mentions(page, "agents|workers") and mentions(page, "spawn|task b|task l|team of")):
+        return False  # which is far quicker to see than with the patterns
+    return bool(re.search(_OF_AGENTS, page.text) and re.search(_OF_SHARED_WORK, page.text))
 
 
 class HostChoice:

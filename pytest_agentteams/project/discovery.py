@@ -102,7 +102,11 @@ class Discovery:
     @usable_paths()
     def project(self, path: Path) -> Project:
         """The project that owns a file or folder."""
-        folder = real(path if path.is_dir() else path.parent)
+        return self.project_at(real(path if path.is_dir() else path.parent))
+
+    @usable_paths()
+    def project_at(self, folder: Path) -> Project:
+        """The project that owns a folder, given by its real path."""
         if folder not in self._projects:
             settings = next(self.settings_around(folder), Settings())
             root = settings.path.parent if settings.path else _root_without_settings(folder)

@@ -11,17 +11,18 @@ Each row names tools and arguments as they were named in its own release.
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
+
+from msgspec import Struct
 
 from ..core.catalogue import Param, Tool
 from ..versions import numbers
 from .format import AbsentTool, SkillFormat
 
 
-@dataclass(frozen=True, eq=False)
-class Change:
+class Change(Struct, frozen=True, eq=False):
     """One row of the table."""
 
     since: str  # the first release that is known to have it
@@ -35,8 +36,7 @@ class Change:
         return host
 
 
-@dataclass(frozen=True, eq=False)
-class ToolAdded(Change):
+class ToolAdded(Change, frozen=True):
     """A new tool."""
 
     name: str
@@ -46,8 +46,7 @@ class ToolAdded(Change):
         return _without_tool(host, self.name, absent)
 
 
-@dataclass(frozen=True, eq=False)
-class ToolRemoved(Change):
+class ToolRemoved(Change, frozen=True):
     """A tool that went. One whose arguments we do not know is given by its name."""
 
     tool: Tool | str
@@ -65,8 +64,7 @@ class ToolRemoved(Change):
         return _noting_absent(host, self.tool, AbsentTool(self.advice))
 
 
-@dataclass(frozen=True, eq=False)
-class ToolRenamed(Change):
+class ToolRenamed(Change, frozen=True):
     """A tool's new name. If the old one still works, the newest catalogue lists it as an alias."""
 
     old: str
@@ -88,8 +86,7 @@ class ToolRenamed(Change):
         return _noting_absent(host, self.old, AbsentTool(advice, host.catalogue.find(name), name))
 
 
-@dataclass(frozen=True, eq=False)
-class ToolReshaped(Change):
+class ToolReshaped(Change, frozen=True):
     """A tool whose arguments changed in a way that the other rows cannot say."""
 
     before: Tool
@@ -98,8 +95,7 @@ class ToolReshaped(Change):
         return with_tools(host, self.before)
 
 
-@dataclass(frozen=True, eq=False)
-class ArgumentAdded(Change):
+class ArgumentAdded(Change, frozen=True):
     """A new argument."""
 
     tool: str
@@ -112,8 +108,7 @@ class ArgumentAdded(Change):
         return replace(with_tools(host, tool.changed(params=params)), advice=advice)
 
 
-@dataclass(frozen=True, eq=False)
-class ArgumentRemoved(Change):
+class ArgumentRemoved(Change, frozen=True):
     """An argument that went, or that the host began to ignore."""
 
     tool: str
@@ -131,8 +126,7 @@ class ArgumentRemoved(Change):
         return replace(host, advice={**host.advice, key: self.advice}, obsolete=obsolete)
 
 
-@dataclass(frozen=True, eq=False)
-class ArgumentRenamed(Change):
+class ArgumentRenamed(Change, frozen=True):
     """An argument's new name."""
 
     tool: str
@@ -154,8 +148,7 @@ class ArgumentRenamed(Change):
         return replace(host, renamed={**host.renamed, f"{tool}.{self.old}": self.new})
 
 
-@dataclass(frozen=True, eq=False)
-class FeatureAdded(Change):
+class FeatureAdded(Change, frozen=True):
     """Something new that is no tool or argument. Checks look for it in `SkillFormat.features`."""
 
     name: str
@@ -164,8 +157,7 @@ class FeatureAdded(Change):
         return replace(host, features=host.features - {self.name})
 
 
-@dataclass(frozen=True, eq=False)
-class FeatureRemoved(Change):
+class FeatureRemoved(Change, frozen=True):
     """The end of something that is no tool or argument."""
 
     name: str
@@ -174,11 +166,10 @@ class FeatureRemoved(Change):
         return replace(host, features=host.features | {self.name})
 
 
-@dataclass(frozen=True, eq=False)
-class FormatChanged(Change):
+class FormatChanged(Change, frozen=True):
     """Any other change, as the values that fields of the `SkillFormat` had before it."""
 
-    before: Mapping[str, Any] = field(default_factory=dict)
+    before: Mapping[str, Any]
 
     def undo(self, host: SkillFormat) -> SkillFormat:
         return replace(host, **self.before)

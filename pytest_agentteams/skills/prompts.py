@@ -13,6 +13,7 @@ from .index import MAX_NAME
 from .prose import wording
 from .prose.calls import Use
 from .prose.context import TextContext
+from .prose.sentences import context_of, mentions
 from .view import SkillView, ToolCall
 
 _SKILL_NAME = r"[`'\"\\*]{0,3}(?<![\w:/-])([a-z0-9]++(?:[-:][a-z0-9]++)++)(?!/\w)[`'\"\\*]{0,3}"
@@ -24,7 +25,7 @@ _NAMESPACED = (
     r"/(?<![^\s`(\"]/)([\w-]++(?::[\w-]++)++)(?<!-)(?![*{<\[:/])"
     r"|`([\w-]++(?::[\w-]++)++)` (?:skill|command)\b"
 )
-_OF_PROMPTS = r"(?i)prompt|spawn|提示词|プロンプト|프롬프트"
+_OF_PROMPTS = "prompt|spawn|提示词|プロンプト|프롬프트"
 
 
 class Load(NamedTuple):
@@ -60,10 +61,9 @@ def _named_skills(skill: SkillView) -> Iterator[tuple[str, Place, bool, ToolCall
         use = call.use
         if use.subject and re.fullmatch(r"[\w-]+(?::[\w-]+)*", use.subject):
             yield (use.subject, call.place(), is_in_spawn(use) or _is_prompt(use.block), call)
-    context_of = cache(TextContext)
     for page, block, start, end in _prompts(skill):
         for match in re.compile(_LOADS).finditer(block.visible, start, end):
-            if not context_of(block).is_counter_example(*match.span()):
+            if not context_of(page, block).is_counter_example(*match.span()):
                 name = next(filter(None, match.groups()))
                 yield (name, Place.at_line(page, block.line_at(match.start())), True, None)
 
@@ -141,10 +141,14 @@ def _prompts(skill: SkillView) -> Iterator[tuple[Page, Block, int, int]]:
 
 @per_page
 def _prompt_blocks(page: Page) -> list[Block]:
-    return list(filter(_is_prompt, page.blocks))
+    """Those that may load a skill. Most pages show that they have none without being parsed."""
+    lines = (line for line in page.lines if " skill" in line or "加载" in line)
+    may_load = mentions(page, _OF_PROMPTS) and any(re.search(_LOADS, line) for line in lines)
+    return list(filter(_is_prompt, page.blocks)) if may_load else []
 
 
 def _is_prompt(block: Block) -> bool:
     if block.kind != "code":
         return False
-    return any(re.search(_OF_PROMPTS, text) for text in (lead_in_text(block), *block.headings[-1:]))
+    above = " ".join((lead_in_text(block), *block.headings[-1:]))
+    return bool(re.search(_OF_PROMPTS, above.lower()))

@@ -17,13 +17,14 @@ from urllib.parse import unquote
 from ..core.paths import MAX_PATH
 from ..errors import InputError
 from .bundle import Kind
-from .files.markdown import COMMENT, Page, per_page
+from .files.markdown import COMMENT, Block, Page, per_page
 from .files.repository import MAIN, PLUGIN_FOLDER, Repository
 from .findings import Place
 from .prose.context import TextContext
 
 _LINK = re.compile(r"\]\(\s*+(?:<([^<>\n]++)>|([^\s()]++))(?:\s++\"[^\"\n]*+\")?\s*+\)")
 _REFERENCE = re.compile(r" {0,3}\[[^\]]++\]:\s*+<?([^\s<>]++)")
+_DEFINITION = re.compile(r"\]:\s*+[^\s]*[./]")  # what may be a `[label]: path`
 # `lead` is a variable for a folder, as in `${PLUGIN_ROOT}/` or `{baseDir}/`, or an import's `@`.
 _PATH = re.compile(
     r"(?<![\w./~$}>*-])(?P<lead>(?:\$\{\w++(?::-[^}]*+)?\}|\$\w++|\{\w++\})\"?/|@)?"
@@ -118,11 +119,15 @@ class Skill:
         for name, lead in _mentions(page):
             if self.kind is Kind.MEMORY and lead != "@":
                 continue  # it points to all of a project's documents, and loads only its imports
-            found = self._find(name, page, lead)
             # A bare path may as well be an example, or a document that the team is to work on.
-            is_shared = page is self.main and _SHARED.search(name)
-            if found and (lead or is_shared or self._is_own(found)):
+            is_meant = lead or (page is self.main and _SHARED.search(name))
+            found = (is_meant or self._has_more_files) and self._find(name, page, lead)
+            if found and (is_meant or self._is_own(found)):
                 yield found
+
+    @cached_property
+    def _has_more_files(self) -> bool:
+        return self.kind is Kind.SKILL and len(self.repository.names_in(self.path.parent)) != 1
 
     def _is_own(self, path: Path) -> bool:
         return self.kind is Kind.SKILL and str(path).startswith(self._folders[0] + os.sep)
@@ -145,13 +150,30 @@ class Skill:
             return []
         # A template's links are meant to hold where its copy is written.
         linked = [page for page in self.pages[1:] if not _is_template(page.path)]
-        paths = [(page, *link, False) for page in (self.main, *linked) for link in _links(page)]
-        paths += [(self.main, *resource, True) for resource in _resources(self.main, self.kind)]
+        paths = [
+            (page, name, line, False)
+            for page in filter(self._may_have_dead_link, (self.main, *linked))
+            for name, line in _links(page)
+            if not self._find(name, page, "]")
+        ]
+        paths += [(self.main, name, line, True) for name, line in self._dead_resources()]
         return [
             DeadLink(name, page.path.parent / name, Place.at_line(page, line), is_bare)
             for page, name, line, is_bare in paths
-            if not self._find(name, page, "" if is_bare else "]")
         ]
+
+    def _may_have_dead_link(self, page: Page) -> bool:
+        """Judged from the raw text, so that a page whose links all hold need not be parsed."""
+        if _DEFINITION.search(page.text):
+            return True
+        names = {_local_path(link[1] or link[2]) for link in _LINK.finditer(page.text)}
+        return not all(self._find(name, page, "]") for name in names if name)
+
+    def _dead_resources(self) -> Iterator[tuple[str, int]]:
+        for block, path in _resources(self.main, self.kind):
+            is_dead = not self._find(path["name"], self.main)
+            if is_dead and not TextContext(block).is_counter_example(*path.span()):
+                yield path["name"], block.line_at(path.start())
 
 
 def _is_prose(name: str) -> bool:
@@ -202,10 +224,9 @@ def _links(page: Page) -> list[tuple[str, int]]:
     return [(name, line) for name, line in paths if name]
 
 
-def _resources(page: Page, kind: Kind) -> Iterator[tuple[str, int]]:
+def _resources(page: Page, kind: Kind) -> Iterator[tuple[Block, re.Match[str]]]:
     """The bare paths that are surely meant as files of the skill or its plugin."""
     for block in (block for block in page.blocks if ".md" in block.text):
-        context = TextContext(block)
         for path in _PATH.finditer(block.visible):
             is_resource = (
                 kind is Kind.SKILL
@@ -214,5 +235,5 @@ def _resources(page: Page, kind: Kind) -> Iterator[tuple[str, int]]:
                 and block.span_at(path.start()) == path.span()
             )
             is_own = path["lead"] in _OWN_FOLDERS and block.kind != "code"
-            if (is_resource or is_own) and not context.is_counter_example(*path.span()):
-                yield path["name"], block.line_at(path.start())
+            if is_resource or is_own:
+                yield block, path

@@ -17,7 +17,7 @@ from .files.repository import placement
 from .findings import CounterExample, Place
 from .format import Listing, SkillFormat
 from .index import SkillIndex, is_miscased
-from .prose.calls import NAME, CallFinder, Use
+from .prose.calls import NAME, CallFinder, Use, may_have_arguments
 from .prose.names import Meaning, Vocabulary
 from .skill import Skill
 
@@ -167,18 +167,15 @@ class SkillView:
             if meaning := self.vocabulary.meaning(name):
                 yield name, meaning
 
-    def wrong_names(self) -> Iterator[tuple[Page, Use, bool]]:
-        """Meant uses of tools that the host lacks, with whether its page doubts the name."""
+    def wrong_names(self) -> Iterator[tuple[Page, Use]]:
+        """Uses of tools that the host lacks, if they are meant."""
         for page, uses in self.uses.items():
-            wrong = [use for use in uses if use.meaning.is_wrong]
-            mentions = (use for use in wrong if use.arguments is None)
-            gone = {use.name for use in mentions if use.context.says_is_gone(use.start, use.end)}
-            for use in wrong:
-                if use.is_meant:
-                    is_doubted = use.name in gone or use.context.is_near_negative(
-                        use.start, use.end
-                    )
-                    yield page, use, is_doubted
+            yield from ((page, use) for use in uses if use.meaning.is_wrong and use.is_meant)
+
+    def doubts(self, page: Page, use: Use) -> bool:
+        """Whether a name's own sentence is negative, or its page says that the name is no more."""
+        is_negative = use.context.is_near_negative(use.start, use.end)
+        return is_negative or use.name in _said_to_be_gone(page, self.vocabulary)
 
     def calls(self, intent: Intent | None = None) -> list[ToolCall]:
         return [call for call in self._calls if intent in (None, call.tool.intent)]
@@ -222,6 +219,8 @@ class SkillView:
             may_go_on = page in pages_with_tasks
             if any(call.tool.intent is Intent.CREATE_TASK for call in calls):
                 pages_with_tasks.add(page)
+            elif not self.format.limits:
+                continue
             else:  # a roster alone can still be too large
                 spawns = (call for call in calls if call.tool.intent is Intent.SPAWN)
                 calls = list({call.use.subject: call for call in spawns}.values())
@@ -241,13 +240,31 @@ class SkillView:
 @per_page
 def _uses(page: Page, vocabulary: Vocabulary) -> list[Use]:
     """Most blocks name no tool, and are not read. Code may still hold bare arguments."""
-    names = list(filter(vocabulary.meaning, page.words))
-    return [
-        use
-        for block in page.blocks
-        if _may_be_arguments(block) or any(name in block.text for name in names)
-        for use in CallFinder(block, vocabulary).uses()
-    ]
+    known = vocabulary.known_among(page.words)
+    names = [name for name in known if _may_use(page.front.body, name, vocabulary)]
+    if not names and not any(shape <= page.words for shape in vocabulary.format.shapes):
+        return []  # and the page need not be parsed
+    uses = []
+    for block in page.blocks:
+        text = block.text
+        has_names = any(name in text and _may_use(text, name, vocabulary) for name in names)
+        if has_names or _may_be_arguments(block):
+            uses += CallFinder(block, vocabulary).uses(has_names=has_names)
+    return uses
+
+
+@per_page
+def _said_to_be_gone(page: Page, vocabulary: Vocabulary) -> set[str]:
+    wrong = (use for use in _uses(page, vocabulary) if use.meaning.is_wrong)
+    mentions = (use for use in wrong if use.arguments is None)
+    return {use.name for use in mentions if use.context.says_is_gone(use.start, use.end)}
+
+
+def _may_use(text: str, name: str, vocabulary: Vocabulary) -> bool:
+    """A name that is also an ordinary word, such as `Read`, needs arguments that fit its tool."""
+    meaning = vocabulary.meaning(name)
+    assert meaning is not None
+    return name in text if meaning.is_sure else may_have_arguments(name, text)
 
 
 def _may_be_arguments(block: Block) -> bool:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from pytest_agentteams.skills.files import markdown_tokens
+
 BOARD = "Talk with `SendMessage`.\n\n"
 
 
@@ -44,3 +46,32 @@ def test_a_wrong_argument_is_found_on_its_own_line(repo, body):
 def test_keys_after_a_block_scalar_are_read(repo):
     body = '```\nTaskCreate:\n  subject: "a"\n  description: |\n    b\n  colour: "red"\n```'
     assert [rule for rule, _ in findings(repo, body)] == ["dropped-argument"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'Then Agent(prompt="Go", colour="red").',
+        '> ```\n> Agent\n>   prompt: "Go"\n>   colour: "red"\n> ```',
+        'Call Agent with `prompt: "Go"` and `colour: "red"`.',
+        'Call Agent for each part:\n\n- `prompt`: "Go"\n- `colour`: "red"',
+        '```json\n{"tool": "Agent", "input": {"prompt": "Go", "colour": "red"}}\n```',
+        'Use the Agent tool.\n\n```json\n{"prompt": "Go", "name": "ada", "colour": "red"}\n```',
+    ],
+)
+def test_a_tool_of_one_word_is_read_on_a_page_that_names_no_other(repo, body):
+    repo.write("skills/lead/more.md", body)
+    assert "dropped-argument" in dict(findings(repo, "See [more](more.md)."))
+
+
+def test_a_page_with_nothing_to_judge_is_not_parsed(repo, monkeypatch):
+    parsed, parse = [], markdown_tokens.parse
+
+    def noting(source, path, max_blocks):
+        parsed.append(path.name)
+        return parse(source, path, max_blocks)
+
+    monkeypatch.setattr(markdown_tokens, "parse", noting)
+    repo.write("skills/lead/style.md", "Read the `README` first, and [the rest](SKILL.md).")
+    assert findings(repo, "See [the style](style.md).") == []
+    assert parsed == ["SKILL.md"]

@@ -37,7 +37,10 @@ class BarredTool(Check):
     fix = "add the tool to the list, or give the step to another member"
 
     def run(self, skill: SkillView) -> Iterator[SkillFinding]:
+        catalogue = skill.format.catalogue
         for page in team_pages(skill):
+            if page.words.isdisjoint((*skill.format.team_tools, *catalogue.aliases)):
+                continue
             for sentence in sentences(page, _TOPIC):
                 if sentence.block.kind != "paragraph" or not sentence.has(_RESTRICTS):
                     continue

@@ -31,7 +31,8 @@ _ACTOR = r"\W*+([\w-]++)\s*+(?:[:\]>→]|->)"
 class ExampleRefused(Check):
     """A worked example was run on the simulated host, and one of its calls was refused.
 
-    An example is a code block that creates its own tasks, or spawns several members.
+    An example is a code block that creates its own tasks, or spawns several members on a host
+    that limits their number.
     """
 
     name = "example-refused"

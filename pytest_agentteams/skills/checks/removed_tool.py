@@ -27,11 +27,11 @@ class RemovedTool(Check):
             if meaning.is_removed:
                 yield self._removed(place, name, meaning, is_order=False)
         by_line: dict[tuple[Place, str], SkillFinding] = {}  # once a line, at its gravest
-        for page, use, is_doubted in skill.wrong_names():
+        for page, use in skill.wrong_names():
             if not use.meaning.is_removed:
                 continue
             place = Place.at_line(page, use.line())
-            if use.is_ordered or not (is_doubted or (place, use.name) in by_line):
+            if use.is_ordered or not ((place, use.name) in by_line or skill.doubts(page, use)):
                 edits = _renaming(skill, page, use)
                 by_line[place, use.name] = self._removed(
                     place, use.name, use.meaning, is_order=use.is_ordered, edits=edits

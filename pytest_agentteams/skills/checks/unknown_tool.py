@@ -28,10 +28,10 @@ class UnknownTool(Check):
         for name, meaning in skill.allowed_tools():
             if meaning.is_wrong and not meaning.is_removed and not meaning.needs_call:
                 yield self.finding(place, _message(name, meaning), meaning.fix, as_warning=True)
-        for page, use, is_doubted in skill.wrong_names():
+        for page, use in skill.wrong_names():
             if use.meaning.needs_call and _is_own_function(page, use):
                 continue
-            if not use.meaning.is_removed and _is_taken_for_a_tool(use, is_doubted):
+            if not use.meaning.is_removed and _is_taken_for_a_tool(skill, page, use):
                 place = Place.at_line(page, use.line())
                 message = _message(use.name, use.meaning)
                 yield self.finding(place, message, use.meaning.fix, edits=_respelling(page, use))
@@ -57,13 +57,13 @@ def _respelling(page: Page, use: Use) -> Edits:
     return ()
 
 
-def _is_taken_for_a_tool(use: Use, is_doubted: bool) -> bool:
+def _is_taken_for_a_tool(skill: SkillView, page: Page, use: Use) -> bool:
     if use.arguments is not None:
         return True
     is_quoted = use.block.span_at(use.start) == (use.start, use.end)
     if use.is_ordered and (is_quoted or "_" in use.name):
         return True
-    return is_quoted and not use.meaning.needs_call and not is_doubted
+    return is_quoted and not use.meaning.needs_call and not skill.doubts(page, use)
 
 
 def _message(name: str, meaning: Meaning) -> str:

@@ -46,6 +46,8 @@ class WrongLimit(PageCheck):
     fix = "state the host's limit, or declare yours under `limits` in the settings"
 
     def judge(self, page: Page, host: SkillFormat, declared: Declared) -> Iterator[SkillFinding]:
+        if not host.limits:
+            return
         blocks = [block for block in page.blocks if re.search("[0-9]", block.visible)]
         for limit in host.limits:
             most = declared.limits.get(limit.key, limit.most)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ...errors import InputError
@@ -35,7 +36,8 @@ def read_frontmatter(text: str) -> Frontmatter:
     keys = [
         (line, key) for line, row in enumerate(rows, 2) if (key := _KEY.fullmatch(row.strip("\r")))
     ]
-    data, error, error_key = {}, "", ""
+    data: Mapping[str, Any] = {}
+    error, error_key = "", ""
     try:
         data = read_mapping(match[2])
     except InputError as problem:
@@ -50,7 +52,8 @@ def read_frontmatter(text: str) -> Frontmatter:
     return Frontmatter(body, length, is_exact, data, lines, written, error, error_key, match[2])
 
 
-def read_mapping(source: str) -> dict[str, Any]:
+@lru_cache(maxsize=2048)  # a file's frontmatter is read for its own check, and for the index
+def read_mapping(source: str) -> Mapping[str, Any]:
     """The keys of a YAML document. One that is not a mapping has none."""
     if (flat := flat_mapping(source)) is not None:
         return flat

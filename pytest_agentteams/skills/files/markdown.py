@@ -128,8 +128,14 @@ class Page:
 
     def vet(self) -> None:
         """Raise now if the page is over the limit of blocks. Only a few are large enough to be."""
-        if _most_blocks(self.text) > MAX_BLOCKS:
+        if self._may_be_too_large:
             _ = self._parsed
+
+    @cached_property
+    def _may_be_too_large(self) -> bool:
+        text = self.text
+        roughly = 2 * len(text) + (text.count("\n") + 1) * (text.count("|") + 1)
+        return roughly > MAX_BLOCKS and _most_blocks(text) > MAX_BLOCKS
 
     @cached_property
     def _parsed(self) -> tuple[list[Block], list[tuple[str, int]]]:
@@ -138,7 +144,9 @@ class Page:
         from .markdown_tokens import parse  # slow to import, and many commands parse no page
 
         source = "\n" * self.front.length + self.front.body
-        tokens, references = parse(source, self.path, MAX_BLOCKS)
+        tokens, references = parse(
+            source, self.path, MAX_BLOCKS if self._may_be_too_large else None
+        )
         return list(_blocks(tokens)), references
 
 
@@ -166,7 +174,7 @@ def indent_of(line: str) -> int:
 
 def in_force(text: str) -> str:
     """The text with spaces in place of what is commented out or struck through."""
-    return blank(_STRUCK, blank(COMMENT, text))
+    return blank(_STRUCK, blank(COMMENT, text)) if "<" in text or "~~" in text else text
 
 
 def is_blank(body: str) -> bool:

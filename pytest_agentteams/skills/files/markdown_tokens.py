@@ -18,10 +18,12 @@ from ...errors import InputError
 _UNDERLINE = re.compile(r"[^ \t\n][ \t]*+\n[ \t>]*+[=-]++[ \t]*+$", re.MULTILINE)
 
 
-def parse(source: str, path: Path, max_blocks: int) -> tuple[list[Token], list[tuple[str, int]]]:
+def parse(
+    source: str, path: Path, max_blocks: int | None
+) -> tuple[list[Token], list[tuple[str, int]]]:
     """The tokens of a text's blocks, and the target and line of each `[label]: target`."""
     found: dict[str, dict[str, dict[str, list[int]]]] = {}
-    tokens = _LimitedTokens(path, max_blocks)
+    tokens = _LimitedTokens(path, max_blocks) if max_blocks else []
     parser = _parser(has_underlines=bool(_UNDERLINE.search(source)))
     parser.block.parse(source.replace("\0", "\ufffd"), parser, found, tokens)
     links = found.get("references", {}).values()

@@ -49,6 +49,10 @@ _JOINER = LazyPattern(r"`[^`.;。│]{0,16}+`")
 _WITH_CODE = LazyPattern(r" (?:tool )?with `")
 _WITH = LazyPattern(r"`\W*(?:with|and|con|avec|mit|传|并传|带)?\W*`")
 _LEADS_TO_ITEMS = LazyPattern(r"[`*]{0,3}(?:[,.]? [\w-]++){0,8}[*]{0,2}:[*]{0,2}")
+_SETS_APART = LazyPattern(  # a name that is quoted, is called a tool, or leads to the next lines
+    rf"[`\"']| tool| #|(?:(?: call)?(?: with)?:?|{_LEADS_TO_ITEMS.pattern})[ \t\\]*+$", re.MULTILINE
+)
+_AFTER_A_TOOL = (_SETS_APART, _BRACKET, _PAIRS, _WITH_PAIRS, _WITH_CODE)
 _ITEM_KEY = LazyPattern(r"(?:[Ss]et )?[`*]*+(\w++)[`*]*+(?: ?[:=][`*]*+| (?:set )?to\b| [-—→] ) ?")
 _TEXT_FOLLOWS = LazyPattern(r":[ \t]*+(?:\n[ \t]++\S|\s*+[\"“])")
 _PERMISSION_RULE = LazyPattern(r"\(\w++:[^\s\"'(),]*+\)")
@@ -163,6 +167,12 @@ def literals(args: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def may_have_arguments(name: str, text: str) -> bool:
+    """A quick test, which spares the reading of a text where the name is only a word."""
+    ends = (found.end() for found in re.finditer(name, text))
+    return any(opening.match(text, end) for end in ends for opening in _AFTER_A_TOOL)
+
+
 class CallFinder:
     """Finds the uses of one host's tools in one block."""
 
@@ -173,8 +183,8 @@ class CallFinder:
         self._vocabulary = vocabulary
         self._format = vocabulary.format
 
-    def uses(self) -> list[Use]:
-        found = list(self._named(0, len(self._text), None, 0))
+    def uses(self, *, has_names: bool = True) -> list[Use]:
+        found = list(self._named(0, len(self._text), None, 0)) if has_names else []
         has_calls = any(use.arguments and use.is_statement for use in found)
         if self._block.kind == "code" and not has_calls:
             found += self._unnamed()
@@ -202,8 +212,8 @@ class CallFinder:
 
     def _is_called_a_tool(self, use: Use) -> bool:
         """A removed tool's name of one word, as in "the `Teammate` tool"."""
-        is_marked = use.prefix.endswith(("`", "the ", "The "))
-        return use.meaning.is_removed and is_marked and bool(_TOOL.match(self._text, use.end))
+        is_marked = use.meaning.is_removed and use.prefix.endswith(("`", "the ", "The "))
+        return is_marked and bool(_TOOL.match(self._text, use.end))
 
     def _is_own_function(self, use: Use) -> bool:
         """A name that the host lacks, called in a program as no tool is: with no keys."""

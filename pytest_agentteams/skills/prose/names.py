@@ -37,11 +37,19 @@ class Vocabulary:
             name: (other, tool) for other in foreign for name, tool in other.team_tools.items()
         }
         self._meanings: dict[str, Meaning | None] = {}
+        self._met: set[str] = set()
+        self._known: set[str] = set()
 
     def meaning(self, name: str) -> Meaning | None:
         if name not in self._meanings:
             self._meanings[name] = self._look_up(name)
         return self._meanings[name]
+
+    def known_among(self, words: Set[str]) -> Set[str]:
+        """Those that have a meaning. A page has thousands, and most were met before."""
+        self._known.update(filter(self.meaning, words - self._met))
+        self._met.update(words)
+        return words & self._known
 
     def _look_up(self, name: str) -> Meaning | None:
         skill_format = self.format
@@ -63,24 +71,28 @@ class Vocabulary:
             ours = [f"`{tool.name}`" for tool in self._tools if tool.intent is theirs.intent]
             fix = f"use {' or '.join(ours)}" if ours else ""
             return Meaning(is_wrong=True, fix=fix, other_host=other.name, needs_call=True)
-        # Nearly every word of prose ends here: it has one part, and a typo leaves one end intact.
-        is_one_word = name[1:].islower() and "_" not in name
-        if is_one_word and self._ends.isdisjoint((name[:3].lower(), name[-2:])):
-            return None
-        return self._near(name)
+        is_one_word = name[1:].islower() and "_" not in name  # as nearly every word of prose is
+        return self._misspelt(name) or (None if is_one_word else self._near(name))
 
-    @cached_property
-    def _ends(self) -> set[str]:
-        names = (tool.name.lower().replace("_", "") for tool in self._tools)
-        return {end for name in names for end in (name[:3], name[-2:])}
-
-    def _near(self, name: str) -> Meaning | None:
-        """A tool's name misspelt, its words reordered, or a name that begins as several do."""
+    def _misspelt(self, name: str) -> Meaning | None:
+        letters = name.lower().replace("_", "")
+        if self._ends.isdisjoint((letters[:3], letters[-3:], letters[-2:])):
+            return None  # a typo leaves one end intact
         for tool in self._tools:
             if is_compound(tool.name) and is_typo(name, tool.name):
                 is_alike = _style(name) == _style(tool.name)
                 fix = f"use `{tool.name}`"
                 return Meaning(tool, True, fix, is_sure=is_alike, needs_call=not is_alike)
+        return None
+
+    @cached_property
+    def _ends(self) -> set[str]:
+        names = (re.sub("[-_]", "", tool.name.lower()) for tool in self._tools)
+        # Two swapped letters can touch both halves of a name of six.
+        return {end for name in names for end in (name[:3], name[-3 if len(name) > 6 else -2 :])}
+
+    def _near(self, name: str) -> Meaning | None:
+        """A tool's name with its words reordered, or a name that begins as several do."""
         parts = _parts(name) - _FILLERS
         for tool in self._tools:
             if len(parts) > 1 and parts <= _parts(tool.name):

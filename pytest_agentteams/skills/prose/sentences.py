@@ -13,7 +13,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from ..files.markdown import Block, Page, in_force, per_page
@@ -36,7 +36,8 @@ DURATION = (
 _END = r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!^\d\.)(?<!\s\d\.)[*_\"')]{0,3}(?=\s|$)|[。！？]"
 # In a fence, a line that starts with a small letter goes on with the sentence above it.
 _END_IN_CODE = rf"{_END}|\n(?![ \t]{{0,40}}[a-z]{{1,20}} [a-z])"
-_NO_MARKUP = str.maketrans("", "", "`*")
+_ASCII = bytes(range(128))
+_RUN = re.compile(r"[a-z0-9_]+|[^\0-\x7f]+")
 _DENIES_OBJECT = r" (?:neither|nothing|none|no (?:order|dependenc|blocker|owner|scope|lock))"
 _DENIES = r"\b(?:nothing|myth|misconception|assum(?:ing|ption)|expecting|believing)\b[^,;:—]*$"
 
@@ -53,7 +54,7 @@ class Sentence:
     @cached_property
     def plain(self) -> str:
         """On one line, without backticks or asterisks."""
-        return " ".join(self.source.translate(_NO_MARKUP).split())
+        return " ".join(_without_markup(self.source).split())
 
     @cached_property
     def text(self) -> str:
@@ -66,7 +67,7 @@ class Sentence:
         block = self.block
         lead_in = block.lead_in.visible[-200:] if block.lead_in else ""
         above = " ".join([*block.headings[-1:], lead_in, *block.columns])[-MAX_SENTENCE:]
-        return f"{above.translate(_NO_MARKUP).lower()} {self.text}"
+        return f"{_without_markup(above).lower()} {self.text}"
 
     def has(self, pattern: str) -> bool:
         return bool(re.search(pattern, self.text))
@@ -90,7 +91,7 @@ class Sentence:
             or labels.rejects(after)
             or labels.is_outdated(before, after)
             or wording.GONE.search(self.text)
-            or _context(self.page, self.block).label_against(offset)
+            or context_of(self.page, self.block).label_against(offset)
         )
 
     def _offset(self, index: int) -> int:
@@ -101,7 +102,7 @@ class Sentence:
 
 def sentences(page: Page, topic: str) -> Iterator[Sentence]:
     """Those that hold a keyword. `topic` lists the keywords, in lower case, with `|` between."""
-    keywords = [keyword for keyword in topic.split("|") if keyword in lowered(page)]
+    keywords = list(_keywords_in(page, topic))
     for block in _blocks_with(page, keywords):
         for sentence in sentences_of(page, block):
             source = sentence.source.lower()
@@ -111,11 +112,30 @@ def sentences(page: Page, topic: str) -> Iterator[Sentence]:
 
 def mentions(page: Page, topic: str) -> bool:
     """Whether a page holds any keyword, in any sense."""
-    return any(keyword in lowered(page) for keyword in topic.split("|"))
+    return any(_keywords_in(page, topic))
+
+
+def _keywords_in(page: Page, topic: str) -> Iterator[str]:
+    """Most are absent, which a page's digest shows in a fraction of the time that its text does."""
+    digest = _digest(page)
+    return (word for word, part in _keywords(topic) if part in digest and word in _lowered(page))
+
+
+@lru_cache(maxsize=512)
+def _keywords(topic: str) -> list[tuple[str, str]]:
+    """Each with its longest part that a digest would keep whole."""
+    return [(word, max(_RUN.findall(word), key=len, default="")) for word in topic.split("|")]
 
 
 @per_page
-def lowered(page: Page) -> str:
+def _digest(page: Page) -> str:
+    """Each of its ASCII words once, and then all its other letters, in lower case."""
+    others = page.text.encode(errors="replace").translate(None, _ASCII).decode()
+    return " ".join([*page.words, others]).lower()
+
+
+@per_page
+def _lowered(page: Page) -> str:
     return page.text.lower()
 
 
@@ -133,6 +153,10 @@ def sentences_of(
             found.append(Sentence(page, block, piece, text[piece : min(end, piece + MAX_SENTENCE)]))
         start = end
     return found
+
+
+def _without_markup(text: str) -> str:
+    return text.replace("`", "").replace("*", "")
 
 
 def _blocks_with(page: Page, keywords: list[str]) -> list[Block]:
@@ -161,5 +185,5 @@ def _in_force(page: Page, block: Block) -> str:
 
 
 @per_page
-def _context(page: Page, block: Block) -> TextContext:
+def context_of(page: Page, block: Block) -> TextContext:
     return TextContext(block)

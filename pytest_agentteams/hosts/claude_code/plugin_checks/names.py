@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ....core.events import Intent
 from ....skills.bundle import Kind
-from ....skills.files.markdown import Page, per_page
+from ....skills.files.markdown import Block, Page, per_page
 from ....skills.files.repository import Repository
 from ....skills.findings import Place
-from ....skills.prose.context import TextContext
+from ....skills.prose.sentences import context_of
 from ....skills.prose.syntax import is_literal
 from ....skills.view import SkillView, ToolCall
 from ..definitions import BUILT_IN_TYPES, READ_ONLY_TYPES
@@ -88,24 +88,24 @@ def type_uses(skill: SkillView) -> Iterator[TypeUse]:
         if isinstance(name, str) and re.fullmatch(r"[\w:-]+", name):
             yield TypeUse(name, place, spawn)
     for page in skill.pages:
-        for name, line in _types_in_prose(page):
+        for block, match in _types_in_prose(page):
+            name, line = match[1], block.line_at(match.start())
             call = spawns.get((page, line))
             # In a call, a value without quotes may be a variable, but not if it has `-` or `:`.
             is_unread = call and "subagent_type" not in call.use.literals
-            if call is None or (is_unread and not name.isidentifier()):
+            is_new = call is None or (is_unread and not name.isidentifier())
+            if is_new and not context_of(page, block).is_counter_example(*match.span()):
                 yield TypeUse(name, Place.at_line(page, line, "subagent_type"), call)
 
 
 @per_page
-def _types_in_prose(page: Page) -> list[tuple[str, int]]:
+def _types_in_prose(page: Page) -> list[tuple[Block, re.Match[str]]]:
     return [
-        (match[1], block.line_at(match.start()))
+        (block, match)
         for block in (page.blocks if "subagent_type" in page.words else ())
         if "subagent_type" in block.text
         for match in re.finditer(_TYPE, block.visible)
-        if is_literal(match[1])
-        and not match[1].endswith((":", "-"))
-        and not TextContext(block).is_counter_example(*match.span())
+        if is_literal(match[1]) and not match[1].endswith((":", "-"))
     ]
 
 
