@@ -262,6 +262,8 @@ def test_the_board_flag_is_asked_for_once_until_something_names_it(repo):
         ("1. Teams are formed with `TeamCreate`.", "?"),
         ("`TeamCreate` with a short name.", ""),
         ("TeamCreate with a name is common.", "?"),
+        ("1. **Finish** — `TeamDelete` once all have left", ""),
+        ("1. **Background** — `TeamDelete` empties the roster", "?"),
         ("Steps: TeamCreate → spawn → collect", ""),
         ("Renames: TeamCreate → nothing", "?"),
         ("```\n1. Collect the reports\n2. TeamDelete to finish\n```", ""),

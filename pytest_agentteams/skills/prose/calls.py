@@ -62,7 +62,8 @@ _STARTS_LINE = LazyPattern(
     r"\s*+(?:\d+[.)]\s*|[-*>]\s+|(?:const |let )?\w+ = |await |[\w-]+:\s+)*+"
 )
 _NUMBERED = LazyPattern(r"\s*+\d++[.)]\s++[*`]*+")
-_AFTER_STEP = LazyPattern(r"[*_`\s]*(?:$|(?:with|to|for)\b)")
+_STEP_TITLE = LazyPattern(r"(?:\*\*[^*\n]++\*\*(?::| [-—]++)? )?[*_`]*+")
+_AFTER_STEP = LazyPattern(r"[*_`\s]*(?:$|(?:with|to|for|after|once|when)\b)")
 _WITH_ARGUMENTS = LazyPattern(r"[*_`]*+ with(?: [^\s│]++){1,4}")
 _STARTS_CHAIN = LazyPattern(r"[*_`]*+ (?:→|->) .+ (?:→|->) ")
 _INSTRUMENT = LazyPattern(r"\b(?:using|with|through|by (?:calling|running|invoking))$")
@@ -138,11 +139,11 @@ class Use:
 
     @property
     def _opens_step(self) -> bool:
-        """Whether it comes first in an item of a numbered list, which may be in a fence."""
+        """Whether it opens a numbered step, after any title. The list may be in a fence."""
         if self.block.kind == "code":
             return bool(_NUMBERED.fullmatch(self.prefix))
-        is_first = not self.block.text[: self.start].strip("*_`")
-        return bool(self.block.numbers and is_first)
+        before = self.block.text[: min(self.start, REACH)]
+        return bool(self.block.numbers and self.start < REACH and _STEP_TITLE.fullmatch(before))
 
     @property
     def prefix(self) -> str:
