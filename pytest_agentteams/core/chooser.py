@@ -5,10 +5,11 @@ mail lands, whether a fault strikes, and how a piece of work turns out.
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True, cache_hash=True):
     """Something that could happen next: a member's move, a timer, a fault or one side of a race."""
 
     kind: str

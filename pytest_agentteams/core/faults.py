@@ -57,7 +57,11 @@ NO_FAULTS = FaultPlan()
 
 
 def _awaiting_model(host: Host) -> list[str]:
-    return [seat.name for seat in host.ready.values() if not seat.mid_reply]
+    names = []
+    for seat in host.ready.values():  # a hot path, and a comprehension is slower on so few
+        if not seat.mid_reply:
+            names.append(seat.name)
+    return names
 
 
 def _waiting_while_others_work(host: Host) -> list[str]:

@@ -3,14 +3,15 @@
 import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from . import paths
 from .events import CommandRan, Event, FileDeleted, FileRead, FileWritten
 from .shell import could_check, git_moves
 
 
-class File(NamedTuple):
+class File(Struct, frozen=True):
     """A file at one moment."""
 
     text: str

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from itertools import filterfalse
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -150,4 +151,4 @@ class Verifier:
 
 
 def _unsigned_lines(text: str) -> list[str]:
-    return [line for line in text.splitlines() if not is_signature(line)]
+    return list(filterfalse(is_signature, text.splitlines()))

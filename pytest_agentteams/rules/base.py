@@ -6,17 +6,20 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ..core.events import Event, Intent, MailKind, MailRead, MailSent
+from ..core.events import Event, Intent, MailKind, MailRead, MailSent, Status, TaskChanged
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
 
-Topic = type[Event] | Intent | tuple[type[Event], MailKind]
-"""What a handler can ask for: a kind of event, calls with one intent, or one kind of mail."""
+Topic = type[Event] | Intent | tuple[type[Event], MailKind | Status]
+"""What a handler can ask for: a kind of event, calls with one intent, or one of the following."""
 
 PROMPT_SENT = MailSent, MailKind.PROMPT
 MESSAGE_SENT = MailSent, MailKind.MESSAGE
 NOTICE_SENT = MailSent, MailKind.NOTICE
 MESSAGE_READ = MailRead, MailKind.MESSAGE
+# Any change that leaves a task with this status, even if it had that before.
+TASK_IN_PROGRESS = TaskChanged, Status.IN_PROGRESS
+TASK_COMPLETED = TaskChanged, Status.COMPLETED
 
 
 class Severity(StrEnum):

@@ -11,7 +11,7 @@ from ..core.events import (
     TaskChanged,
     TurnEnded,
 )
-from .base import cited, on
+from .base import TASK_COMPLETED, TASK_IN_PROGRESS, cited, on
 from .ledger import Ledger, Stretch
 from .rule import Rule
 from .summing import SummingRule
@@ -24,13 +24,11 @@ class BlockedStart(Rule):
     needs_whole_log = True
     fix = "check a task's blockers before starting it; after reopening one, hold its dependents"
 
-    @on(TaskChanged)
+    @on(TASK_IN_PROGRESS, TASK_COMPLETED)
     def changed(self, event: TaskChanged) -> None:
         task = event.task
-        if not task.blockers:
-            return
         is_move = event.before is None or event.before.status is not task.status
-        if not is_move or task.status not in (Status.IN_PROGRESS, Status.COMPLETED):
+        if not task.blockers or not is_move:
             return
         self.exercised = True
         blockers = [blocker.id for blocker in self.team.open_blockers(task)]

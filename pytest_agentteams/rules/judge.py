@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ..core import paths
-from ..core.events import Called, Event, MailRead, MailSent
+from ..core.events import Called, Event, MailRead, MailSent, TaskChanged
 from . import discussion
 from .base import Finding, Severity, Topic, Unjudged
 from .ledger import Ledger, Outcome
@@ -128,6 +128,8 @@ class _Panel:
                 topic = event.intent
             elif topic is MailSent or topic is MailRead:
                 topic = type(event), event.mail.kind
+            elif topic is TaskChanged:
+                topic = TaskChanged, event.task.status
             try:
                 wanted = routes[topic]
             except KeyError:

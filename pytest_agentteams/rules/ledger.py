@@ -248,9 +248,10 @@ class Ledger:
     def hollow_tasks(self) -> Iterator[tuple[ev.TaskChanged, ev.CommandRan | None]]:
         """Completions that lack their writes, each with any command that may have made them."""
         for task_id, change in self.completed.items():
+            if self.job_of.get(task_id, task_id) in self._credited:
+                continue
             scopes = self._deliverables(change.task)
-            is_judged = scopes and not any("*" in scope for scope in scopes)
-            if is_judged and self.job_of.get(task_id, task_id) not in self._credited:
+            if scopes and not any("*" in scope for scope in scopes):
                 yield change, self.members[change.task.owner or change.actor].opaque_command
 
     def _deliverables(self, task: Task) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ from ..core.events import (
     TurnEnded,
 )
 from ..core.naming import tasks_named
-from .base import MESSAGE_READ, MESSAGE_SENT, Severity, on
+from .base import MESSAGE_READ, MESSAGE_SENT, TASK_COMPLETED, Severity, on
 from .ledger import Ledger, Stretch
 from .rule import Rule
 from .summing import SummingRule
@@ -204,19 +204,22 @@ class SilentFinish(SummingRule):
     def written(self, event: FileWritten) -> None:
         self.unreported[event.actor] = event
 
-    @on(TaskChanged)
-    def changed(self, event: TaskChanged) -> None:
-        if event.task.status is Status.COMPLETED and event.actor not in self.spoke:
+    @on(TASK_COMPLETED)
+    def completed(self, event: TaskChanged) -> None:
+        if event.actor not in self.spoke:
             self.unreported[event.actor] = event
+
+    @on(MESSAGE_SENT)
+    def messaged(self, event: MailSent) -> None:
+        mail = event.mail
+        self.reported(event)
+        if mail.sender == LEAD and mail.to in self.noticed and mail.to in self.mute:
+            self.asks(event)
 
     @on(MailSent)
     def sent(self, event: MailSent) -> None:
         mail = event.mail
-        if mail.kind is MailKind.MESSAGE:
-            self.reported(event)
-            if mail.sender == LEAD and mail.to in self.noticed and mail.to in self.mute:
-                self.asks(event)
-        elif mail.sender in self.unshared and mail.stop is Stop.COMPLETED:
+        if mail.sender in self.unshared and mail.stop is Stop.COMPLETED:
             self.idled(event)
         if mail.sender == LEAD and not self.team.members[mail.to].is_logged:
             is_order = mail.kind is MailKind.PROMPT or (mail.to in self.asked and not mail.frame)

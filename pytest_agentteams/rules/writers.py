@@ -19,7 +19,7 @@ from ..core.events import (
 )
 from ..core.graphs import reachable
 from ..text import count
-from .base import MESSAGE_SENT, Severity, cited, on
+from .base import MESSAGE_SENT, TASK_IN_PROGRESS, Severity, cited, on
 from .ledger import Ledger
 from .rule import Rule
 from .scope import SHELL_WRITES
@@ -58,10 +58,12 @@ class TwoWriters(Rule):
         stop = self.team.members[member].last_stop
         return max(self.reported_at.get(member, 0), stop.step if stop else 0)
 
+    @on(TASK_IN_PROGRESS)
+    def started(self, event: TaskChanged) -> None:
+        self.started_at.setdefault(event.task.id, event.step)
+
     @on(TaskChanged)
     def changed(self, event: TaskChanged) -> None:
-        if event.task.status is Status.IN_PROGRESS:
-            self.started_at.setdefault(event.task.id, event.step)
         if event.before and event.before.status is Status.COMPLETED and event.task.is_open:
             self.reopened_at[event.task.id] = event.step
 

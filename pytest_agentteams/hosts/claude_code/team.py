@@ -65,7 +65,7 @@ class Team(Host):
     @property
     def present(self) -> list[str]:
         """The teammates, without any subagent."""
-        return [name for name in self.members if self.is_teammate(name)]
+        return list(filter(self.is_teammate, self.members))
 
     def is_teammate(self, name: str) -> bool:
         member = self.members.get(name)

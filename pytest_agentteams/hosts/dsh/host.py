@@ -42,7 +42,7 @@ _NOBODY_RUNS = {
     "message": "Nobody else is running, and waiting wakes nobody. Look at the roster and the "
     "board, and message each inactive teammate that you need before you wait again.",
 }
-_BOARD_WRITES = (Intent.CREATE_TASK, Intent.UPDATE_TASK)
+_BOARD_WRITES = frozenset({Intent.CREATE_TASK, Intent.UPDATE_TASK})
 _TOOLS: dict[str, Callable[["Dsh"], Callable[[str, Args], Any]]] = {
     "spawn_teammate": attrgetter("_spawn"),
     "send_message": attrgetter("_send"),
@@ -206,7 +206,7 @@ class Dsh(Host):
         return {"sent": True}
 
     def _list(self, actor: str, args: Args) -> list[View]:
-        return [self._row(name) for name in (LEAD, *self._rows)]
+        return list(map(self._row, (LEAD, *self._rows)))
 
     def _wait(self, actor: str, args: Args) -> object:
         timeout = int(args.get("timeout_ms", DEFAULT_TIMEOUT))
@@ -237,14 +237,16 @@ class Dsh(Host):
             raise refusal("ACTIVATION_LIMIT_REACHED", sentence)
 
     def _row(self, name: str) -> View:
-        return {
+        row: View = {
             "target": name,
             "role": "lead" if name == LEAD else "teammate",
             "status": _status(self.seats.get(name)),
             "model": self.model,
             "diagnostics": [],
-            **self._rows.get(name, {}),
         }
+        if name != LEAD:
+            row |= self._rows[name]
+        return row
 
 
 def _status(seat: Seat | None) -> str:

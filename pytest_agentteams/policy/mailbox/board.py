@@ -1,6 +1,7 @@
 """The Lead's steps on the board: filling it, making room on it, and replacing what failed."""
 
 from functools import partial
+from itertools import filterfalse
 
 from ...core.agent import Script
 from ...core.events import Reason
@@ -39,7 +40,7 @@ class BoardSteps:
 
     def _open_blockers(self, record: JobRecord) -> list[JobRecord]:
         blockers = self.notes.readiness.blockers[record]
-        return [blocker for blocker in blockers if not self.notes.is_accepted(blocker)]
+        return list(filterfalse(self.notes.is_accepted, blockers))
 
     def create(self, record: JobRecord) -> Script[Card | Reason]:
         job = record.job

@@ -11,6 +11,8 @@ Teammates may move between any two of its calls, so no step trusts what an earli
 it never waits or closes while there is mail that it has not read.
 """
 
+from operator import attrgetter
+
 from ...core.agent import Answer, Ask, Say, Script
 from ...core.consent import is_consent
 from ...core.events import LEAD, USER
@@ -29,6 +31,7 @@ LONGEST_WAIT = 3600
 PATIENCE = 600  # seconds of silence, beyond what the plan leads it to expect
 POLLS = 4
 MAX_DISMISSALS = 4
+_IS_WANTED = attrgetter("wanted")
 
 
 class Lead:
@@ -157,7 +160,7 @@ class Lead:
 
     @property
     def expects_more(self) -> bool:
-        return bool(self.notes.strays) or any(record.wanted for record in self.notes.open)
+        return bool(self.notes.strays) or any(map(_IS_WANTED, self.notes.open))
 
     def let_team_work(self) -> Script[None]:
         waits = self.follows(practices.WAIT_FOR_TEAM)
