@@ -199,6 +199,15 @@ def test_a_stray_needs_a_passage_that_answers_it(tmp_path):
     assert found(play(tmp_path, tasks=tasks, lead=mended)) == []
 
 
+def test_an_order_to_undo_a_stray_needs_a_passage_that_obeys_it(tmp_path):
+    tasks = CHAIN | {"parser": {"by": "impl", "writes": "src"}}
+    lead = [*SOUND_LEAD, {"when": "strayed", "do": "tell sender REVERT"}]
+    [kept] = play(tmp_path, tasks=tasks, lead=lead).all_findings
+    assert kept.message.endswith("no passage answers `REVERT`")
+    (tmp_path / "SKILL.md").unlink()
+    assert found(play(tmp_path, tasks=tasks, lead=lead, teammate=[suggested(kept)])) == []
+
+
 def test_a_stale_revision_needs_a_retry(tmp_path):
     run = play(tmp_path, lead=[START, WAKE, RETRY, END], faults=["revision-bump"])
     assert "`stale`" in run.all_findings[0].message

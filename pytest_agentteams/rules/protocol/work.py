@@ -1,7 +1,7 @@
 """Work that a protocol's team starts too early, does twice, or calls done when it is not."""
 
 from ...core import events as ev
-from ...core.events import LEAD, Stop
+from ...core.events import LEAD, MailKind, Stop
 from ..base import CitedLine, Severity, on
 from ..ledger import Ledger
 from . import notes
@@ -112,7 +112,10 @@ class DoubleWork(ProtocolRule):
 
 
 class StrayKept(ProtocolRule):
-    """A worker strays from its task's files, and the Lead finishes with no rule having answered."""
+    """A worker strays from its task's files, and the Lead finishes with no rule having answered.
+
+    To pass the news on is an answer only if whoever gets it has a rule for it.
+    """
 
     name = "out-of-scope-write"
     severity = Severity.WARNING
@@ -120,26 +123,41 @@ class StrayKept(ProtocolRule):
 
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
-        self.strays: list[notes.Strayed] = []
+        self.stray: notes.Strayed | None = None  # the latest
+        self.unanswered: str | None = None  # the event at which the news of it got stuck
+        self.news = {"strayed"}  # and the words that have passed it on
 
     @on(notes.Strayed)
     def strayed(self, event: notes.Strayed) -> None:
         self.exercised = True
-        self.strays.append(event)
+        self.stray, self.unanswered = event, "strayed"
 
     @on(notes.Followed)
     def answered(self, event: notes.Followed) -> None:
-        if event.event == "strayed":
-            self.strays.clear()
+        if event.event in self.news:
+            self.unanswered = None
+
+    @on(ev.MailSent)
+    def passed_on(self, event: ev.MailSent) -> None:
+        following = self.following.get(event.mail.sender)
+        if following and following.event in self.news and event.mail.kind is MailKind.MESSAGE:
+            self.news.add(event.mail.text.partition(" ")[0])
+
+    @on(notes.Unanswered)
+    def ignored(self, event: notes.Unanswered) -> None:
+        if event.event in self.news and event.event != "strayed":  # another member may answer that
+            self.unanswered = event.event
 
     @on(ev.Finished)
     def finished(self, event: ev.Finished) -> None:
-        for stray in self.strays[:1]:
+        if self.stray and self.unanswered:
+            stray, word = self.stray, self.unanswered
             self.report(
                 event,
                 f"{stray.actor} wrote {stray.path}, outside the files of {stray.task}, and no "
-                "passage answers `strayed`",
+                f"passage answers `{word}`",
                 self.to_blame(LEAD),
-                cause="strayed",
+                cause=word,
+                fix="" if word == "strayed" else f"for whoever gets it: {{when: {word}, do: undo}}",
                 because=[(stray, "it has strayed")],
             )
