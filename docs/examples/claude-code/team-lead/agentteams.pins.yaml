@@ -4,23 +4,23 @@ host: claude-code
 pins:
   board-before-spawn:
     under: ["Lead a team", "Start"]
-    text: "board before ... Add blockers"
+    text: "on the board before ... blockers"
     forbidden: false
   clean-shutdown:
     under: ["Lead a team", "Finish"]
-    text: "teammate to shut down ... whole answer ... no thanks"
+    text: "everyone is idle ... shut down ... `TaskStop` ... answer each time ... no thanks"
     forbidden: false
   correct-drift:
     under: ["Lead a team", "Supervise"]
-    text: "undo that change"
+    text: "its author undo ... then read"
     forbidden: false
   delegate-search:
     under: ["Lead a team", "Plan"]
-    text: "Leave searching the code"
+    text: "searching the code"
     forbidden: false
   disjoint-scopes:
     under: ["Lead a team", "Plan"]
-    text: "it may write ... share a path, make one wait"
+    text: "files or folders ... one wait ... the first is done"
     forbidden: false
   end-turn:
     under: ["Lead a team", "Supervise"]
@@ -32,17 +32,17 @@ pins:
     forbidden: false
   reassign-stalled-owner:
     under: ["Lead a team", "Supervise"]
-    text: "for its status ... clear its owner"
+    text: "its status ... stop it ... clear its owner ... take those back ... complete the task"
     forbidden: false
   replan-stranded:
     under: ["Lead a team", "Supervise"]
-    text: "a replacement ... three failures"
+    text: "a replacement ... every dependent ... three ... the user"
     forbidden: false
   verify-before-accept:
     under: ["Lead a team", "Finish"]
-    text: "files before ... out again ... project's tests"
+    text: "Read the task's files ... pending ... to the user ... run the project's tests"
     forbidden: false
   wake-on-unblock:
     under: ["Lead a team", "Supervise"]
-    text: "tell its worker"
+    text: "tell ... worker ... or spawn"
     forbidden: false

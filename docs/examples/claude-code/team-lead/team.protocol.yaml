@@ -6,18 +6,18 @@ tasks:
   docs: {by: writer, after: parser, writes: docs}
 
 lead:
-  - {when: start, do: file, says: board before}
+  - {when: start, do: file, says: on the board before}
   - {when: start, do: spawn parser, says: "Agent({name"}
-  - {when: DONE, do: review, says: files before}
+  - {when: DONE, do: review, says: Read the task's files}
   - {when: approved, do: order next, says: tell its worker}
   - {when: rejected, do: [reopen, order owner], max: 2, then: give-up,
-     says: out again ... third rejection}
+     says: hand it out again ... third}
   - {when: FAILED, do: [reopen, order owner], max: 2, then: give-up, says: three failures}
   - {when: [idle, error], if: holding, do: order owner, max: 2, then: [stop owner, replace],
-     says: for its status}
-  - {when: quiet, if: owed, do: order owner, max: 2, then: give-up, says: twice at most}
-  - {when: strayed, do: tell sender UNDO, says: undo that change}
-  - {when: quiet, if: not owed, do: finish, says: whole answer}
+     says: ask it for its status}
+  - {when: quiet, if: owed, do: order owner, max: 2, then: give-up, says: a reminder ... twice}
+  - {when: strayed, do: tell sender UNDO, says: author undo}
+  - {when: quiet, if: not owed, do: finish, says: answer each time}
   # A teammate leaves only if it approves, so this quotes the worker. A pin holds the Lead's half.
   - {when: quiet, if: not owed, do: dismiss all, says: approve with the id}
 
@@ -29,8 +29,8 @@ teammate:
   - when: done
     do: {call: SendMessage, args: {to: team-lead, summary: Done, message: DONE}, as: tell lead DONE}
     says: "to: team-lead, summary"
-  - {when: failed, do: tell lead FAILED, says: always send}
-  - {when: UNDO, do: undo, says: undo that change}
+  - {when: failed, do: tell lead FAILED, says: always send the Lead}
+  - {when: UNDO, do: undo, says: author undo}
 
 expect:
   order:

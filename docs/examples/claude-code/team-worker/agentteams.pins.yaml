@@ -4,7 +4,7 @@ host: claude-code
 pins:
   claim-before-work:
     under: ["Work as a teammate", "Take the task"]
-    text: "Claim the task before ... without naming ... go on only"
+    text: "open blockers ... the Lead ... Claim the task before ... without naming ... go on only"
     forbidden: false
   complete-task:
     under: ["Work as a teammate", "Hand it back"]
@@ -12,9 +12,9 @@ pins:
     forbidden: false
   report-before-idle:
     under: ["Work as a teammate", "Hand it back"]
-    text: "always send ... every file"
+    text: "FAILED or a question ... every file ... even by mistake ... change nothing"
     forbidden: false
   stay-in-scope:
     under: ["Work as a teammate", "Do the work"]
-    text: "Write only ... ask the Lead"
+    text: "Write only ... the Lead first"
     forbidden: false

@@ -4,23 +4,23 @@ host: dsh
 pins:
   board-before-spawn:
     under: ["Lead a team", "Start"]
-    text: "board before ... no greeting"
+    text: "on the board before ... no greeting"
     forbidden: false
   clean-shutdown:
     under: ["Lead a team", "Finish"]
-    text: "final answer only"
+    text: "final answer ... `list_agents` shows ... interrupt"
     forbidden: false
   correct-drift:
     under: ["Lead a team", "Supervise"]
-    text: "undo that change"
+    text: "its author undo ... then read"
     forbidden: false
   delegate-search:
     under: ["Lead a team", "Plan"]
-    text: "Leave searching the code"
+    text: "searching the code"
     forbidden: false
   disjoint-scopes:
     under: ["Lead a team", "Plan"]
-    text: "own files ... share a path, make one wait"
+    text: "its own ... one wait"
     forbidden: false
   minimal-roster:
     under: ["Lead a team", "Plan"]
@@ -28,25 +28,25 @@ pins:
     forbidden: false
   reassign-stalled-owner:
     under: ["Lead a team", "Supervise"]
-    text: "for its status ... `reassign` it ... `interrupt_agent` first"
+    text: "its status ... `reassign` it ... message the new owner ... longer than its task ... complete the task"
     forbidden: false
   replan-stranded:
     under: ["Lead a team", "Supervise"]
-    text: "a replacement ... three failures"
+    text: "every dependent ... `set_dependencies` ... three ... the user"
     forbidden: false
   respect-caps:
     under: ["Lead a team", "Start"]
-    text: "do not repeat ... roster is full ... new name"
+    text: "made room ... has finished ... new name ... dependents first"
     forbidden: false
   verify-before-accept:
     under: ["Lead a team", "Finish"]
-    text: "files before ... `reopen` the task ... project's tests"
+    text: "Read the task's files ... `reopen` ... claim it ... to the user ... run the project's tests"
     forbidden: false
   wait-for-team:
     under: ["Lead a team", "Supervise"]
-    text: "block in `wait_agent` ... Do not poll"
+    text: "`wait_agent` ... Do not poll"
     forbidden: false
   wake-on-unblock:
     under: ["Lead a team", "Supervise"]
-    text: "tell its worker"
+    text: "tell ... worker ... or spawn"
     forbidden: false

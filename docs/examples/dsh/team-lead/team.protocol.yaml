@@ -8,20 +8,21 @@ tasks:
   docs: {by: writer, after: api, writes: docs}
 
 lead:
-  - {when: start, do: file, says: board before}
+  - {when: start, do: file, says: on the board before}
   - {when: start, do: spawn parser, says: "spawn_teammate({name"}
   - {when: capped, do: reuse, says: roster is full}
   - {when: waiting, do: wait, says: block in wait_agent}
-  - {when: DONE, do: review, says: files before}
+  - {when: DONE, do: review, says: Read the task's files}
   - {when: approved, do: order next, says: tell its worker}
   - {when: rejected, do: [reopen, order owner], max: 2, then: give-up,
-     says: reopen the task ... third rejection}
+     says: reopen ... third}
   - {when: FAILED, do: [reopen, order owner], max: 2, then: give-up, says: three failures}
   - {when: [idle, error], if: holding, do: order owner, max: 2, then: [stop owner, replace],
-     says: for its status}
-  - {when: quiet, if: owed, do: order owner, max: 2, then: give-up, says: twice at most}
-  - {when: strayed, do: tell sender UNDO, says: undo that change}
-  - {when: quiet, if: not owed, do: finish, says: final answer only}
+     says: ask it for its status}
+  - {when: quiet, if: owed, do: order owner, max: 2, then: give-up, says: a reminder ... twice}
+  - {when: stale, do: retry, says: read it again and retry}
+  - {when: strayed, do: tell sender UNDO, says: author undo}
+  - {when: quiet, if: not owed, do: finish, says: your final answer}
 
 teammate:
   - when: ready
@@ -36,8 +37,8 @@ teammate:
   - when: done
     do: {call: send_message, args: {target: lead, message: DONE}, as: tell lead DONE}
     says: "target: lead"
-  - {when: failed, do: tell lead FAILED, says: always send}
-  - {when: UNDO, do: undo, says: undo that change}
+  - {when: failed, do: tell lead FAILED, says: always send the Lead}
+  - {when: UNDO, do: undo, says: author undo}
 
 expect:
   order:

@@ -4,7 +4,7 @@ host: dsh
 pins:
   claim-before-work:
     under: ["Work as a teammate", "Take the task"]
-    text: "claim it before ... Lead and stop"
+    text: "claim it before ... the Lead and stop"
     forbidden: false
   complete-task:
     under: ["Work as a teammate", "Hand it back"]
@@ -12,11 +12,11 @@ pins:
     forbidden: false
   report-before-idle:
     under: ["Work as a teammate", "Hand it back"]
-    text: "always send ... every file"
+    text: "FAILED or a question ... every file ... even by mistake"
     forbidden: false
   reread-on-stale:
     under: ["Work as a teammate", "Take the task"]
-    text: "retry with the new ... Never send the same"
+    text: "retry ... new revision"
     forbidden: false
   stay-in-scope:
     under: ["Work as a teammate", "Do the work"]
