@@ -32,6 +32,7 @@ def finder(*texts):
         f"```js\n// Never guess\n// {RULE}\n```",
         f"## Common mistakes\n\n| Mistake | Fix |\n|-|-|\n| Guessing | {RULE} |",
         f"## Anti-patterns\n\n- Guessing at a revision. {RULE}.",
+        f"## Anti-patterns\n\n- **Guessing**: When a write is refused, {QUOTE}.",
         f"Never guess. {RULE}. Do not hurry.",
         f"Don't guess; {RULE}.",
         f"Do not guess, {RULE}.",
@@ -53,6 +54,11 @@ def test_a_quote_outlasts_what_does_not_govern_it(text):
     assert finder(text).find(QUOTE).why == "holds"
 
 
+@pytest.mark.parametrize(("number", "holds"), [("3", True), ("Three", True), ("30", False)])
+def test_a_number_is_the_same_word_in_digits(number, holds):
+    assert finder(f"Stop after {number} failures.").find("after three failures").holds == holds
+
+
 @pytest.mark.parametrize(
     ("text", "by"),
     [
@@ -68,6 +74,7 @@ def test_a_quote_outlasts_what_does_not_govern_it(text):
         (f"Skip the steps below:\n\n1. First:\n   - {RULE}", "Skip the steps below:"),
         (f"```\nYou must not:\n- guess\n- {RULE}\n```", "You must not:"),
         (f"# Lead\n\n## Anti-patterns\n\n### Writes\n\n{RULE}", "Anti-patterns"),
+        (f"## Anti-patterns\n\n- When a write is refused, {QUOTE}.", "Anti-patterns"),
         (f"| Do | Don't |\n|-|-|\n| Write | {RULE} |", "Don't"),
         (f"{RULE} each time (do not do this).", "do not do this)"),
         (f"To {RULE} is no longer required.", "is no longer required"),

@@ -119,7 +119,10 @@ class TextContext:
             return None
         if self._block.kind == "paragraph":
             earlier = self._text[max(0, offset - len(before) - REACH) : offset - len(before)]
-            if labels.is_remedy(earlier, before + rest, outer):
+            mistake, _, advice = before.rpartition(": ")  # as in "Polling: wait for mail"
+            if labels.is_remedy(earlier, before + rest, outer) or (
+                mistake and labels.is_remedy(earlier + mistake, advice + rest, outer)
+            ):
                 return None
         return outer.words
 

@@ -36,6 +36,7 @@ _FAULTS_ELSEWHERE = LazyPattern(r"\W*mistakes? (?:in|of)\b", re.IGNORECASE)  # "
 # "Testing older versions" is work to do, while "Migrating from older versions" shows their calls.
 _ACTIVITY = LazyPattern(r"\W*(?!us|migrat|upgrad|support|runn|mov|port|break)[a-z]+ing ", re.I)
 _ONLY_IF = LazyPattern(r"(?:if|when|whenever|unless)\b")
+_FRONTED_CONDITION = LazyPattern(r"^[\W_]*(?:if|when|whenever|once)\b[^,]{1,80},", re.IGNORECASE)
 _ONLY_FOR = LazyPattern(r"(?: \w+ly)? (?:for|on|once|after|while|until) (?!\D{0,20}\d\.\d)")
 _ADJUNCT = words(r"if|when\w*|while|once|after|during|in|on|at|for|under|as|\w+ly")
 _STATUS = LazyPattern(r"[:：→—–,]|\s-+>?\s")
@@ -154,7 +155,7 @@ def is_remedy(earlier: str, sentence: str, outer: Label) -> bool:
     advice = wording.PRESCRIBES.search(sentence)
     if advice and (outer.is_heading or advice[0].lower() not in ("always", "should")):
         return True
-    if not is_order(sentence):
+    if not is_order(_FRONTED_CONDITION.sub("", sentence)):
         return False
     # A mistake is named first, with a noun or a statement, and an order after that mends it.
     follows_mistake = bool(re.search(r"\w", earlier)) and not is_order(earlier)

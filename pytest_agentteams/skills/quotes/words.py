@@ -22,6 +22,10 @@ _WORD = re.compile(
     rf"|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
 )
 _MARKUP = re.compile(r"(?<=\])\([^\s()]*\)|</?(?:b|i|u|em|strong|code|kbd|br) ?/?>|&[a-z]{2,6};")
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SPELLINGS = {"n't": "not", "n\u2019t": "not"} | {
+    word: str(number) for number, word in enumerate(_NUMBERS, 2)
+}
 
 _Path = tuple[int, "_Path | None"]  # the places of the words that were found, last first
 _Paths = dict[int, tuple[int, _Path]]  # by the latest place: the fewest added words, and that path
@@ -33,7 +37,7 @@ def split(text: str) -> list[re.Match[str]]:
 
 def fold(word: str) -> str:
     word = unicodedata.normalize("NFKC", word).casefold()
-    return "not" if word in ("n't", "n\u2019t") else word
+    return _SPELLINGS.get(word, word)
 
 
 def words_of(text: str) -> tuple[str, ...]:
