@@ -139,6 +139,10 @@ class Protocol:
         return list(dict.fromkeys([*states, When("all done")]))
 
     @cached_property
+    def awaits_leaving(self) -> bool:
+        return any(when.name == "all gone" for when in self.lead_states)
+
+    @cached_property
     def bad_news(self) -> frozenset[str]:
         """The events that say that something went wrong, and the words that pass those on."""
         news = {*BAD_NEWS, "FAILED", "REJECTED"}

@@ -70,6 +70,8 @@ def label_of(event: ev.Event, catalogue: Catalogue) -> str | None:
 def _shown(call: ev.Called, catalogue: Catalogue) -> list[object]:
     if tool := catalogue.find(call.tool):
         values = [call.args[name] for name in tool.shown if name in call.args]
+        if isinstance(form := call.args.get(tool.text), dict) and "type" in form:
+            values.append(form["type"])  # such as a request to shut down
     else:
         values = [call.subject] if call.subject else []
     if call.intent is ev.Intent.COMMAND:

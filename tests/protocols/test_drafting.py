@@ -80,6 +80,11 @@ def test_a_draft_has_the_version_members_and_files_of_its_skill(repo):
     assert "code-checker" in data
 
 
+def test_a_tool_that_the_skill_calls_removed_does_not_choose_the_version(repo):
+    repo.skill("Some still try the removed `TeamCreate`/`TeamDelete`.", host="claude-code")
+    assert drafted()["host"] == "claude-code"
+
+
 @pytest.mark.parametrize(
     ("args", "message"),
     [

@@ -267,6 +267,62 @@ def test_a_teammate_that_fails_as_it_leaves_is_asked_again(tmp_path):
     assert play(tmp_path, host=HOSTS[2], lead=[START, WAKE, RETRY, *ending]).errors == []
 
 
+ONE_AT_A_TIME = [
+    {"when": "start", "do": "order impl"},
+    {"when": "DONE", "do": "dismiss sender"},
+    RETRY,
+    {"when": "all done", "do": "finish"},
+]
+
+
+def test_open_work_does_not_wait_for_a_teammate_that_is_only_leaving(tmp_path):
+    run = play(tmp_path, host="claude-code", lead=ONE_AT_A_TIME)
+    assert run.errors == []
+    assert "no passage answers `ready`" in run.found("team-stalled")[0].message
+
+
+def test_work_that_is_to_follow_the_last_leaver_is_never_started(tmp_path):
+    lead = [*ONE_AT_A_TIME, {"when": "all gone", "do": "order writer"}]
+    stall = play(tmp_path, host="claude-code", lead=lead).errors[0]
+    assert stall.message.endswith("so the Lead never gets to docs")
+    assert "finish" not in stall.fix
+
+
+def test_ready_can_be_narrowed_to_the_tasks_of_a_role(tmp_path):
+    wakes = [WAKE | {"when": f"ready from {role}"} for role in ("impl", "writer")]
+    lead = [{"when": "start", "do": "file"}, RETRY, WAIT, END]
+    assert found(play(tmp_path, lead=[*lead, *wakes])) == []
+    (tmp_path / "SKILL.md").unlink()
+    assert "docs waits" in the(play(tmp_path, lead=[*lead, wakes[0]]), "team-stalled").message
+
+
+@pytest.mark.parametrize("task", ["parser", "audit"])
+def test_a_gate_can_name_a_review_by_its_own_task_or_by_its_subject(tmp_path, task):
+    keys = {"tasks": REVIEWED, "lead": [*SOUND_LEAD, REWORK | BOUND, RECHECK], "checker": CHECKER}
+    run = play(tmp_path, **keys, expect={"order": f"approved on {task} before finish"})
+    assert (run.errors, run.found("never-fires")) == ([], [])
+
+
+def test_deleting_the_team_too_soon_is_left_to_the_model(tmp_path):
+    ending = {"when": "all done", "do": ["finish", "dismiss all", {"call": "TeamDelete"}]}
+    run = play(tmp_path, host=HOSTS[2], lead=[START, WAKE, RETRY, ending])
+    assert found(run) == ["warning refused-call"]
+
+
+@pytest.mark.parametrize(("place", "findings"), [(0, []), (1, ["warning board-wiped"])])
+def test_tasks_that_are_filed_before_the_team_is_made_are_lost(tmp_path, place, findings):
+    moves = ["file", "spawn all"]
+    moves.insert(place, {"call": "TeamCreate", "args": {"team_name": "crew"}})
+    lead = [{"when": "start", "do": moves}, WAKE, RETRY, END]
+    assert found(play(tmp_path, host=HOSTS[2], lead=lead)) == findings
+
+
+def test_a_story_shows_what_a_structured_message_asks(tmp_path):
+    ending = [{"when": "all done", "do": "dismiss all"}, {"when": "all gone", "do": "finish"}]
+    run = play(tmp_path, 20, host="claude-code", lead=[START, WAKE, RETRY, *ending])
+    assert "SendMessage impl shutdown_request" in explain_run(run)
+
+
 def test_a_gate_on_a_word_that_nobody_sends_is_a_mistake(tmp_path):
     with pytest.raises(InputError, match=r"unknown message word 'FAILD'.*FAILED"):
         play(tmp_path, lead=SOUND_LEAD, expect={"order": ["DONE before FAILD"]})

@@ -17,13 +17,6 @@ class Trigger(NamedTuple):
     task: str | None = None
     sender: str | None = None  # or, for an `all ... from ROLE`, that role
 
-    def fits(self, when: When) -> bool:
-        if when.name != self.name:
-            return False
-        if self.name.startswith("all "):
-            return when.source == self.sender
-        return when.source is None or is_one_of(self.sender or USER, when.source)
-
 
 class Beliefs:
     """All of it comes from the protocol, and from the member's own results and mail."""
@@ -44,6 +37,22 @@ class Beliefs:
         self.orders: dict[tuple[str, str], None] = {}  # members and tasks, until they answer
         self.heard: set[tuple[str, str]] = set()  # members, with the words that they have sent
         self.has_reported: set[str] = set()  # members, since they were last written to
+
+    def fits(self, trigger: Trigger, *awaited: When) -> bool:
+        """Whether it is one of the events that a rule waits for."""
+        for when in awaited:
+            if when.name == trigger.name and self._is_from(trigger, when.source):
+                return True
+        return False
+
+    def _is_from(self, trigger: Trigger, source: str | None) -> bool:
+        if trigger.name.startswith("all "):
+            return source == trigger.sender
+        if source is None:
+            return True
+        if trigger.sender is None and trigger.task:  # as in `ready from dev`: a task of that role
+            return self._is_for(trigger.task, source)
+        return is_one_of(trigger.sender or USER, source)
 
     # The work.
 
@@ -103,9 +112,14 @@ class Beliefs:
 
     # The team.
 
-    @property
-    def someone_runs(self) -> bool:
-        return Presence.RUNNING in self.roster.values()
+    def waits_for_someone(self) -> bool:
+        """Whether a member runs. Open work waits for one that is leaving only if a rule says so."""
+        if Presence.RUNNING not in self.roster.values():
+            return False
+        if not self.dismissed or self.protocol.awaits_leaving or not any(self.open_tasks()):
+            return True
+        running = {name for name, presence in self.roster.items() if presence is Presence.RUNNING}
+        return not running <= self.dismissed
 
     def is_gone(self, member: str) -> bool:
         return member in self.dismissed or self.roster.get(member) is Presence.GONE

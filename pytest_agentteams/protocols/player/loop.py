@@ -301,7 +301,7 @@ class Player(Actions):
         return (yield from self._fire_all(self._sense, quiet))
 
     def _keep_waiting(self) -> Script[bool]:
-        if not self._is_lead or self.questions or not self.beliefs.someone_runs:
+        if not self._is_lead or self.questions or not self.beliefs.waits_for_someone():
             return False
         has_reacted = yield from self._react(Trigger("waiting"))
         return has_reacted and any(rule.can("wait") for rule in self._rules["waiting"])
@@ -321,7 +321,7 @@ class Player(Actions):
         for when in self.protocol.lead_states:
             if beliefs.is_true_of_all(when):
                 yield Trigger(when.name, None, when.source)
-        if not self.questions and not beliefs.someone_runs:
+        if not self.questions and not beliefs.waits_for_someone():
             yield Trigger("quiet", next(beliefs.open_tasks(), None))
 
     def _forget_what_has_passed(self, states: list[Trigger]) -> None:
@@ -374,7 +374,7 @@ class Player(Actions):
     def _fitting(self, rules: Sequence[Reaction], trigger: Trigger) -> Script[list[Reaction]]:
         fitting = []
         for rule in rules:
-            if any(map(trigger.fits, rule.when)) and self._has_met(rule.after):
+            if self.beliefs.fits(trigger, *rule.when) and self._has_met(rule.after):
                 if self._is_lead and not self.has_ended and trigger.name != "start":
                     yield from self.read_board()
                 if not rule.condition or self._holds(rule.condition, trigger) != rule.is_negated:
@@ -382,7 +382,7 @@ class Player(Actions):
         return fitting
 
     def _has_met(self, when: When | None) -> bool:
-        return when is None or any(trigger.fits(when) for trigger in self._past)
+        return when is None or any(self.beliefs.fits(trigger, when) for trigger in self._past)
 
     def _holds(self, condition: str, trigger: Trigger) -> bool:
         beliefs, task = self.beliefs, trigger.task
@@ -434,12 +434,14 @@ class Player(Actions):
         )
 
     def _remember_wiped_tasks(self, called: str) -> Script[None]:
-        """Deleting the team can empty the board. The Lead still knows what was open."""
+        """Making or deleting a team can empty the board. The Lead still knows what was open."""
         beliefs, tool = self.beliefs, self._catalogue.find(called)
         were_open = list(filter(beliefs.is_open, beliefs.cards))
         if were_open and self._is_lead and tool and tool.intent is Intent.OTHER:
             yield from self.read_board()
-            beliefs.filed.difference_update(task for task in were_open if task not in beliefs.cards)
+            if wiped := tuple(task for task in were_open if task not in beliefs.cards):
+                beliefs.filed.difference_update(wiped)
+                yield notes.Wiped(self.me.name, called, wiped)
 
     def _variables(self, trigger: Trigger, own: Call | None) -> dict[str, Any]:
         task = self.task_in_hand or ""

@@ -7,7 +7,7 @@ the same as a general rule, and take its name and its place.
 from ..rule import Rule
 from . import stalls, work
 from .base import STYLE as STYLE
-from .calls import RefusedCall
+from .calls import BoardWiped, RefusedCall
 from .loops import EndlessLoop, NeedlessGiveUp, NeverFires
 from .order import OutOfOrder
 
@@ -22,4 +22,5 @@ PROTOCOL_RULES: tuple[type[Rule], ...] = (
     NeverFires,
     OutOfOrder,
     RefusedCall,
+    BoardWiped,
 )

@@ -41,6 +41,13 @@ class Waived(Event):
     tasks: tuple[str, ...]
 
 
+class Wiped(Event):
+    """A call of the skill has taken these open tasks off the board."""
+
+    tool: str
+    tasks: tuple[str, ...]
+
+
 class Strayed(Event):
     """A worker has written a file that is outside its task."""
 

@@ -55,6 +55,7 @@ class OutOfOrder(ProtocolRule):
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         self.awaited: list[tuple[Milestone, Milestone]] = []  # the pairs that are still undecided
+        self.at_task: dict[str, str] = {}  # by member: the task that it began last
 
     @on(OrderExpected)
     def expected(self, event: OrderExpected) -> None:
@@ -95,6 +96,7 @@ class OutOfOrder(ProtocolRule):
                 for kind in _moves_on_board(event):
                     yield kind, event.task.owner or actor, self.team.work_of(event.task.id)
             case ev.WorkBegan():
+                self.at_task[actor] = event.task
                 yield "review" if event.reviews else "work", actor, event.task
             case ev.FileWritten() if actor != LEAD and not self.team.is_aside(event.path):
                 yield "work", actor, self.team.work_behind(event)
@@ -103,6 +105,8 @@ class OutOfOrder(ProtocolRule):
             case ev.Reviewed():
                 for kind in ("review", "approved" if event.approved else "rejected"):
                     yield kind, actor, self.team.work_of(event.task)
+                    if actor in self.at_task:  # a review that is a task goes by either name
+                        yield kind, actor, self.at_task[actor]
             case ev.UserDecided():
                 yield "yes" if event.approved else "no", actor, None
             case ev.Spawned():

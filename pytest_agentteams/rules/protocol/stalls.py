@@ -143,13 +143,20 @@ class Stall(WorkRule):
                 yield Diagnosis("sleeping Lead", f"{what}, and the host cuts {name} off", fix)
 
     def withheld_mail(self) -> Iterator[Diagnosis]:
+        """If a literal Lead let open work lie while it was awake, that is the cause instead."""
+        owed = self.owed()
+        if owed and self.is_literal:
+            return
+        loss, fix = "never answers", "give the answer first: do: [finish, dismiss all]"
+        if owed:
+            loss, fix = f"never gets to {owed[0]}", "start the next work before they are dismissed"
         for sent, _ in self.unread_by(LEAD):
             if sent.mail.kind is MailKind.NOTICE:
                 yield Diagnosis(
                     "withheld mail",
-                    "the Lead waits for `all gone`, but the host holds back the mail of the last "
-                    "teammate to leave, so the Lead never answers",
-                    "give the answer first: do: [finish, dismiss all]",
+                    "the Lead waits for its teammates to leave, but the host holds back the mail "
+                    f"of the last one, so the Lead {loss}",
+                    fix,
                     because=((sent, "the Lead never reads this"),),
                 )
 
