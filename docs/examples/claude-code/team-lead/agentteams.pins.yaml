@@ -16,7 +16,7 @@ pins:
     forbidden: false
   delegate-search:
     under: ["Lead a team", "Plan"]
-    text: "searching the code"
+    text: "Leave searching the code"
     forbidden: false
   disjoint-scopes:
     under: ["Lead a team", "Plan"]
