@@ -4,15 +4,18 @@ Rules for different events cannot swap places in the play, since each waits for 
 that follows the steps by their numbers would do them the wrong way round.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ..core.events import LEAD
 from ..rules.base import Finding, Severity
 from ..rules.protocol.order import Milestone, OrderExpected, OutOfOrder
+from .citations import CitedRules
 from .loader import ProtocolScenario
 from .model import Reaction
 
+_REFERENCE = re.compile(r"\b(?:step|phase) (\d+)\b", re.IGNORECASE)
 # The events of a smooth run, each with the moves that bring it about.
 _CAUSES = {
     "done": ("work",),
@@ -62,7 +65,9 @@ def _if_too_early(
     scenario: ProtocolScenario, rule: Reaction, needed: Sequence[Reaction], why: str
 ) -> Iterator[Finding]:
     """It is too early if each of the rules that it needs cites a later step."""
-    if needed and all(scenario.cited.compare(rule, other) < 0 for other in needed):
+    cited = scenario.cited
+    is_early = needed and all(cited.compare(rule, other) < 0 for other in needed)
+    if is_early and not any(_is_called_before(cited, other, rule) for other in needed):
         yield Finding(
             OutOfOrder.name,
             Severity.ERROR,
@@ -73,3 +78,12 @@ def _if_too_early(
             place=rule.place,
             cause=rule.name,
         )
+
+
+def _is_called_before(cited: CitedRules, called: Reaction, rule: Reaction) -> bool:
+    """A section can call on a later one, as in "2. Build (step 4). 3. Then report"."""
+    own, theirs = cited.citations[rule], cited.citations[called]
+    blocks = [block for block in cited.pages[own.file].blocks if block.first <= own.line]
+    section = (block for block in blocks[:-1] if block.headings == blocks[-1].headings)
+    text = " ".join(block.text for block in section if block.kind != "heading")
+    return str(theirs.steps[0].place[0]) in _REFERENCE.findall(text)

@@ -288,6 +288,28 @@ def test_work_that_is_to_follow_the_last_leaver_is_never_started(tmp_path):
     assert "finish" not in stall.fix
 
 
+def test_a_stall_names_the_finished_task_that_nobody_completes(tmp_path):
+    keys = {"tasks": {"parser": {"by": "impl"}}, "faults": []}
+    worker = [{"when": "ready", "do": "work"}, {"when": "done", "do": "tell lead DONE"}]
+    run = play(tmp_path, 20, **keys, lead=[START, RETRY, END], teammate=worker)
+    stall = the(run, "team-stalled")
+    assert "parser is done, but no passage has anyone complete it" in stall.message
+    (tmp_path / "SKILL.md").unlink()
+    lead = [START, RETRY, END, suggested(stall)]
+    assert found(play(tmp_path, 20, **keys, lead=lead, teammate=worker)) == []
+
+
+@pytest.mark.parametrize(("call", "errors"), [(" (step 2)", []), ("", ["out-of-order"])])
+def test_a_step_that_calls_on_a_later_one_is_in_order(tmp_path, call, errors):
+    (tmp_path / "SKILL.md").write_text(
+        "---\nname: team\ndescription: Leads.\n---\n\n"
+        f"## Step 1\n\n1. Get it built{call}.\n2. Write the summary.\n\n"
+        "## Step 2\n\nStart the builders.\n"
+    )
+    lead = [START | {"says": "Start the builders"}, END | {"says": "Write the summary"}]
+    assert [error.rule for error in play(tmp_path, 20, lead=lead).errors] == errors
+
+
 def test_ready_can_be_narrowed_to_the_tasks_of_a_role(tmp_path):
     wakes = [WAKE | {"when": f"ready from {role}"} for role in ("impl", "writer")]
     lead = [{"when": "start", "do": "file"}, RETRY, WAIT, END]

@@ -193,6 +193,9 @@ class Stall(WorkRule):
         if owed:
             state = f"{owed[0]} waits, and nobody is told to do it"
             return self.left_alone("ready task", state, "ready", "if: idle, do: order owner")
+        if task := next(iter(self.team.open_tasks()), None):
+            message = f"{task.subject} is done, but no passage has anyone complete it on the board"
+            return Diagnosis("open task", message, "for lead: {when: DONE, do: complete}")
         state = "the work is done, and the Lead never answers"
         return self.left_alone("no answer", state, "all done", "do: finish")
 

@@ -236,20 +236,34 @@ def _code_labels(block: Block) -> Iterator[tuple[int, Label | None]]:
 
 
 def _prose_labels(block: Block) -> Iterator[tuple[int, Label | None]]:
-    """An order ends a bad example, as in "Polling. Use X", once that example has been shown."""
+    """An order ends a bad example, as in "Polling. Use X", once that example has been shown.
+
+    With no code to show, the label's own sentence is the example, unless that is an order too.
+    """
     text = block.text
     breaks = [(0, ".")]
     for found in _LABEL_BREAK.finditer(text):
         if not block.span_at(found.start()):
             breaks.append((found.end(), found[0]))
     example = 0  # where the latest bad example shows its code
+    is_named = False  # it has none, and is only named, as in "Forbidden: long summaries."
     for offset, sign in breaks:
         rest = text[offset : offset + 60]
         verdict = labels.label(rest)
         if verdict is False and sign in ".。\n":
             example = text.find("`", offset, offset + REACH)
-            yield offset, Label(False, re.split("(?<=[:：])", rest)[0])
+            words, *named = re.split("(?<=[:：])", rest, maxsplit=1)
+            is_named = example < 0 and any(_is_noun_phrase(part) for part in named)
+            yield offset, Label(False, words)
+        elif is_named and sign in ".。" and labels.is_order(rest):
+            is_named = False
+            yield offset, Label(True, rest)
         elif verdict or (offset > example >= 0 and sign != "\n" and labels.is_command(rest)):
             yield offset, Label(True, rest)
         elif "|" in sign:  # a table that has lost its line breaks
             yield offset, None
+
+
+def _is_noun_phrase(text: str) -> bool:
+    text = text.lstrip("*_ ")
+    return bool(text) and not (labels.is_order(text) or negation.NEGATIVE.match(text))

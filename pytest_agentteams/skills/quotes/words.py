@@ -21,7 +21,10 @@ _WORD = re.compile(
     rf"[{_UNSPACED}][\u3099\u309a]?|(?i:[a-z]+(?=n['\u2019]t\b)|n['\u2019]t\b)"
     rf"|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
 )
-_MARKUP = re.compile(r"(?<=\])\([^\s()]*\)|</?(?:b|i|u|em|strong|code|kbd|br) ?/?>|&[a-z]{2,6};")
+_MARKUP = re.compile(
+    r"(?<=\])\([^\s()]*\)|</?(?:b|i|u|em|strong|code|kbd|br) ?/?>|&[a-z]{2,6};"
+    r"|\\n"  # a line break in a quoted prompt
+)
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SPELLINGS = {"n't": "not", "n\u2019t": "not"} | {
     word: str(number) for number, word in enumerate(_NUMBERS, 2)

@@ -20,7 +20,7 @@ pins:
     forbidden: false
   disjoint-scopes:
     under: ["Lead a team", "Plan"]
-    text: "its own ... one wait"
+    text: "its own ... share a path, make one wait"
     forbidden: false
   minimal-roster:
     under: ["Lead a team", "Plan"]
