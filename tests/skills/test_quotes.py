@@ -34,6 +34,7 @@ def finder(*texts):
         f"## Anti-patterns\n\n- Guessing at a revision. {RULE}.",
         f"## Anti-patterns\n\n- **Guessing**: When a write is refused, {QUOTE}.",
         f"**Forbidden:** long summaries. {RULE}.",
+        f"```\n**Forbidden:** long summaries. {RULE}.\n```",
         f'```js\nAgent({{prompt: "Wait.\\n{RULE}."}})\n```',
         f"Never guess. {RULE}. Do not hurry.",
         f"Don't guess; {RULE}.",

@@ -113,7 +113,9 @@ class TextContext:
         if index:
             start, label = self._labels[index - 1]
             if label and (self._block.kind != "paragraph" or offset - start < REACH):
-                return None if label.is_good else label.words
+                earlier = self._text[start : offset - len(before)]
+                is_over = _only_names(earlier) and labels.is_order(before + rest)
+                return None if label.is_good or is_over else label.words
         outer = self._outer_label
         if outer is None or outer.is_good:
             return None
@@ -200,6 +202,14 @@ class TextContext:
         return list(readers.get(self._block.kind, _prose_labels)(self._block))
 
 
+def _only_names(labelled: str) -> bool:
+    """Whether it is as "Forbidden: long summaries.", which shows no example and gives no order."""
+    named = labelled.partition(":")[2].strip("*_ \n")
+    if "`" in named or not named.endswith("."):
+        return False
+    return not (labels.is_order(named) or negation.NEGATIVE.match(named))
+
+
 def _labelled(verdict: bool | None, words: str) -> Label | None:
     return None if verdict is None else Label(verdict, words[:80])
 
@@ -236,34 +246,20 @@ def _code_labels(block: Block) -> Iterator[tuple[int, Label | None]]:
 
 
 def _prose_labels(block: Block) -> Iterator[tuple[int, Label | None]]:
-    """An order ends a bad example, as in "Polling. Use X", once that example has been shown.
-
-    With no code to show, the label's own sentence is the example, unless that is an order too.
-    """
+    """An order ends a bad example, as in "Polling. Use X", once that example has been shown."""
     text = block.text
     breaks = [(0, ".")]
     for found in _LABEL_BREAK.finditer(text):
         if not block.span_at(found.start()):
             breaks.append((found.end(), found[0]))
     example = 0  # where the latest bad example shows its code
-    is_named = False  # it has none, and is only named, as in "Forbidden: long summaries."
     for offset, sign in breaks:
         rest = text[offset : offset + 60]
         verdict = labels.label(rest)
         if verdict is False and sign in ".。\n":
             example = text.find("`", offset, offset + REACH)
-            words, *named = re.split("(?<=[:：])", rest, maxsplit=1)
-            is_named = example < 0 and any(_is_noun_phrase(part) for part in named)
-            yield offset, Label(False, words)
-        elif is_named and sign in ".。" and labels.is_order(rest):
-            is_named = False
-            yield offset, Label(True, rest)
+            yield offset, Label(False, re.split("(?<=[:：])", rest)[0])
         elif verdict or (offset > example >= 0 and sign != "\n" and labels.is_command(rest)):
             yield offset, Label(True, rest)
         elif "|" in sign:  # a table that has lost its line breaks
             yield offset, None
-
-
-def _is_noun_phrase(text: str) -> bool:
-    text = text.lstrip("*_ ")
-    return bool(text) and not (labels.is_order(text) or negation.NEGATIVE.match(text))
