@@ -5,11 +5,10 @@ mail lands, whether a fault strikes, and how a piece of work turns out.
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from msgspec import Struct
 
-
-class Option(Struct, frozen=True, cache_hash=True):
+class Option(NamedTuple):
     """Something that could happen next: a member's move, a timer, a fault or one side of a race."""
 
     kind: str
