@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import chain
 
-from ..core import paths
 from ..core.events import (
     LEAD,
     FileDeleted,
@@ -25,6 +23,7 @@ from .rule import Rule
 from .scope import SHELL_WRITES
 from .scope_index import ScopeIndex
 from .summing import SummingRule
+from .uncommitted import Uncommitted
 
 
 class TwoWriters(Rule):
@@ -149,9 +148,7 @@ class LostUpdate(SummingRule):
     def __init__(self, team: Ledger) -> None:
         super().__init__(team)
         self.changes: dict[str, dict[str, tuple[FileWritten, set[str]]]] = {}  # with who read each
-        self.uncommitted: dict[str, dict[str, FileWritten]] = {}  # by path and member
-        self.files_under: defaultdict[str, dict[str, None]] = defaultdict(dict)  # of those written
-        self.untracked: set[str] = set()
+        self.uncommitted = Uncommitted()
         self.stashes: list[tuple[GitRan, list[FileWritten]]] = []
 
     @on(FileRead)
@@ -162,34 +159,23 @@ class LostUpdate(SummingRule):
     @on(FileDeleted)
     def deleted(self, event: FileDeleted) -> None:
         self.changes.pop(event.path, None)
-        self.uncommitted.pop(event.path, None)
+        self.uncommitted.take(event.path)
 
     @on(GitRan)
     def git_ran(self, event: GitRan) -> None:
         if event.action is GitAction.UNSTASH:
             for write in self.stashes.pop()[1] if self.stashes else ():
-                self.uncommitted.setdefault(write.path, {})[write.actor] = write
+                self.uncommitted.add(write)
             return
-        near = (
-            self.uncommitted if scope == "." else self.files_under[scope] for scope in event.paths
-        )
-        candidates = dict.fromkeys(chain.from_iterable(near))
-        covered = [
-            path for path in candidates if path in self.uncommitted and _reaches(event, path)
-        ]
         if event.action is GitAction.COMMIT:
+            covered = self.uncommitted.files_under(event.paths, edited=True, new=True)
             # What was staged earlier is not known, so a commit of nothing that we know takes all.
-            for path in covered or list(self.uncommitted):
-                del self.uncommitted[path]
-                self.untracked.discard(path)
+            for path in covered or list(self.uncommitted.writes):
+                self.uncommitted.commit(path)
             return
         self.exercised = True
-        lost = [
-            write
-            for path in covered
-            if (event.new_files if path in self.untracked else event.edits)
-            for write in self.uncommitted.pop(path).values()
-        ]
+        covered = self.uncommitted.files_under(event.paths, edited=event.edits, new=event.new_files)
+        lost = [write for path in covered for write in self.uncommitted.take(path)]
         if event.action is GitAction.STASH:
             self.stashes.append((event, lost))
         else:
@@ -215,12 +201,7 @@ class LostUpdate(SummingRule):
 
     @on(FileWritten)
     def written(self, event: FileWritten) -> None:
-        self.uncommitted.setdefault(event.path, {})[event.actor] = event
-        if event.path not in self.files_under[event.path]:
-            for scope in paths.lineage(event.path):
-                self.files_under[scope][event.path] = None
-        if event.created:
-            self.untracked.add(event.path)
+        self.uncommitted.add(event)
         changes = self.changes.setdefault(event.path, {})
         if event.whole:
             for author, (change, readers) in changes.items():
@@ -239,16 +220,6 @@ class LostUpdate(SummingRule):
         else:
             message = f"{deed} without reading {lost.actor}'s change"
             self.fire(write, message, because=[(lost, "this is lost")])
-
-
-def _reaches(command: GitRan, path: str) -> bool:
-    """A command on the whole tree reaches neither files outside it nor another worktree."""
-    for scope in command.paths:
-        if scope == "." and path.startswith(("/", "../")):
-            continue
-        if paths.covers(scope, path) and "worktrees/" not in path.removeprefix(scope):
-            return True
-    return False
 
 
 class UnsafeCleanup(Rule):

@@ -35,6 +35,16 @@ def deletions(number):
     return [hold(number, "src"), made, ev.FileDeleted("ada", path)]
 
 
+def resets_that_spare_new_files(number):
+    made = ev.FileWritten("ada", f"src/{number}.py", created=True)
+    return [made, ev.GitRan("bo", "reset", ev.GitAction.DISCARD, (".",))]
+
+
+def commits_of_one_folder(number):
+    made = ev.FileWritten("ada", f"src/{number}.py", created=True)
+    return [made, ev.GitRan("ada", "commit", ev.GitAction.COMMIT, ("src",))]
+
+
 def unread_mail(number):
     read = message("lead", "bo")
     unread = ev.MailSent("lead", message("lead", "ada"))
@@ -94,6 +104,8 @@ def lines_run(shape, size):
         one_scope,
         own_commands,
         deletions,
+        resets_that_spare_new_files,
+        commits_of_one_folder,
         unread_mail,
         stale_revisions,
         oversized_messages,
