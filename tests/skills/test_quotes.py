@@ -57,6 +57,10 @@ def test_a_quote_outlasts_what_does_not_govern_it(text):
     assert finder(text).find(QUOTE).why == "holds"
 
 
+def test_what_a_prohibition_keeps_within_is_not_forbidden():
+    assert finder("Never write outside the task's scopes.").find("task's scopes").holds
+
+
 @pytest.mark.parametrize(("number", "holds"), [("3", True), ("Three", True), ("30", False)])
 def test_a_number_is_the_same_word_in_digits(number, holds):
     assert finder(f"Stop after {number} failures.").find("after three failures").holds == holds

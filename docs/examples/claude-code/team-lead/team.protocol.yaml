@@ -15,11 +15,12 @@ lead:
   - {when: FAILED, do: [reopen, order owner], max: 2, then: give-up, says: three failures}
   - {when: [idle, error], if: holding, do: order owner, max: 2, then: [stop owner, replace],
      says: ask it for its status}
-  - {when: quiet, if: owed, do: order owner, max: 2, then: give-up, says: a reminder ... twice}
+  - {when: quiet, if: owed, do: order owner, max: 2, then: give-up,
+     says: send ... ask the user}
   - {when: strayed, do: tell sender UNDO, says: author undo}
   - {when: quiet, if: not owed, do: finish, says: answer each time}
   # A teammate leaves only if it approves, so this quotes the worker. A pin holds the Lead's half.
-  - {when: quiet, if: not owed, do: dismiss all, says: approve with the id}
+  - {when: quiet, if: not owed, do: dismiss all, says: approve ... id}
 
 teammate:
   - when: ready

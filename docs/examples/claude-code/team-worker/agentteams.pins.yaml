@@ -12,9 +12,9 @@ pins:
     forbidden: false
   report-before-idle:
     under: ["Work as a teammate", "Hand it back"]
-    text: "FAILED or a question ... every file ... even by mistake ... change nothing"
+    text: "FAILED or a question ... every file ... even ... change nothing"
     forbidden: false
   stay-in-scope:
     under: ["Work as a teammate", "Do the work"]
-    text: "Write only ... the Lead first"
+    text: "files and folders ... ask the Lead first"
     forbidden: false

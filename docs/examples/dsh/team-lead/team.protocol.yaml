@@ -19,7 +19,8 @@ lead:
   - {when: FAILED, do: [reopen, order owner], max: 2, then: give-up, says: three failures}
   - {when: [idle, error], if: holding, do: order owner, max: 2, then: [stop owner, replace],
      says: ask it for its status}
-  - {when: quiet, if: owed, do: order owner, max: 2, then: give-up, says: a reminder ... twice}
+  - {when: quiet, if: owed, do: order owner, max: 2, then: give-up,
+     says: send ... ask the user}
   - {when: stale, do: retry, says: read it again and retry}
   - {when: strayed, do: tell sender UNDO, says: author undo}
   - {when: quiet, if: not owed, do: finish, says: your final answer}

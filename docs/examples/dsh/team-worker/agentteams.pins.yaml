@@ -12,7 +12,7 @@ pins:
     forbidden: false
   report-before-idle:
     under: ["Work as a teammate", "Hand it back"]
-    text: "FAILED or a question ... every file ... even by mistake"
+    text: "FAILED or a question ... every file ... even"
     forbidden: false
   reread-on-stale:
     under: ["Work as a teammate", "Take the task"]
@@ -20,5 +20,5 @@ pins:
     forbidden: false
   stay-in-scope:
     under: ["Work as a teammate", "Do the work"]
-    text: "Write only inside ... another file, ask"
+    text: "task's write scopes ... ask the Lead first"
     forbidden: false
