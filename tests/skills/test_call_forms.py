@@ -20,6 +20,8 @@ def findings(repo, body):
         '```\nSendMessage(to: "ada"):\n  "Please read it."\n```',
         '```\nAgent(name="ada", description="Docs")\nprompt: "Write them."\n```',
         '```\n1. TaskList()  → see the board\n2. TaskUpdate(owner: "ada")  → hand one out\n```',
+        '```\nTaskCreate: {"id": "1", "ok": true}\nSendMessage: status=ok took=20\n```',
+        "Do not let anyone outside the team call `TeamDelete`.",
         "Deny `Edit(path:src/**)` in the settings.",
         '```js\nit("works", async () => {\n  await assignTask(team, "Sort");\n});\n```',
         "`TaskCreate` returns:\n\n- `subject`: the title\n- `description`: the rest\n- `id`: 1",

@@ -28,7 +28,7 @@ from ..files.frontmatter import read_mapping
 from ..files.markdown import Block
 from . import negation, wording
 from .context import TextContext
-from .labels import REACH, is_order
+from .labels import REACH, SENTENCE_END, is_order
 from .names import Meaning, Vocabulary, is_compound
 from .patterns import LazyPattern
 from .syntax import ArgumentReader, Arguments, Opaque, bare, is_literal, whole_value
@@ -63,7 +63,11 @@ _STARTS_LINE = LazyPattern(
 )
 _NUMBERED = LazyPattern(r"\s*+\d++[.)]\s++[*`]*+")
 _STEP_TITLE = LazyPattern(r"(?:\*\*[^*\n]++\*\*(?::| [-—]++)? )?[*_`]*+")
-_AFTER_STEP = LazyPattern(r"[*_`\s]*(?:$|(?:with|to|for|after|once|when)\b)")
+_AFTER_STEP = LazyPattern(
+    r"[*_`\s]*(?:$|(?:with|to|for|after)\b"
+    r"|(?:once|when) (?:the|all|both|each|every\w*|you|they|it|done|finished)\b)"
+)
+_PAST = LazyPattern(r"(?i)\b(?:old(?:er)?|former\w*|previous\w*|legacy|did|used to|was|were)\b")
 _WITH_ARGUMENTS = LazyPattern(r"[*_`]*+ with(?: [^\s│]++){1,4}")
 _STARTS_CHAIN = LazyPattern(r"[*_`]*+ (?:→|->) .+ (?:→|->) ")
 _INSTRUMENT = LazyPattern(r"\b(?:using|with|through|by (?:calling|running|invoking))$")
@@ -129,7 +133,7 @@ class Use:
             return True
         opens_clause = not before.strip("*_` ") or before.endswith(":")
         if opens_clause and (_WITH_ARGUMENTS.fullmatch(after) or _STARTS_CHAIN.match(after)):
-            return not _STATEMENT.search(after)
+            return not (_STATEMENT.search(after) or _PAST.search(before))
         if _INSTRUMENT.search(before) and (self.block.numbers or is_order(before)):
             return not _STATEMENT.search(before)
         if before.endswith(" via") and _STATEMENT.search(before) and not is_order(before):
@@ -141,7 +145,9 @@ class Use:
     def _opens_step(self) -> bool:
         """Whether it opens a numbered step, after any title. The list may be in a fence."""
         if self.block.kind == "code":
-            return bool(_NUMBERED.fullmatch(self.prefix))
+            lead_in = self.block.lead_in
+            is_history = lead_in and _PAST.search(SENTENCE_END.split(lead_in.text)[-1])
+            return bool(_NUMBERED.fullmatch(self.prefix)) and not is_history
         before = self.block.text[: min(self.start, REACH)]
         return bool(self.block.numbers and self.start < REACH and _STEP_TITLE.fullmatch(before))
 
@@ -238,6 +244,8 @@ class CallFinder:
         if joined or (is_remark and not bracket):  # either is as likely to be a sentence
             found.is_cut = True
             use.arguments = found if self._fits(use) else None
+        elif opening[0] == ": " and not self._fits(use):  # a result, or a line of a log
+            use.arguments = None
         elif is_remark and not self._fits(use):  # as in `Send(reviewer: the diff)`
             use.arguments = Arguments(is_cut=True, texts=found.texts)
         if bracket and _TEXT_FOLLOWS.match(self._text, reader.at, end):

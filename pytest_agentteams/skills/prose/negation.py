@@ -63,7 +63,7 @@ _BRACKETED = LazyPattern(r"[(（][^()（）]*[)）]")
 _INTERJECTION = LazyPattern(r"[\s*_]*(?:,[^,;]{1,40},|, ever\b|[—–][^—–;]{1,40}[—–])")
 _NEW_CLAUSE = words(
     r"but|instead(?! of)|then|until|before|unless|except|other (?:\w+ )?than|apart from|besides"
-    r"|beyond|outside"
+    r"|beyond|outside(?=(?: (?:of|the|your|its|their))*\W*\w?$)"
     r"|always|just|so(?! much| many)|because|since|if|when|whenever|while|once|by \w+ing"
     r"|and (?:must|should|only)|sondern|außer|mais|sauf|sino|excepto",
     r"[;；:：—–→]|\s-+>?\s|[(（](?!e\.g|such as|like|`)"
