@@ -86,4 +86,5 @@ def _is_called_before(cited: CitedRules, called: Reaction, rule: Reaction) -> bo
     blocks = [block for block in cited.pages[own.file].blocks if block.first <= own.line]
     section = (block for block in blocks[:-1] if block.headings == blocks[-1].headings)
     text = " ".join(block.text for block in section if block.kind != "heading")
-    return str(theirs.steps[0].place[0]) in _REFERENCE.findall(text)
+    later = next(step for step in theirs.steps if step not in own.steps)
+    return later is theirs.steps[0] and str(later.place[0]) in _REFERENCE.findall(text)

@@ -310,6 +310,15 @@ def test_a_step_that_calls_on_a_later_one_is_in_order(tmp_path, call, errors):
     assert [error.rule for error in play(tmp_path, 20, lead=lead).errors] == errors
 
 
+def test_a_step_that_names_its_own_phase_is_still_held_to_its_order(tmp_path):
+    (tmp_path / "SKILL.md").write_text(
+        "---\nname: team\ndescription: Leads.\n---\n\n## Phase 2\n\nNow for phase 2.\n\n"
+        "1. Write the summary.\n2. Start the builders.\n"
+    )
+    lead = [START | {"says": "Start the builders"}, END | {"says": "Write the summary"}]
+    assert [error.rule for error in play(tmp_path, 20, lead=lead).errors] == ["out-of-order"]
+
+
 def test_ready_can_be_narrowed_to_the_tasks_of_a_role(tmp_path):
     wakes = [WAKE | {"when": f"ready from {role}"} for role in ("impl", "writer")]
     lead = [{"when": "start", "do": "file"}, RETRY, WAIT, END]
