@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 LEAD = "lead"
 USER = "user"
@@ -241,6 +242,11 @@ class Called(Event):
     @property
     def code(self) -> str | None:
         return self.refusal.code if self.refusal else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For copies and pickles. The refusal refers back to the call, so it is set afterwards."""
+        bare = Struct.__reduce__(replace(self, refusal=None))
+        return *bare, (None, {"refusal": self.refusal})
 
 
 class Refused(Event):

@@ -117,28 +117,36 @@ class _Panel:
             for index, monitor in enumerate((Ledger, *rules))
             for handler in _handlers(monitor)
         ]
-        self._routes: dict[Topic, list[Route]] = {}
+        self._routes: dict[object, list[Route]] = {}
 
     def watch(self, events: Iterable[Any], monitors: Sequence[object]) -> None:
         """Hand each event to its handlers. `monitors` are the ledger, and one of each rule."""
         routes = self._routes
         for event in events:
-            topic: Topic = type(event)
-            if topic is Called:
-                topic = event.intent
-            elif topic is MailSent or topic is MailRead:
-                topic = type(event), event.mail.kind
-            elif topic is TaskChanged:
-                topic = TaskChanged, event.task.status
-            try:
-                wanted = routes[topic]
-            except KeyError:
-                wanted = routes[topic] = self._routes_for({topic, *type(event).__mro__})
+            wanted = routes.get(type(event))
+            if wanted is None:
+                wanted = self._routes_of(event)
             for index, handler in wanted:
                 handler(monitors[index], event)
 
-    def _routes_for(self, topics: set[Topic]) -> list[Route]:
-        return [route for route in self._handlers if not topics.isdisjoint(route[1].topics)]
+    def _routes_of(self, event: Event) -> list[Route]:
+        """They are kept by the event's class, together with its narrower topic if it has one."""
+        kind, narrower = type(event), _narrower_topic(event)
+        key = (kind, narrower) if narrower else kind
+        if key not in self._routes:
+            topics = {narrower, *kind.__mro__}
+            self._routes[key] = [r for r in self._handlers if not topics.isdisjoint(r[1].topics)]
+        return self._routes[key]
+
+
+def _narrower_topic(event: Event) -> Topic | None:
+    if isinstance(event, Called):
+        return event.intent
+    if isinstance(event, TaskChanged):
+        return TaskChanged, event.task.status
+    if isinstance(event, MailSent):
+        return MailSent, event.mail.kind
+    return (MailRead, event.mail.kind) if isinstance(event, MailRead) else None
 
 
 _panel: Callable[..., _Panel] = lru_cache(maxsize=256)(_Panel)
