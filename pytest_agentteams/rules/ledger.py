@@ -128,7 +128,7 @@ class Ledger:
         # By a finding's rule and step: the moves that it made pointless.
         self.wasted: defaultdict[tuple[str, int], list[Stretch]] = defaultdict(list)
         self.jobs: dict[str, ev.JobPlanned] = {}  # by name
-        self.job_of: dict[str, ev.JobPlanned] = {}  # by task id, as are the next four
+        self.job_of: dict[str, ev.JobPlanned] = {}  # by task id, as are the next five
         self.tasks: dict[str, Task] = {}  # deleted ones too
         self.terms: dict[str, ev.TaskDeclared] = {}
         self.last_change: dict[str, ev.TaskChanged] = {}

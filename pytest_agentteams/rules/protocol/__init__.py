@@ -1,6 +1,6 @@
 """The rules that judge the run of a protocol.
 
-They know what was really done from the player's notes, whatever the board says. Four of them mean
+They know what was really done from the player's notes, whatever the board says. Five of them mean
 the same as a general rule, and take its name and its place.
 """
 
