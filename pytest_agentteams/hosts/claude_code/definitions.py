@@ -10,6 +10,7 @@ from ...skills.files.frontmatter import Frontmatter, read_mapping
 BUILT_IN_TYPES = ("claude", "claude-code-guide", "general-purpose", "statusline-setup")
 READ_ONLY_TYPES = ("Explore", "Plan")  # in name only: as teammates they can write
 TRUTHS = frozenset({"true", "yes", "on", "1"})  # in frontmatter
+MAX_LISTING = 1536  # the characters of a skill's description that a model is shown
 BOARD_TOOLS = frozenset({"TaskCreate", "TaskGet", "TaskList", "TaskUpdate"})
 _ALWAYS_GIVEN = ("SendMessage", *BOARD_TOOLS)
 _PLAIN_VALUE = re.compile(r"^([\w-]+): +([^\s'\"\[{|>].*: .*?)\r?$", re.MULTILINE)

@@ -31,7 +31,7 @@ from .definitions import is_manual, tool_entries
 from .installed import Skill
 from .names import member_at
 from .refusals import Phrase, SoftError
-from .spawning import Spawner
+from .spawning import USUAL_MODEL, Spawner
 from .toolbox import SESSION_TOOLS, has_tool, search_tools
 
 _TOOLS: dict[str, Callable[["ClaudeCode"], Callable[[str, Args], View]]] = {
@@ -66,9 +66,7 @@ class ClaudeCode(Spawner):
     session_tools: Mapping[str, Tool] = SESSION_TOOLS
     more_arguments: Mapping[str, Sequence[Param]] = MORE_ARGUMENTS  # not in the catalogue
 
-    def __init__(
-        self, setup: Setup, choose: Chooser = first, model: str = "claude-sonnet-5-6"
-    ) -> None:
+    def __init__(self, setup: Setup, choose: Chooser = first, model: str = USUAL_MODEL) -> None:
         """`model` is the Lead's."""
         super().__init__(setup, choose, model)
         # The tools that skills bar, by the member that loaded them. The Lead's bind everyone.

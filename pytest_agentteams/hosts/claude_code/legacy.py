@@ -130,7 +130,7 @@ class HeadlessClaudeCode(LegacyClaudeCode):
 
     def deliver(self, seat: Seat) -> None:
         for mail in seat.inbox:
-            if mail.frame and mail.frame["type"] == "shutdown_approved":
+            if mail.form == "shutdown_approved":
                 self.remove(mail.sender, Stop.COMPLETED)
                 self.board.release(mail.sender)
         super().deliver(seat)

@@ -51,17 +51,17 @@ class ClaudeCodeMoves(Moves):
         return ids_in(text, _TASK_ID)
 
     def assigned(self, notice: Mail) -> str | None:
-        is_order = notice.sender != self.me.name and _kind(notice) == "task_assignment"
+        is_order = notice.sender != self.me.name and notice.form == "task_assignment"
         return notice.frame["taskId"] if notice.frame and is_order else None
 
     def is_dismissal(self, notice: Mail) -> bool:
-        return _kind(notice) == "shutdown_request"
+        return notice.form == "shutdown_request"
 
     def is_hold(self, notice: Mail) -> bool:
-        return _kind(notice) == "hook_feedback"
+        return notice.form == "hook_feedback"
 
     def is_result(self, notice: Mail) -> bool:
-        return _kind(notice) == "task_notification"
+        return notice.form == "task_notification"
 
     def is_subagent(self, member: str) -> bool:
         return member in self._subagents
@@ -69,7 +69,7 @@ class ClaudeCodeMoves(Moves):
     def stop_shown(self, notice: Mail) -> Stop | None:
         if notice.frame and self.is_result(notice):
             return Stop.COMPLETED if notice.frame["status"] == "completed" else Stop.ERROR
-        if not notice.frame or _kind(notice) != "idle_notification":
+        if not notice.frame or notice.form != "idle_notification":
             return None
         return Stop.ERROR if notice.frame.get("idleReason") == "failed" else Stop.COMPLETED
 
@@ -149,7 +149,7 @@ class ClaudeCodeMoves(Moves):
     def roster(self) -> Script[dict[str, Presence]]:
         yield from ()
         for mail in self.me.mail[self._mail_seen :]:
-            kind, member = _kind(mail), mail.sender
+            kind, member = mail.form, mail.sender
             if kind in ("shutdown_approved", "task_notification"):
                 self._roster[member] = Presence.GONE
             elif kind == "idle_notification" and mail.frame and self._is_news(member, mail.frame):
@@ -313,10 +313,6 @@ class PingingLegacyMoves(LegacyMoves):
                 self._unanswered.remove(member)
                 yield from super().tell(member, PING)
         return self._roster.copy()
-
-
-def _kind(mail: Mail) -> str | None:
-    return mail.frame["type"] if mail.frame else None
 
 
 def _moved(card: Card, status: Status, owner: str | None) -> Card:

@@ -11,12 +11,11 @@ from ...core.host import Setup
 from ...wire.prompting import Prompting
 from ...wire.skill import SkillFolder
 from .catalogue import LEAD_ADDRESS
-from .definitions import is_manual
+from .definitions import MAX_LISTING, is_manual
 from .logs.mail import IDLE, frame_in, letters_in
 from .names import address
 from .substitution import with_arguments, with_folders, with_positions
 
-MAX_DESCRIPTION = 1536
 PLUGINS = ".claude/plugins"  # where a plugin's files are put in the workspace
 
 
@@ -55,7 +54,7 @@ class ClaudeCodePrompting(Prompting):
 
     def describe(self, skill: SkillFolder) -> str:
         description = super().describe(skill) or skill.body.partition("\n")[0]
-        return f"{description} {skill.frontmatter.get('when_to_use', '')}".strip()[:MAX_DESCRIPTION]
+        return f"{description} {skill.frontmatter.get('when_to_use', '')}".strip()[:MAX_LISTING]
 
     def show_mail(self, mail: Mail) -> str:
         if mail.sender == USER:

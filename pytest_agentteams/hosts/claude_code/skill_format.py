@@ -39,11 +39,10 @@ from .catalogue import (
     covers,
     covers_legacy,
 )
-from .definitions import TRUTHS, is_manual, keys_of
+from .definitions import MAX_LISTING, TRUTHS, is_manual, keys_of
 from .plugins import Layout
 from .releases import CHANGES, old_type_of
 
-MAX_LISTING = 1536
 SHORT_LISTING = 250
 _ONLY_TRUE = frozenset({"true"})
 _AFTERWARDS = "create the task, and then set it with `TaskUpdate`"

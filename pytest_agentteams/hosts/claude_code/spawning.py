@@ -21,6 +21,7 @@ from .plugins import Agent, agent_key
 from .refusals import Phrase
 from .team import Member
 
+USUAL_MODEL = "claude-sonnet-5-6"  # the Lead's
 WORKTREES = ".claude/worktrees"
 _MODEL = re.compile(r"claude-([a-z]+)-(\d+)")
 _CURRENT_GENERATION = 5
@@ -31,9 +32,7 @@ _NOT_FOR_READERS = frozenset({"Agent", "Edit", "NotebookEdit", "Write"})
 class Spawner(Messenger):
     """A team whose members can start and stop others."""
 
-    def __init__(
-        self, setup: Setup, choose: Chooser = first, model: str = "claude-sonnet-5-6"
-    ) -> None:
+    def __init__(self, setup: Setup, choose: Chooser = first, model: str = USUAL_MODEL) -> None:
         """`model` is the Lead's."""
         super().__init__(setup, choose)
         self.subagents: list[str] = []  # in order of launch

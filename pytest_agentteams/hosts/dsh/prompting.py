@@ -5,9 +5,8 @@ import re
 from ...core.events import LEAD, Mail, MailKind, Stop
 from ...wire.prompting import Prompting
 from ...wire.skill import SkillFolder
-from .skills import PROJECT_ROOTS
+from .skills import MAX_DESCRIPTION, PROJECT_ROOTS
 
-MAX_DESCRIPTION = 500
 _ENDINGS = {Stop.COMPLETED: "finished", Stop.ABORTED: "was interrupted", Stop.ERROR: "failed"}
 _STOPS = {ending: stop for stop, ending in _ENDINGS.items()}
 _CLOSING = "\nIts closing message:\n"

@@ -26,9 +26,8 @@ from ...skills.format import (
 )
 from . import older, validation
 from .catalogue import CATALOGUE, LIMITS, NO_BROADCAST, REASONS, TIMEOUT, VERSION, covers
-from .skills import PROJECT_ROOTS, loaded, reasons_to_drop
+from .skills import MAX_DESCRIPTION, PROJECT_ROOTS, loaded, reasons_to_drop
 
-MAX_DESCRIPTION = 500
 MAX_BODY = 50_000
 
 _NO_TEARDOWN = "remove it; a teammate just stops, and the team ends with the session"

@@ -15,6 +15,7 @@ from .catalogue import refusal
 from .validation import KEBAB_CASE
 
 PROJECT_ROOTS = (".dsh/skills", ".agents/skills")  # the first wins
+MAX_DESCRIPTION = 500  # the characters of a skill's description that a model is shown
 _LAYOUT = re.compile(r"[^/]+/SKILL\.md|[^/]+\.md")
 _RETIRED_KEYS = {
     "userInvocable": "user-invocable",
