@@ -51,7 +51,7 @@ def pct(depth: int) -> Callable[[Random, int], Pick]:
 
         def pick(options: Sequence[Option], count: int) -> int:
             nonlocal position
-            best, highest = 0, -3.0
+            best, highest = 0, -3.0  # below even a demoted rank
             for index in range(count):
                 rank = priority[options[index]]
                 if rank > highest:

@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count, groupby, takewhile
+from itertools import groupby, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -46,12 +46,17 @@ def save_as_steps(run: Run, findings: Sequence[Finding], folder: Path, settings:
     yaml.indent(sequence=4, offset=2)
     yaml.dump(data, text)
     stem = re.sub(r"[^\w.-]+", "-", f"{run.scenario.name}-{run.profile.name}-{rule}")
-    names = (f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIXES[0]}" for number in count(1))
-    paths = (folder / name for name in names)
-    path = next(
-        path for path in paths if not path.exists() or path.read_bytes() == text.getvalue().encode()
-    )
+    path = _free_path(folder, stem, text.getvalue())
     write_text(path, text.getvalue())
+    return path
+
+
+def _free_path(folder: Path, stem: str, text: str) -> Path:
+    """A number is added to the name for as long as another text has it."""
+    path, number = folder / f"{stem}{SUFFIXES[0]}", 1
+    while path.exists() and path.read_bytes() != text.encode():
+        number += 1
+        path = folder / f"{stem}-{number}{SUFFIXES[0]}"
     return path
 
 

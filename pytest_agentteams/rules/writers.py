@@ -191,9 +191,9 @@ class LostUpdate(SummingRule):
             return
         first = lost[0]
         message = f"{command.actor} ran git {command.verb} over {first.actor}'s uncommitted change"
-        message += f" to {first.path}" + (
-            f", and {count(len(lost) - 1, 'other')}" if lost[1:] else ""
-        )
+        message += f" to {first.path}"
+        if len(lost) > 1:
+            message += f", and {count(len(lost) - 1, 'other')}"
         # The Lead that puts back a file by name is as likely to be undoing a stray change.
         is_aimed = command.actor == LEAD and first.path in command.paths
         severity = Severity.WARNING if is_aimed else None

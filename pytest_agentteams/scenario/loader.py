@@ -198,12 +198,8 @@ def _parts(
     folders = list(_fake_folders(document, settings)) if spec.team else []
     parts = {}
     for name, entry in spec.team.items():
-        is_role = name.removesuffix("-*") in map(role_of, members)
-        if (
-            name not in members
-            and not (is_role and name.endswith("-*"))
-            and (spec.plan or spec.steps)
-        ):
+        is_role = name.endswith("-*") and name.removesuffix("-*") in map(role_of, members)
+        if name not in members and not is_role and (spec.plan or spec.steps):
             raise document.error(["team", name], unknown("member", name, members))
         if spec.steps and (entry.fake or entry.on or entry.off):
             raise document.error(
@@ -226,9 +222,8 @@ def _faults(spec: ScenarioFile, names: Iterable[str], document: Document) -> Fau
 
 
 def _members(spec: ScenarioFile) -> list[str]:
-    return [job.by for job in (spec.plan or spec.jobs).values()] + [
-        step.by for step in spec.steps if step.by
-    ]
+    planned = [job.by for job in (spec.plan or spec.jobs).values()]
+    return planned + [step.by for step in spec.steps if step.by]
 
 
 def _fake_folders(document: Document, settings: Settings) -> Iterator[Path]:

@@ -94,4 +94,5 @@ def _fits(value: Any, expected: Any) -> bool:
 
 def _at(scenario: Scenario, index: int, message: str) -> str:
     line = scenario.document.line(["steps", index])
-    return f"step {index + 1}{f' (line {line})' if line else ''}: {message}"
+    where = f" (line {line})" if line else ""
+    return f"step {index + 1}{where}: {message}"

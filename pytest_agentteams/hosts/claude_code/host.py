@@ -177,9 +177,8 @@ class ClaudeCode(Spawner):
             raise _unknown_skill(name, skills)
         if is_manual(skill.keys):
             raise error(f"Only the user can load the skill {name}.", Reason.FORBIDDEN)
-        return {"success": True, "commandName": name} | self._use(
-            actor, skill, name, args.get("args", "")
-        )
+        effects = self._use(actor, skill, name, args.get("args", ""))
+        return {"success": True, "commandName": name} | effects
 
     def _use(self, actor: str, skill: Skill, name: str, arguments: str) -> View:
         """Let a skill take effect, and give what that adds to the result."""

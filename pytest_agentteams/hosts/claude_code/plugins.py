@@ -238,7 +238,8 @@ class Layout:
             yield read_project(repository, folder)
         # Without a manifest, such folders are installed by hand, for whichever host the text shows.
         parts = len(names & {"skills", "commands", "agents"})
-        has_the_shape = parts > (folder != repository.root) and not folder.name.startswith(".")
+        enough = 1 if folder == repository.root else 2
+        has_the_shape = parts >= enough and not folder.name.startswith(".")
         if is_marked or has_the_shape or folder in self._entries:
             yield read_plugin(repository, folder, self._entries.get(folder))
 

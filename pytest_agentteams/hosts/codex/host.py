@@ -162,10 +162,10 @@ class Codex(Host):
         self.end_turn(thread, why)
         if why is Stop.ABORTED:
             thread.status = "interrupted"
+        elif why is Stop.ERROR:
+            thread.status = {"errored": _FAILURE}
         else:
-            thread.status = (
-                {"errored": _FAILURE} if why is Stop.ERROR else {"completed": text or None}
-            )
+            thread.status = {"completed": text or None}
         if thread.blocked_in:
             self.resume(thread, _refusal("the wait was aborted by user or agent"))
 

@@ -102,9 +102,8 @@ class Coordinator:
         """Put a job on the board. False if there is no room for it."""
         task = self.task_for(job)
         added: Result = yield Call(tools.ADD, task)
-        if added.error.startswith(tools.UNKNOWN_ASSIGNEE) and self.follows(
-            practices.CORRECT_ASSIGNEE
-        ):
+        is_misspelt = added.error.startswith(tools.UNKNOWN_ASSIGNEE)
+        if is_misspelt and self.follows(practices.CORRECT_ASSIGNEE):
             roster = added.error.rpartition(AVAILABLE)[2].split(", ")
             meant = get_close_matches(task.pop("assignee"), roster, n=1)
             if meant:

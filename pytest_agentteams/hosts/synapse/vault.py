@@ -184,7 +184,9 @@ def _scalar(value: str) -> str:
 def _unescaped(text: str) -> str:
     def meaning(escape: re.Match[str]) -> str:
         code = escape[1]
-        return chr(int(code[1:], 16)) if len(code) > 1 else " " if code in "nrt" else code
+        if code.startswith("u"):
+            return chr(int(code[1:], 16))
+        return " " if code in "nrt" else code
 
     halves = _ESCAPE.sub(meaning, text).encode("utf-16", "surrogatepass")
     return halves.decode("utf-16", "surrogatepass")  # an emoji is escaped as a pair

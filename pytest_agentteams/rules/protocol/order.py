@@ -137,8 +137,8 @@ def _moves_on_board(change: ev.TaskChanged) -> tuple[str, ...]:
 def _fits(wanted: Milestone, event: ev.Event, kind: str, member: str, task: str | None) -> bool:
     if wanted.kind != kind:
         return False
-    if isinstance(event, ev.Called) and not set(wanted.values) <= set(
-        map(str, event.args.values())
-    ):
-        return False
+    if isinstance(event, ev.Called):
+        given = set(map(str, event.args.values()))
+        if not given.issuperset(wanted.values):
+            return False
     return wanted.of in (None, task, member, role_of(member))
