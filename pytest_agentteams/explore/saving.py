@@ -28,6 +28,7 @@ from ..yamlfile import Document
 
 _KEPT = {"limits", "files", "skills", "commands", "config", "solo", "styles", "rules"}
 _DECLARED = {"by", "writes", "after", "reads", "scratch"}
+_UNSAVED_FACTS = (notes.Followed, notes.Wiped, ev.UserDecided)  # no `note` step states these
 Data = dict[str, Any]
 
 
@@ -116,7 +117,7 @@ def _steps(run: Run, last: int) -> Iterator[Data]:
 
 
 def _is_from_script(event: ev.Event) -> bool:
-    return isinstance(event, notes.Followed | ev.UserDecided) or step_of(event) is not None
+    return isinstance(event, _UNSAVED_FACTS) or step_of(event) is not None
 
 
 def _expect(data: Data, rule: str, settings: Settings) -> bool:

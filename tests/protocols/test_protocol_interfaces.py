@@ -53,6 +53,18 @@ def test_a_protocol_is_a_test_whose_failure_replays_and_can_be_saved(pytester):
     pytester.runpytest("saved").assert_outcomes(passed=1)
 
 
+def test_a_saved_failure_keeps_the_call_that_follows_a_wiped_board(pytester):
+    create = {"call": "TeamCreate", "args": {"team_name": "crew"}}
+    lead = [
+        {"when": "start", "do": ["file", create, "spawn all"]},
+        {"when": "DONE", "do": "finish"},
+    ]
+    write_protocol(pytester.path, host="claude-code@2.1.177", lead=lead)
+    result = pytester.runpytest(QUICK, "--agentteams-save=saved")
+    result.stdout.fnmatch_lines(["Saved: *false-done*"])
+    pytester.runpytest("saved", "-k", "false-done").assert_outcomes(passed=1)
+
+
 def test_a_broken_quote_replays_as_such(pytester):
     write_protocol(pytester.path, host="claude-code", lead=[START, WAKE, RETRY, END])
     skill = pytester.path / "SKILL.md"
