@@ -38,7 +38,7 @@ def _required(settings: Settings, discovery: Discovery) -> Iterator[Path]:
         if place.is_file():  # such as a command, which is not called SKILL.md
             skills = [place] if place.suffix.lower() == ".md" else []
         else:
-            skills = [real(file) for file in discovery.contents(place).files if file.name == MAIN]
+            skills = [real(file) for file in discovery.contents(place).skills]
         if not skills:
             message = f"`require-pins` names this path, and there is no {MAIN} there"
             raise InputError(message, listed)

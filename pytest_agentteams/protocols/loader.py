@@ -113,6 +113,11 @@ def build_protocol(
     return ProtocolScenario(**shared, protocol=protocol, cited=cited, python_roles=list(python))
 
 
+def hosts_with_moves() -> list[str]:
+    """The names of the hosts on which a protocol can be played."""
+    return [name for name in host_names() if profiles_of(name)[0].moves]
+
+
 def _planned_members(spec: ProtocolFile) -> list[str]:
     return list(dict.fromkeys(task.by for task in spec.tasks.values()))
 
@@ -174,7 +179,7 @@ def _scenario_data(spec: ProtocolFile, rules: Sequence[Reaction]) -> dict[str, A
 def _check_hosts(scenario: Scenario, team: Sequence[str], document: Document) -> None:
     for index, host in enumerate(scenario.hosts):
         if host.moves is None:
-            able = ", ".join(name for name in host_names() if profiles_of(name)[0].moves)
+            able = ", ".join(hosts_with_moves())
             raise document.error(["host", index], f"protocols play on {able}, not on {host.name}")
         for member in team:
             problem = host.name_problem(member)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...core.events import Intent
 from ...errors import InputError
-from ...hosts import find_host, host_names, profiles_of
+from ...hosts import find_host, profiles_of
 from ...hosts.profile import Profile
 from ...hosts.skill_formats import modelled_hosts
 from ...project.detection import Clues, skill_roots
@@ -21,6 +21,7 @@ from ...skills.prose.labels import SENTENCE_END
 from ...skills.prose.names import Vocabulary
 from ...skills.quotes.passages import passages_of
 from ...skills.skill import Skill
+from ..loader import hosts_with_moves
 
 _NAME = re.compile(r"\w[\w-]{0,63}")
 _LONGEST_SENTENCE = 300  # characters. Anything longer is code, and fits any clue
@@ -48,7 +49,7 @@ class SkillReading:
 
     def _profile(self, label: str | None) -> Profile:
         """Unless a version is given, it is the newest that has the most of the skill's tools."""
-        able = ", ".join(name for name in host_names() if profiles_of(name)[0].moves)
+        able = ", ".join(hosts_with_moves())
         if not label:
             raise InputError(f"it shows no host; give --host, one of {able}", self.skill.path)
         host = find_host(label)

@@ -205,9 +205,8 @@ class Actions(ABC):
         beliefs = self.beliefs
         if member in beliefs.spawned:
             return
-        if self._is_subagent(member):  # it cannot see the board, and would start at once
-            named = [task] if task and not beliefs.has_to_wait(task) else []
-        elif task in beliefs.filed and beliefs.meant_for[task] == member:
+        sees_board = not self._is_subagent(member)  # one that does not would start at once
+        if sees_board and task in beliefs.filed and beliefs.meant_for[task] == member:
             named = [name for name in beliefs.open_tasks() if beliefs.meant_for[name] == member]
         else:
             named = [task] if task and not beliefs.has_to_wait(task) else []

@@ -35,17 +35,10 @@ class BrokenLink(Check):
                 continue
             if any(line in sample for sample in _sample_pages(page)):
                 continue
-            if page is not skill.main and _is_template(page):
-                continue
             is_sure = not link.is_bare and skill.files.is_near(link.target)
             is_needed = is_sure and page is skill.main and not _is_further_reading(page, line)
             message = f"`{link.name}` does not exist"
             yield self.finding(link.place, message, as_warning=not is_needed)
-
-
-def _is_template(page: Page) -> bool:
-    """Its links lead on from wherever a copy of it is put."""
-    return any("template" in part.lower() for part in page.path.parts[-2:])
 
 
 def _is_further_reading(page: Page, line: int) -> bool:

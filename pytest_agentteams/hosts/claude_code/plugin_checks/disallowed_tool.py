@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ....core.events import Intent
 from ....skills.bundle import LOADED_BY_NAME
 from ....skills.checks.base import Check, listed
 from ....skills.findings import Place, SkillFinding
 from ....skills.prompts import tools_needed
 from ....skills.view import SkillView
 from ..definitions import BOARD_TOOLS, keys_of, tool_names
+from .names import named_spawns
 
 _KEY = "disallowed-tools"
 _WRITING = {"Write", "Edit"}
@@ -43,7 +43,7 @@ class DisallowedTool(Check):
 
     def _barred(self, skill: SkillView, barred: frozenset[str]) -> Iterator[SkillFinding]:
         place = Place.in_frontmatter(skill.main, _KEY)
-        spawns = [call for call in skill.calls(Intent.SPAWN) if "name" in call.use.args]
+        spawns = named_spawns(skill)
         needed = _ordered(skill).union(*map(tools_needed, spawns))
         if spawns:
             needed.add("SendMessage")  # without which no teammate can be steered or shut down
@@ -65,7 +65,6 @@ def _ordered(skill: SkillView, *, by_lead: bool = False) -> set[str]:
 
 
 def _teammates_write(skill: SkillView) -> bool:
-    spawns = [call.use for call in skill.calls(Intent.SPAWN) if "name" in call.use.args]
-    texts = [str(spawn.args.get("prompt", "")) for spawn in spawns]
+    texts = [str(spawn.use.args.get("prompt", "")) for spawn in named_spawns(skill)]
     texts += re.findall(r"(?i)\b(?:teammate|worker)s?\b[^.\n]{0,60}", skill.main.front.body)
     return any(re.search(_WRITES, text) for text in texts)

@@ -80,6 +80,11 @@ def agents_ending_in(skill: SkillView, name: str) -> list[Agent]:
     return list({agent.name: agent for agent in found}.values())
 
 
+def named_spawns(skill: SkillView) -> list[ToolCall]:
+    """The spawns that give a `name`, as it takes to make a teammate."""
+    return [call for call in skill.calls(Intent.SPAWN) if "name" in call.use.args]
+
+
 def type_uses(skill: SkillView) -> Iterator[TypeUse]:
     spawns = {}
     for spawn in skill.calls(Intent.SPAWN):

@@ -12,7 +12,7 @@ from ....skills.prose.syntax import is_literal
 from ....skills.view import SkillView, ToolCall
 from ..names import RESERVED
 from ..skill_checks import WrongAddress
-from .names import declarations, names_given_in, names_in
+from .names import declarations, named_spawns, names_given_in, names_in
 
 _PLACEHOLDER = r"\$?\{[^{}]*+\}++|<[^<>]*+>|\[[^\[\]]*+\]|\$\w++|(?<=[-_])[iknxyz]$|\d++$"
 _STANDS_FOR_ANY = r"teammate|recipient|member|peer|other|target|someone|^agent|session"
@@ -38,7 +38,7 @@ class UnknownRecipient(Check):
         own = {name for page in skill.pages for name in names_in(page.front.body)}
         bundle = declarations(skill)
         others = names_given_in(bundle, skill.repository) if bundle else frozenset()
-        spawns = [call.use for call in skill.calls(Intent.SPAWN) if "name" in call.use.args]
+        spawns = [call.use for call in named_spawns(skill)]
         if not (spawns or others):
             return
         patterns = {re.sub(_PLACEHOLDER, "*", name) for name in own | others}

@@ -21,7 +21,7 @@ _ORDERS = (
         topic="poll|轮询|ポーリング|폴링",
         about=(r"tasklist|taskget|task list|inbox|for (?:new )?(?:messages|reports|replies)",),
         says=r"(?<![\w-])poll(?:s|ing (?:tasklist|loop))?\b(?!-)|轮询|ポーリング|폴링",
-        unless=r"\b(?:no|not|never|cannot|don't|without|instead|once)\b|不要|无需|不要|없|\bci\b|\bprs?\b",
+        unless=r"\b(?:no|not|never|cannot|don't|without|instead|once)\b|不要|无需|없|\bci\b|\bprs?\b",
     ),
     Claim(
         topic="sleep|loop|keep c|repeatedly",
