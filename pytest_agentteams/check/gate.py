@@ -78,16 +78,22 @@ def _report_once(report: Report) -> None:
     """A finding in a shared file goes to the result whose file or folder that is, or the first."""
     reporters: dict[tuple[SkillFinding, str | None], tuple[int, SkillResult]] = {}
     for result in report.results:
-        folder = result.path.parent
         for finding in result.findings:
-            nearness = 2 if finding.path == result.path else finding.path.is_relative_to(folder)
-            if nearness > reporters.get((finding, result.host), (-1, result))[0]:
-                reporters[finding, result.host] = nearness, result
+            key, nearness = (finding, result.host), _nearness(finding, result)
+            if key not in reporters or nearness > reporters[key][0]:
+                reporters[key] = nearness, result
     for result in report.results:
         found, result.findings = result.findings, []
         for finding in found:
             is_own = reporters[finding, result.host][1] is result
             (result.findings if is_own else result.elsewhere).append(finding)
+
+
+def _nearness(finding: SkillFinding, result: SkillResult) -> int:
+    """2 in the result's own file, 1 under its folder, and 0 anywhere else."""
+    if finding.path == result.path:
+        return 2
+    return 1 if finding.path.is_relative_to(result.path.parent) else 0
 
 
 def _judge(selection: Selection, options: Options, discovery: Discovery) -> Report:

@@ -41,10 +41,8 @@ def _turned_off(project: Project) -> Iterator[Omission]:
     yield from settings.turned_off("check")
     yield from settings.turned_off("rule")
     for path in settings.exclude:
-        is_inside = path.is_relative_to(project.root)
-        message = (
-            f"{(path.relative_to(project.root) if is_inside else path).as_posix()} is excluded"
-        )
+        named = path.relative_to(project.root) if path.is_relative_to(project.root) else path
+        message = f"{named.as_posix()} is excluded"
         yield Omission("path", message, Weight.NOTE, settings.path, settings.line_of("exclude"))
 
 

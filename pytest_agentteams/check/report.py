@@ -199,7 +199,8 @@ def _summary(report: Report) -> str:
     others = {result.path for result in results if result.kind not in LOADED_BY_NAME}
     checked = count(len(report.checked - others), "skill")
     if others & report.checked:
-        checked += f" and {count(len(others & report.checked), 'other file')}" + "," * bool(skipped)
+        comma = "," if skipped else ""
+        checked += f" and {count(len(others & report.checked), 'other file')}{comma}"
     return f"Checked {checked}{unchecked}: {', '.join(parts)}."
 
 

@@ -62,11 +62,8 @@ def init(
     if source and re.match(r"[\w+]*https?://[^/]*@", source):
         raise InputError("--source goes into a file that is committed; leave out its credentials")
     skills = team_skills(real(folder)) if folder.is_dir() else {}
-    skills = {
-        path: shown
-        for path, shown in skills.items()
-        if path.parent.name != SHIPPED_SKILL.parent.name
-    }
+    ours = SHIPPED_SKILL.parent.name
+    skills = {path: its_host for path, its_host in skills.items() if path.parent.name != ours}
     host, why = _choose_host(host, real(folder), skills.values())
     _say(f"Host: {host}, {why}.")
     settings = folder / SETTINGS_FILE

@@ -20,9 +20,7 @@ def pin_command(folder: Path, *more: str) -> str:
 def pin_passage_command(skill: PinnedSkill, practice: str, passage: Passage, *options: str) -> str:
     """The quote has only letters, digits and spaces, which no shell acts on."""
     quote = " ".join(word[0] for word in split(passage.text)[:_QUOTE_WORDS])
-    is_clear = quote.replace(" ", "").isalnum() and passages_quoted(quote, skill.finder) == [
-        passage
-    ]
-    return pin_command(
-        skill.folder, practice, quote if is_clear else f"--at={passage.place}", *options
-    )
+    is_plain = quote.replace(" ", "").isalnum()
+    is_clear = is_plain and passages_quoted(quote, skill.finder) == [passage]
+    where = quote if is_clear else f"--at={passage.place}"
+    return pin_command(skill.folder, practice, where, *options)

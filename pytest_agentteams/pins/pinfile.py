@@ -72,7 +72,8 @@ class PinFile(Schema):
         for practice, pin in sorted(self.pins.items()):
             lines += (f"  {comment}" for comment in comments[practice])
             lines.append(f"  {practice}:")
-            lines += [f"    file: {_scalar(pin.file)}"] if pin.file != MAIN else []
+            if pin.file != MAIN:
+                lines.append(f"    file: {_scalar(pin.file)}")
             lines.append(f"    under: [{', '.join(map(_scalar, pin.under))}]")
             lines.append(f"    text: {_scalar(pin.text)}")
             if pin.forbidden is not None:

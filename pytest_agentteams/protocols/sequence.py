@@ -39,10 +39,9 @@ def _early_steps(scenario: ProtocolScenario) -> Iterator[Finding]:
             if verbs and not when.source:
                 causes = [other for other in rules if other.role == rule.role and other.can(*verbs)]
                 yield from _if_too_early(scenario, rule, causes, f"it waits for `{when}`")
-    for order in scenario.declarations:
-        for earlier, later in pairwise(
-            order.milestones if isinstance(order, OrderExpected) else ()
-        ):
+    orders = [event for event in scenario.declarations if isinstance(event, OrderExpected)]
+    for order in orders:
+        for earlier, later in pairwise(order.milestones):
             guards = _rules_behind(earlier, rules)
             why = f"`expect.order` has `{earlier.text}` before `{later.text}`"
             for rule in _rules_behind(later, rules):

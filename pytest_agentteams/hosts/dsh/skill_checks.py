@@ -12,6 +12,7 @@ from ...skills.view import ToolCall
 from . import validation
 from .catalogue import NO_BROADCAST
 
+_ONE_WORD = re.compile(r"@?[\w-]+", re.ASCII)
 _TEXT_LIMITS = {
     ("spawn_teammate", "description"): validation.MAX_MEMBER_DESCRIPTION,
     ("team_task_create", "subject"): validation.MAX_SUBJECT,
@@ -57,9 +58,7 @@ class WrongMember(BadValue):
             elif name.lower().lstrip("@") in (LEAD, "team-lead", "team_lead", "leader", "main"):
                 edits = call.value_edits(key, name, LEAD)
                 yield self.finding(place, nobody, f'the Lead is "{LEAD}"', edits=edits)
-            elif re.fullmatch(r"@?[\w-]+", name, re.ASCII) and not validation.KEBAB_CASE.fullmatch(
-                name
-            ):
+            elif _ONE_WORD.fullmatch(name) and not validation.KEBAB_CASE.fullmatch(name):
                 yield self.finding(place, nobody, "names are lower-kebab-case")
 
 

@@ -274,8 +274,9 @@ class Actions(ABC):
         tasks = beliefs.tasks_for(target, trigger) if is_for_tasks else []
         for task in filter(beliefs.is_open, tasks):
             yield from self._order(beliefs.owner(task), task)
-        for member, about in () if tasks else beliefs.members_for(target, trigger):
-            yield from self._order(member, about)
+        if not tasks:
+            for member, about in beliefs.members_for(target, trigger):
+                yield from self._order(member, about)
 
     def _order(self, member: str, task: str | None) -> Script[None]:
         beliefs = self.beliefs

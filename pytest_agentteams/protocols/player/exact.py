@@ -58,7 +58,8 @@ def in_place_of(
     """
     tool = catalogue.find(exact.tool)
     intent = tool.intent if tool else _INTENTS.get(verb)
-    if intent not in (_INTENTS.get(verb), Intent.SPAWN if verb == "order" else None) or not intent:
+    spawns_to_order = verb == "order" and intent is Intent.SPAWN
+    if intent is None or not (intent is _INTENTS.get(verb) or spawns_to_order):
         yield from attempt(filled(exact, variables(None)))  # it does something else as well
         return (yield from move)
     seen: Any = None

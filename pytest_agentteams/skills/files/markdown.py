@@ -290,7 +290,8 @@ class _Outline:
         scope = self._scopes[-1]
         is_titled = self._titles == 1 and "h1" in scope and scope["h1"] == self._scopes[0].get("h1")
         self.headings = tuple(self._all.values())
-        self.sections = tuple(scope.values())[is_titled:]
+        titles = tuple(scope.values())
+        self.sections = titles[1:] if is_titled else titles
 
 
 def _above(level: str, outline: dict[str, str]) -> dict[str, str]:

@@ -201,9 +201,7 @@ class CallFinder:
         while match := NAME.search(self._text, at, end):
             at = match.end()
             meaning = self._vocabulary.meaning(match[0])
-            if not meaning or _DEFINES.search(
-                self._text, max(0, match.start() - 12), match.start()
-            ):
+            if not meaning or self._is_definition(match.start()):
                 continue
             use = Use(match[0], meaning, self._block, self._context, *match.span(), parent=parent)
             span = self._block.span_at(use.start)
@@ -216,6 +214,10 @@ class CallFinder:
             if use.arguments and depth < MAX_NESTING:
                 for start, stop in use.arguments.texts:
                     yield from self._named(start, stop, use, depth + 1)
+
+    def _is_definition(self, start: int) -> bool:
+        """Whether a name follows a keyword such as `def` or `class`."""
+        return bool(_DEFINES.search(self._text, max(0, start - 12), start))
 
     def _is_called_a_tool(self, use: Use) -> bool:
         """A removed tool's name of one word, as in "the `Teammate` tool"."""
@@ -340,7 +342,8 @@ class CallFinder:
             while opening := _OBJECT.search(self._text, at):
                 reader = ArgumentReader(self._text, opening.end(), end)
                 found = reader.bracketed()
-                yield opening.end(), (at := reader.at), found
+                at = reader.at
+                yield opening.end(), at, found
 
     def _implied(self, found: Arguments) -> str | None:
         keys, skill_format = found.values.keys(), self._format

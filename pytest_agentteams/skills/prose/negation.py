@@ -146,7 +146,7 @@ def last_clause(text: str) -> str:
 
 def _reaches(negative: re.Match[str], rest: str) -> bool:
     between = negative.string[negative.end() :]
-    if interjection := _INTERJECTION.match(between) if negative["verb"] else None:
+    if negative["verb"] and (interjection := _INTERJECTION.match(between)):
         is_answer = negative[0].lower() == "not" and _SUBORDINATE.search(_clause_before(negative))
         between = between if is_answer else between[interjection.end() :]  # "If not, …"
     ending = _NEW_CLAUSE.search(between + rest[:1])

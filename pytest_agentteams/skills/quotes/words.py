@@ -89,9 +89,8 @@ class WordIndex:
         places, reach = self._places[word], MAX_BETWEEN_SENTENCES if opens_sentence else MAX_GAP
         longer: _Paths = {}
         for last, (added, path) in paths.items():
-            for place in places[
-                bisect_left(places, last + 1) : bisect_left(places, last + reach + 2)
-            ]:
+            low, high = bisect_left(places, last + 1), bisect_left(places, last + reach + 2)
+            for place in places[low:high]:
                 total = added if opens_sentence else added + place - last - 1
                 if total <= allowed and (place not in longer or total < longer[place][0]):
                     longer[place] = total, (place, path)

@@ -68,7 +68,8 @@ class DeadHook(Check):
                 meant = [tool for tool in host.team_tools if name.lower() in tool.lower()]
                 if meant or name in host.invented:
                     message = f"`{name}` matches no tool: a name counts whole, and in its own case"
-                    yield self.finding(place, message, f"write `{'|'.join(meant)}`" * bool(meant))
+                    fix = f"write `{'|'.join(meant)}`" if meant else ""
+                    yield self.finding(place, message, fix)
 
     def _of_agents(self, hook: Hook, place: Place, skill: SkillView) -> Iterator[SkillFinding]:
         bundle = declarations(skill)

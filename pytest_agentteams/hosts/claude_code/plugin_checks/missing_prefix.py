@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ....skills.checks.base import Check, listed
-from ....skills.edits import replace_value
+from ....skills.edits import Edits
 from ....skills.findings import SkillFinding
 from ....skills.prompts import loads
 from ....skills.view import SkillView
@@ -33,15 +33,15 @@ class MissingPrefix(Check):
             names = [agent.name for agent in agents_ending_in(skill, use.name)]
             if not names:
                 continue
-            call = use.call if len(names) == 1 else None
+            edits: Edits = ()
+            if (call := use.call) and len(names) == 1:
+                edits = call.value_edits("subagent_type", use.name, names[0])
             yield self.finding(
                 use.place,
                 f"the agent type `{use.name}` lacks its plugin's prefix, so {use.outcome}",
                 f"write {listed(names, 'or')}",
                 as_warning=not use.is_for_teammate,
-                edits=replace_value(call.page, call.use, "subagent_type", use.name, names[0])
-                if call
-                else (),
+                edits=edits,
             )
 
     def _skills(self, skill: SkillView) -> Iterator[SkillFinding]:
@@ -60,5 +60,5 @@ class MissingPrefix(Check):
                 f"`{name}` loads only with its prefix, as its file does not give that `name`",
                 f"write `{full}`",
                 as_warning=call is None,
-                edits=replace_value(call.page, call.use, "skill", name, full) if call else (),
+                edits=call.value_edits("skill", name, full) if call else (),
             )

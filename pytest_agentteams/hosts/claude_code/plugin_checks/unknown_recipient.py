@@ -56,10 +56,8 @@ class UnknownRecipient(Check):
             meant = by_type.get(to) or next(iter(slips), None)
             if are_samples and not meant:
                 continue
-            known = sorted(skill.spawned)[:5]
-            fix = (
-                f"send it to {listed([meant] if meant else known, 'or')}" if meant or known else ""
-            )
+            offered = [meant] if meant else sorted(skill.spawned)[:5]
+            fix = f"send it to {listed(offered, 'or')}" if offered else ""
             message = f'nothing here spawns a teammate named "{to}"'
             yield self.finding(call.place(call.tool.subject), message, fix, as_warning=not meant)
 
