@@ -181,7 +181,7 @@ class HostChoice:
         self._usual = _choose(usual, self.known)
 
     def for_pins(self, label: str) -> Sequence[SkillFormat]:
-        """Pins name their host, which outlasts any edit to the text."""
+        """Pins and protocols name their host, which outlasts any edit to the text."""
         name = find_host(label).name
         if self._forced:
             return self._forced.get(name, next(iter(self._forced.values())))[::-1]

@@ -23,7 +23,7 @@ PROTOCOL_SUFFIXES = (".protocol.yaml", ".protocol.yml")
 class Contents:
     """What the walk found under a folder. Each list is sorted."""
 
-    files: list[Path]  # of Markdown, YAML and settings
+    files: list[Path]  # of Markdown, YAML, settings and manifests
     left_out: list[Omission]  # folders that are linked, unreadable or ignored
 
     @property

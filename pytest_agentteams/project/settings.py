@@ -160,7 +160,7 @@ def _value(key: str, given: object, folder: Path) -> object:
         case "limits":
             limits = _by_name("limit", given, all_limits(), _limit)
             return {name.replace("-", "_"): limit for name, limit in limits.items()}
-    keys = list(Settings.__annotations__)
+    keys = list(Settings.__annotations__)  # a file can set those that come before `names_host`
     raise InputError(unknown("key", key, keys[: keys.index("names_host")]))
 
 

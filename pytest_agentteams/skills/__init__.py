@@ -1,4 +1,4 @@
-"""Reads skills and checks them. Nothing here names a host.
+"""Reads skills and checks them. Nothing here imports a host.
 
 A skill passes through three steps, each with a package of its own:
 

@@ -22,7 +22,7 @@ _NAMES_SUBAGENT = "description"
 Variables = Callable[[Call | None], Mapping[str, Any]]
 """The values of `$me` and the like, given the call that the player would have made."""
 Attempt = Callable[[Call], Script[Result]]
-"""Makes an exact call, and notes it if it is refused."""
+"""Makes an exact call, after a note that the skill spells it so."""
 
 
 def filled(exact: ExactCall, variables: Mapping[str, Any]) -> Call:

@@ -97,7 +97,7 @@ def _conversion(call: ToolCall, key: str) -> Edits:
 
 
 def _renaming(call: ToolCall, key: str, right: str) -> Edits:
-    """None if another key means the same, or if the value shows that this one does not."""
+    """No edits if another key means the same, or if the value shows that this one does not."""
     if list(call.right_names.values()).count(right) > 1:
         return ()
     param, value = call.tool.params[right], call.use.literals.get(key)

@@ -79,7 +79,7 @@ class QuoteFinder:
         return [found for file, page in self._pages.items() for found in passages_of(page, file)]
 
     def passages_at(self, citation: Citation) -> list[Passage]:
-        """None, if it lies in a heading or in the frontmatter."""
+        """There are none if it lies in a heading or in the frontmatter."""
         lines = citation.lines
         return [
             passage
