@@ -140,7 +140,9 @@ def hosts_of_cited(protocols: Iterable[Path], discovery: Discovery) -> dict[Path
 
 
 def files_cited_by(protocol: Path) -> list[Path]:
-    named = [protocol.parent / name for name in _values_of(protocol, "skill")]
+    """Their real paths. A backslash separates folders, as it does when the protocol is played."""
+    names = [name.replace("\\", "/") for name in _values_of(protocol, "skill") if "\0" not in name]
+    named = [protocol.parent / name for name in names]
     return [real(path / MAIN if os.path.isdir(path) else path) for path in named]  # noqa: PTH112
 
 

@@ -7,19 +7,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import ConfigDict
-
 from ..errors import InputError, canonical
 from ..files import MEGABYTE, read_exactly, write_text
 from ..hosts.skill_formats import modelled_hosts
 from ..project.detection import Clues
 from ..project.discovery import Discovery
-from ..schema import Many, Schema
 from ..skills.bundle import LOADED_BY_NAME
-from ..skills.files.repository import MAIN, PIN_FILE, real
+from ..skills.files.repository import MAIN, PIN_FILE
 from ..skills.skill import Skill
-from ..yamlfile import Document, parse_yaml
-from .selection import declaration, select
+from ..yamlfile import parse_yaml
+from .selection import declaration, files_cited_by, select
 
 _HEADER = re.compile(r"^\ufeff?[ \t]*\[[ \t]*tool\.agentteams[ \t]*\][^\r\n]*", re.MULTILINE)
 _PIN_LIST = re.compile(r"require[-_]pins[ \t]*=[ \t]*\[", re.IGNORECASE)
@@ -53,23 +50,8 @@ def is_pinned(skill: Path) -> bool:
 
 def cited_files(folder: Path) -> list[list[Path]]:
     """For each protocol under a folder, the files that it cites, with links resolved."""
-    found = []
-    for path in Discovery().contents(folder).protocols:
-        try:
-            names = _Citing.parse(Document.read(path)).skill
-        except InputError:  # `check` will say what is wrong with it
-            continue
-        files = [path.parent / name for name in names if "\0" not in name]
-        found.append([real(file if file.suffix else file / MAIN) for file in files])
-    return list(filter(None, found))
-
-
-class _Citing(Schema):
-    """The one key of a protocol that matters here."""
-
-    model_config = ConfigDict(extra="ignore")
-
-    skill: Many[str]
+    cited = map(files_cited_by, Discovery().contents(folder).protocols)
+    return [files for files in cited if files]
 
 
 def add_table(path: Path, host: str) -> bool:

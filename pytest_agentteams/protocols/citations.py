@@ -30,6 +30,8 @@ def read_cited_files(names: Sequence[str], document: Document) -> dict[str, Page
         path = Path(os.path.normpath(folder / name.replace("\\", "/")))
         path = path / MAIN if os.path.isdir(path) else path  # noqa: PTH112 (it never raises)
         try:
+            if "\0" in name:
+                raise InputError("a path cannot hold a null character")
             # Reports quote what they read, so a pull request must not reach other files this way.
             if top and not real(path).is_relative_to(real(top)):
                 raise InputError("it lies outside the repository")

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from pytest_agentteams import InputError, run_scenario
+from pytest_agentteams import InputError, check_skills, run_scenario
 
 GOOD = """\
 skill: SKILL.md
@@ -100,3 +100,30 @@ def test_damaged_files_never_give_a_traceback(load):
         except InputError as error:
             assert error.path  # noqa: PT017
     assert played
+
+
+@pytest.fixture
+def citing(tmp_path):
+    """Writes a protocol in a repository whose skill, `team`, misspells a tool."""
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    (tmp_path / "team").mkdir()
+    text = 'Start the team.\n\nWake the owner.\n\nReport back.\n\nCall `spawn_teamate(name="a")`.\n'
+    (tmp_path / "team/SKILL.md").write_text(text)
+
+    def write(skill):
+        (tmp_path / "a.protocol.yaml").write_text(GOOD.replace("SKILL.md", skill))
+        return tmp_path / "a.protocol.yaml"
+
+    return write
+
+
+def test_a_skill_that_is_cited_with_a_backslash_has_its_text_checked(citing, monkeypatch):
+    monkeypatch.setattr("pytest_agentteams.protocols.gate.SCHEDULES", 3)
+    found = check_skills(citing(r"team\SKILL.md"))
+    assert "unknown-tool" in [finding.rule for finding in found.errors]
+
+
+def test_a_null_in_a_cited_path_is_bad_input(citing):
+    with pytest.raises(InputError, match="null character") as error:
+        check_skills(citing(r'"team\0"'))
+    assert error.value.line == 1
