@@ -8,7 +8,6 @@ passes, with the finding, is it saved.
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import StringIO
-from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +16,8 @@ from ruamel.yaml import YAML
 from ..core.events import LEAD
 from ..core.paths import ROOT
 from ..errors import InputError
-from ..files import usable_paths, write_text
+from ..explore.saving import write_scenario
+from ..files import usable_paths
 from ..hosts import find_host
 from ..project.settings import Settings
 from ..rules.base import Finding
@@ -48,7 +48,9 @@ def save_findings(audit: Audit, folder: Path, styles: Sequence[str] = ()) -> Ite
     for rule, findings in audit.by_rule.items():
         texts = (_scenario_text(audit, logged, found, styles) for found in findings[:MAX_TRIES])
         text = next(filter(None, texts), None)
-        yield Saved(rule, _write(folder, rule, text) if text else None)
+        with usable_paths():
+            path = write_scenario(folder, rule, text) if text else None
+        yield Saved(rule, path)
 
 
 def _scenario_text(
@@ -146,12 +148,3 @@ def _passes(text: str, rule: str) -> bool:
         return play(scenario, scenario.hosts[0]).verdict is Verdict.PASS
     except InputError:
         return False
-
-
-@usable_paths()
-def _write(folder: Path, rule: str, text: str) -> Path:
-    names = chain([rule], (f"{rule}-{number}" for number in count(2)))
-    paths = (folder / f"{name}.scenario.yaml" for name in names)
-    path = next(path for path in paths if not path.exists() or path.read_bytes() == text.encode())
-    write_text(path, text)
-    return path

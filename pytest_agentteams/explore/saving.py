@@ -16,6 +16,7 @@ from ..core.clock import SECOND
 from ..core.faults import EARLY_TIMEOUT
 from ..errors import InputError
 from ..files import write_text
+from ..hosts.toolkit import free_name
 from ..project.settings import Settings
 from ..rules.base import Finding
 from ..rules.protocol import notes
@@ -47,17 +48,18 @@ def save_as_steps(run: Run, findings: Sequence[Finding], folder: Path, settings:
     yaml.indent(sequence=4, offset=2)
     yaml.dump(data, text)
     stem = re.sub(r"[^\w.-]+", "-", f"{run.scenario.name}-{run.profile.name}-{rule}")
-    path = _free_path(folder, stem, text.getvalue())
-    write_text(path, text.getvalue())
-    return path
+    return write_scenario(folder, stem, text.getvalue())
 
 
-def _free_path(folder: Path, stem: str, text: str) -> Path:
-    """A number is added to the name for as long as another text has it."""
-    path, number = folder / f"{stem}{SUFFIXES[0]}", 1
-    while path.exists() and path.read_bytes() != text.encode():
-        number += 1
-        path = folder / f"{stem}-{number}{SUFFIXES[0]}"
+def write_scenario(folder: Path, stem: str, text: str) -> Path:
+    """Write a scenario file. Its name gets a number for as long as another text has that name."""
+
+    def has_other_text(name: str) -> bool:
+        path = folder / f"{name}{SUFFIXES[0]}"
+        return path.exists() and path.read_bytes() != text.encode()
+
+    path = folder / f"{free_name(stem, has_other_text)}{SUFFIXES[0]}"
+    write_text(path, text)
     return path
 
 
