@@ -256,8 +256,7 @@ def _uses(page: Page, vocabulary: Vocabulary) -> list[Use]:
 @per_page
 def _said_to_be_gone(page: Page, vocabulary: Vocabulary) -> set[str]:
     wrong = (use for use in _uses(page, vocabulary) if use.meaning.is_wrong)
-    mentions = (use for use in wrong if use.arguments is None)
-    return {use.name for use in mentions if use.context.says_is_gone(use.start, use.end)}
+    return {use.name for use in wrong if use.is_said_to_be_gone}
 
 
 def _may_use(text: str, name: str, vocabulary: Vocabulary) -> bool:

@@ -65,7 +65,7 @@ class SkillReading:
         vocabulary = Vocabulary(next(formats), frozenset(), ())
         blocks = (block for page in self.skill.pages for block in page.blocks)
         uses = (use for block in blocks for use in CallFinder(block, vocabulary).uses())
-        return [use for use in uses if use.tool and use.is_meant and not _is_called_gone(use)]
+        return [use for use in uses if use.tool and use.is_meant and not use.is_said_to_be_gone]
 
     @cached_property
     def _spawns(self) -> list[Use]:
@@ -112,7 +112,3 @@ class SkillReading:
             if all(pattern.search(sentence.text) for pattern in patterns):
                 return sentence
         return None
-
-
-def _is_called_gone(use: Use) -> bool:
-    return use.arguments is None and use.context.says_is_gone(use.start, use.end)

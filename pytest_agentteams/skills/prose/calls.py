@@ -123,6 +123,11 @@ class Use:
         return is_in_meant and not self.context.is_counter_example(self.start, self.end)
 
     @property
+    def is_said_to_be_gone(self) -> bool:
+        """Whether it is a mention, and its sentence may say that the tool is no more."""
+        return self.arguments is None and self.context.says_is_gone(self.start, self.end)
+
+    @property
     def is_ordered(self) -> bool:
         """Whether it is a call, a step, the means of an order, or follows a verb such as "call"."""
         if self.arguments is not None:
