@@ -1,28 +1,19 @@
 """A long plan costs no more for each tool call than a short one. Work is counted, not timed."""
 
 import gc
-import sys
 
 import pytest
 from plan_shapes import SHAPES, generated
+from work_done import lines_run_by
 
 from pytest_agentteams import run_scenario
 from pytest_agentteams.scenario.play import play
 
 
 def lines_per_call(scenario, profile):
-    lines, previous = 0, sys.gettrace()
-
-    def count(frame, event, arg):
-        nonlocal lines
-        lines += 1
-        return count
-
-    sys.settrace(count)
-    try:
-        run = play(scenario, profile)
-    finally:
-        sys.settrace(previous)
+    runs = []
+    lines = lines_run_by(lambda: runs.append(play(scenario, profile)))
+    [run] = runs
     assert run.verdict == "pass"
     return lines / run.call_count
 
