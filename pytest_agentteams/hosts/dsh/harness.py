@@ -42,6 +42,4 @@ def admitted(catalogue: Catalogue, call: Called) -> tuple[Tool, list[str]]:
         if call.tool in catalogue.others:
             raise refusal(None, not_simulated(call.tool))
         raise refusal("UNKNOWN_TOOL", f'there is no tool named "{call.tool}"')
-    if tool.takes(call.args):
-        return tool, []
     return tool, dropped_arguments(tool, call.args, refuse=_INVALID_ARGS)

@@ -375,7 +375,8 @@ class Actions(ABC):
         is_present = member in beliefs.spawned and beliefs.roster.get(member) is not Presence.GONE
         if self.moves.must_dismiss and is_present and not self._is_subagent(member):
             yield from self.moves.dismiss(member)
-            self.posts += member not in beliefs.dismissed  # asking again brings nothing new
+            if member not in beliefs.dismissed:  # asking again brings nothing new
+                self.posts += 1
             beliefs.dismissed.add(member)
 
     def _forget_orders(self, member: str) -> None:

@@ -61,6 +61,10 @@ class OutOfOrder(ProtocolRule):
     def expected(self, event: OrderExpected) -> None:
         self.awaited += pairwise(event.milestones)
 
+    @on(ev.WorkBegan)
+    def began(self, event: ev.WorkBegan) -> None:
+        self.at_task[event.actor] = event.task
+
     @on(ev.Event)
     def happened(self, event: ev.Event) -> None:
         if not self.awaited:
@@ -96,7 +100,6 @@ class OutOfOrder(ProtocolRule):
                 for kind in _moves_on_board(event):
                     yield kind, event.task.owner or actor, self.team.work_of(event.task.id)
             case ev.WorkBegan():
-                self.at_task[actor] = event.task
                 yield "review" if event.reviews else "work", actor, event.task
             case ev.FileWritten() if actor != LEAD and not self.team.is_aside(event.path):
                 yield "work", actor, self.team.work_behind(event)

@@ -1,8 +1,8 @@
 """Work that a protocol's team starts too early, does twice, or calls done when it is not."""
 
 from ...core import events as ev
-from ...core.events import LEAD, MailKind, Stop
-from ..base import CitedLine, Severity, on
+from ...core.events import LEAD, Stop
+from ..base import MESSAGE_SENT, CitedLine, Severity, on
 from ..ledger import Ledger
 from . import notes
 from .base import ProtocolRule, WorkRule
@@ -137,10 +137,10 @@ class StrayKept(ProtocolRule):
         if event.event in self.news:
             self.unanswered = None
 
-    @on(ev.MailSent)
+    @on(MESSAGE_SENT)
     def passed_on(self, event: ev.MailSent) -> None:
         following = self.following.get(event.mail.sender)
-        if following and following.event in self.news and event.mail.kind is MailKind.MESSAGE:
+        if following and following.event in self.news:
             self.news.add(event.mail.text.partition(" ")[0])
 
     @on(notes.Unanswered)
